@@ -1,0 +1,77 @@
+//! A table of bits, stored by column.
+
+use crate::{Bits, Point, kernels};
+
+/// Many points at once: one set of rows for each variable, so that a formula is evaluated on
+/// 64 rows at a time.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Columns {
+    columns: Vec<Bits>,
+    rows: usize,
+}
+
+impl Columns {
+    /// A table of the given columns.
+    ///
+    /// # Panics
+    /// If a column does not have `rows` bits.
+    pub fn new(columns: Vec<Bits>, rows: usize) -> Self {
+        assert!(columns.iter().all(|column| column.len() == rows), "columns differ in length");
+        Self { columns, rows }
+    }
+
+    /// A table with one row for each point.
+    ///
+    /// # Panics
+    /// If a point does not have `vars` bits.
+    pub fn from_points(points: &[Point], vars: usize) -> Self {
+        assert!(points.iter().all(|point| point.len() == vars), "points differ in length");
+        Self { columns: transposed(points, vars), rows: points.len() }
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn vars(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The rows in which `var` is 1.
+    #[inline]
+    pub fn column(&self, var: usize) -> &Bits {
+        &self.columns[var]
+    }
+
+    /// Every column, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Bits> {
+        self.columns.iter()
+    }
+
+    /// One row.
+    pub fn point(&self, row: usize) -> Point {
+        self.columns.iter().map(|column| column.get(row)).collect()
+    }
+
+    /// Every row, in order.
+    pub fn to_points(&self) -> Vec<Point> {
+        transposed(&self.columns, self.rows)
+    }
+}
+
+fn transposed(lines: &[Bits], len: usize) -> Vec<Bits> {
+    let mut across = vec![vec![0; lines.len().div_ceil(64)]; len];
+    for (band, lines) in lines.chunks(64).enumerate() {
+        for (word, across) in across.chunks_mut(64).enumerate() {
+            let mut block = [0; 64];
+            block.iter_mut().zip(lines).for_each(|(slot, line)| *slot = line.words()[word]);
+            kernels::transpose(&mut block);
+            across.iter_mut().zip(block).for_each(|(line, word)| line[band] = word);
+        }
+    }
+    across.into_iter().map(|words| Bits::from_words(words, lines.len())).collect()
+}

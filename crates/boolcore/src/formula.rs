@@ -1,0 +1,218 @@
+//! General formulas.
+
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Bits, Columns, Literal, Point, Term};
+
+/// Any Boolean formula. It is stored as its text, over `x1` to `xn`.
+///
+/// The functions [`and`](Self::and), [`or`](Self::or), [`xor`](Self::xor),
+/// [`at_least`](Self::at_least) and the operator `!` build the variants with constants folded
+/// and nesting flattened. `==` compares how formulas are written;
+/// [`difference`](Self::difference) compares what they compute.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Formula {
+    /// `true` or `false`.
+    Constant(bool),
+    /// A variable or its negation.
+    Literal(Literal),
+    /// Holds at this point alone: a conjunction of n literals, kept in n bits.
+    Minterm(Point),
+    /// Holds when its part does not.
+    Not(Box<Formula>),
+    /// Holds when every part does.
+    And(Vec<Formula>),
+    /// Holds when some part does.
+    Or(Vec<Formula>),
+    /// Holds when an odd number of parts do.
+    Xor(Vec<Formula>),
+    /// Holds when the weights of the parts that hold add up to the threshold or more.
+    AtLeast {
+        /// The weight to reach.
+        threshold: u64,
+        /// Each part, after its weight.
+        parts: Vec<(u32, Formula)>,
+    },
+}
+
+impl Formula {
+    /// Variable number `var`.
+    pub fn var(var: usize) -> Self {
+        Self::Literal(Literal::new(var, true))
+    }
+
+    /// The conjunction of `parts`.
+    pub fn and(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::junction(parts, true)
+    }
+
+    /// The disjunction of `parts`.
+    pub fn or(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::junction(parts, false)
+    }
+
+    /// A conjunction, whose neutral element is true, or a disjunction.
+    fn junction(parts: impl IntoIterator<Item = Self>, neutral: bool) -> Self {
+        let mut kept = Vec::new();
+        for part in parts {
+            match part {
+                Self::Constant(value) if value == neutral => {}
+                Self::Constant(_) => return part,
+                Self::And(inner) if neutral => kept.extend(inner),
+                Self::Or(inner) if !neutral => kept.extend(inner),
+                _ => kept.push(part),
+            }
+        }
+        match kept.len() {
+            0 | 1 => kept.pop().unwrap_or(Self::Constant(neutral)),
+            _ if neutral => Self::And(kept),
+            _ => Self::Or(kept),
+        }
+    }
+
+    /// The exclusive or of `parts`.
+    pub fn xor(parts: impl IntoIterator<Item = Self>) -> Self {
+        let (mut kept, mut inverted) = (Vec::new(), false);
+        for part in parts {
+            match part {
+                Self::Constant(value) => inverted ^= value,
+                Self::Xor(inner) => kept.extend(inner),
+                _ => kept.push(part),
+            }
+        }
+        let rest = match kept.len() {
+            0 | 1 => kept.pop().unwrap_or(Self::Constant(false)),
+            _ => Self::Xor(kept),
+        };
+        if inverted { !rest } else { rest }
+    }
+
+    /// The weighted threshold of `parts`, as an AND or an OR where it is one.
+    pub fn at_least(mut threshold: u64, parts: impl IntoIterator<Item = (u32, Self)>) -> Self {
+        let mut kept = Vec::new();
+        for (weight, part) in parts {
+            match part {
+                Self::Constant(true) => threshold = threshold.saturating_sub(weight.into()),
+                Self::Constant(false) => {}
+                _ => kept.extend((weight > 0).then_some((weight, part))),
+            }
+        }
+        let weights = || kept.iter().map(|&(weight, _)| u64::from(weight));
+        let (total, least) = (weights().sum::<u64>(), weights().min().unwrap_or(0));
+        if threshold == 0 || threshold > total {
+            Self::Constant(threshold == 0)
+        } else if threshold <= least || threshold > total - least {
+            Self::junction(kept.into_iter().map(|(_, part)| part), threshold > least)
+        } else {
+            Self::AtLeast { threshold, parts: kept }
+        }
+    }
+
+    /// Its value at `point`, which has at least [`vars`](Self::vars) bits.
+    pub fn eval(&self, point: &Point) -> bool {
+        match self {
+            Self::Constant(value) => *value,
+            Self::Literal(literal) => literal.eval(point),
+            Self::Minterm(own) if own.len() == point.len() => own == point,
+            Self::Minterm(own) => own.iter().eq(point.iter().take(own.len())),
+            Self::Not(part) => !part.eval(point),
+            Self::And(parts) => parts.iter().all(|part| part.eval(point)),
+            Self::Or(parts) => parts.iter().any(|part| part.eval(point)),
+            Self::Xor(parts) => parts.iter().fold(false, |odd, part| odd ^ part.eval(point)),
+            Self::AtLeast { threshold, parts } => {
+                let holding = parts.iter().filter(|(_, part)| part.eval(point));
+                holding.map(|&(weight, _)| u64::from(weight)).sum::<u64>() >= *threshold
+            }
+        }
+    }
+
+    /// The rows in which it holds.
+    pub fn eval_columns(&self, columns: &Columns) -> Bits {
+        let rows = columns.rows();
+        let combine = |parts: &[Self], mut all: Bits, merge: fn(&mut Bits, &Bits)| {
+            parts.iter().for_each(|part| merge(&mut all, &part.eval_columns(columns)));
+            all
+        };
+        match self {
+            Self::Constant(true) => Bits::ones(rows),
+            Self::Constant(false) => Bits::zeros(rows),
+            Self::Literal(literal) => Term::from(vec![*literal]).eval_columns(columns),
+            Self::Minterm(point) => Term::of_point(point).eval_columns(columns),
+            Self::Not(part) => !part.eval_columns(columns),
+            Self::And(parts) => combine(parts, Bits::ones(rows), |all, part| *all &= part),
+            Self::Or(parts) => combine(parts, Bits::zeros(rows), |all, part| *all |= part),
+            Self::Xor(parts) => combine(parts, Bits::zeros(rows), |all, part| *all ^= part),
+            Self::AtLeast { threshold, parts } => {
+                let mut sums = vec![0; rows];
+                for (weight, part) in parts {
+                    let holding = part.eval_columns(columns);
+                    holding.iter_ones().for_each(|row| sums[row] += u64::from(*weight));
+                }
+                sums.iter().map(|sum| sum >= threshold).collect()
+            }
+        }
+    }
+
+    /// The formulas directly inside it.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (plain, weighted): (&[Self], &[(u32, Self)]) = match self {
+            Self::Constant(_) | Self::Literal(_) | Self::Minterm(_) => (&[], &[]),
+            Self::Not(part) => (std::slice::from_ref(part), &[]),
+            Self::And(parts) | Self::Or(parts) | Self::Xor(parts) => (parts, &[]),
+            Self::AtLeast { parts, .. } => (&[], parts),
+        };
+        plain.iter().chain(weighted.iter().map(|(_, part)| part))
+    }
+
+    /// The least n for which it is a formula over `x1` to `xn`.
+    pub fn vars(&self) -> usize {
+        match self {
+            Self::Literal(literal) => literal.var() + 1,
+            Self::Minterm(point) => point.len(),
+            _ => self.parts().map(Self::vars).max().unwrap_or(0),
+        }
+    }
+
+    /// The number of literals in its text.
+    pub fn literal_count(&self) -> usize {
+        match self {
+            Self::Literal(_) => 1,
+            Self::Minterm(point) => point.len(),
+            _ => self.parts().map(Self::literal_count).sum(),
+        }
+    }
+
+    /// This formula with each variable replaced by `replacement` of its number.
+    pub fn substitute(&self, replacement: &impl Fn(usize) -> Self) -> Self {
+        let parts = self.parts().map(|part| part.substitute(replacement));
+        match self {
+            Self::Constant(_) => self.clone(),
+            Self::Literal(literal) if literal.value() => replacement(literal.var()),
+            Self::Literal(literal) => !replacement(literal.var()),
+            Self::Minterm(point) => Term::of_point(point).to_formula().substitute(replacement),
+            Self::Not(part) => !part.substitute(replacement),
+            Self::And(_) => Self::and(parts),
+            Self::Or(_) => Self::or(parts),
+            Self::Xor(_) => Self::xor(parts),
+            Self::AtLeast { threshold, parts: weighted } => {
+                Self::at_least(*threshold, weighted.iter().map(|&(weight, _)| weight).zip(parts))
+            }
+        }
+    }
+}
+
+impl Not for Formula {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Constant(value) => Self::Constant(!value),
+            Self::Literal(literal) => Self::Literal(!literal),
+            Self::Not(part) => *part,
+            _ => Self::Not(Box::new(self)),
+        }
+    }
+}

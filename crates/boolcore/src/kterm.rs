@@ -1,0 +1,173 @@
+//! Functions of k terms.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Bits, Columns, Formula, Point, Term, minimise};
+
+/// The function g of g(t1..tk).
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Outer {
+    /// Some term holds.
+    AnyOf,
+    /// No term holds.
+    NoneOf,
+    /// An odd number of terms hold.
+    Odd,
+    /// An even number of terms hold.
+    Even,
+    /// Bit `c` is the value when exactly `c` terms hold. There are k + 1 bits.
+    Count(Bits),
+    /// The points of the terms that hold add up to the threshold or more.
+    Scorecard {
+        /// The points of each term.
+        points: Vec<i32>,
+        /// The total to reach.
+        threshold: i32,
+    },
+    /// A truth table of 2^k bits, in whose index bit `i` is the value of term `i`.
+    Table(Bits),
+}
+
+impl Outer {
+    /// Its value when the terms have these values, in order.
+    pub fn eval(&self, values: impl IntoIterator<Item = bool>) -> bool {
+        let mut holding = values.into_iter().enumerate().filter(|term| term.1).map(|term| term.0);
+        match self {
+            Self::AnyOf => holding.next().is_some(),
+            Self::NoneOf => holding.next().is_none(),
+            Self::Odd => holding.count() % 2 == 1,
+            Self::Even => holding.count() % 2 == 0,
+            Self::Count(values) => values.get(holding.count()),
+            Self::Scorecard { points, threshold } => {
+                holding.map(|i| i64::from(points[i])).sum::<i64>() >= i64::from(*threshold)
+            }
+            Self::Table(values) => values.get(holding.map(|i| 1 << i).sum()),
+        }
+    }
+
+    fn takes(&self, k: usize) -> bool {
+        match self {
+            Self::AnyOf | Self::NoneOf | Self::Odd | Self::Even => true,
+            Self::Count(values) => values.len() == k + 1,
+            Self::Scorecard { points, .. } => points.len() == k,
+            Self::Table(values) => k < 32 && values.len() == 1 << k,
+        }
+    }
+
+    fn to_formula(&self, k: usize) -> Formula {
+        let terms = || (0..k).map(Formula::var);
+        match self {
+            Self::AnyOf => Formula::or(terms()),
+            Self::NoneOf => !Formula::or(terms()),
+            Self::Odd => Formula::xor(terms()),
+            Self::Even => !Formula::xor(terms()),
+            Self::Count(values) => minimise::symmetric(&Vec::from_iter(terms()), values),
+            Self::Scorecard { points, threshold } => {
+                // Losing p points where a term holds is gaining p where it does not.
+                let lost: i64 = points.iter().map(|&p| i64::from(p.min(0))).sum();
+                let parts = points.iter().zip(terms());
+                Formula::at_least(
+                    (i64::from(*threshold) - lost).max(0).unsigned_abs(),
+                    parts.map(|(p, term)| (p.unsigned_abs(), if *p < 0 { !term } else { term })),
+                )
+            }
+            Self::Table(values) => minimise::formula(values),
+        }
+    }
+}
+
+/// A function of k terms, g(t1..tk).
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct KTerm {
+    terms: Vec<Term>,
+    outer: Outer,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Unchecked {
+    terms: Vec<Term>,
+    outer: Outer,
+}
+
+impl TryFrom<Unchecked> for KTerm {
+    type Error = OuterMismatch;
+
+    fn try_from(unchecked: Unchecked) -> Result<Self, OuterMismatch> {
+        Self::new(unchecked.terms, unchecked.outer)
+    }
+}
+
+/// An outer function was given the wrong number of terms.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("the outer function is not a function of {k} terms")]
+pub struct OuterMismatch {
+    k: usize,
+}
+
+impl KTerm {
+    /// `outer` applied to `terms`.
+    pub fn new(terms: Vec<Term>, outer: Outer) -> Result<Self, OuterMismatch> {
+        let k = terms.len();
+        if outer.takes(k) { Ok(Self { terms, outer }) } else { Err(OuterMismatch { k }) }
+    }
+
+    /// A constant, as a function of no terms.
+    pub fn constant(value: bool) -> Self {
+        Self { terms: Vec::new(), outer: if value { Outer::NoneOf } else { Outer::AnyOf } }
+    }
+
+    /// t1 to tk.
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// g.
+    pub fn outer(&self) -> &Outer {
+        &self.outer
+    }
+
+    /// The number of terms.
+    pub fn k(&self) -> usize {
+        self.terms.len()
+    }
+
+    /// The number of literals, summed over the terms.
+    pub fn literal_count(&self) -> usize {
+        self.terms.iter().map(Term::len).sum()
+    }
+
+    /// Its value at `point`.
+    pub fn eval(&self, point: &Point) -> bool {
+        self.outer.eval(self.terms.iter().map(|term| term.eval(point)))
+    }
+
+    /// The rows in which it holds.
+    pub fn eval_columns(&self, columns: &Columns) -> Bits {
+        let covers: Vec<Bits> = self.terms.iter().map(|term| term.eval_columns(columns)).collect();
+        let Outer::Table(values) = &self.outer else {
+            return self.outer_formula().eval_columns(&Columns::new(covers, columns.rows()));
+        };
+        let look_up = |word: usize| {
+            let mut cells = [0u32; 64];
+            for (i, cover) in covers.iter().enumerate() {
+                let rows = cover.words()[word];
+                (0..64).for_each(|row| cells[row] |= (rows >> row & 1) as u32 * (1 << i));
+            }
+            cells.iter().rfold(0, |rows, &cell| rows << 1 | u64::from(values.get(cell as usize)))
+        };
+        Bits::from_words((0..columns.rows().div_ceil(64)).map(look_up).collect(), columns.rows())
+    }
+
+    /// g as a short formula, in which variable `i` stands for term `i`.
+    pub fn outer_formula(&self) -> Formula {
+        self.outer.to_formula(self.k())
+    }
+
+    /// The same function as a formula over the inputs alone.
+    pub fn to_formula(&self) -> Formula {
+        self.outer_formula().substitute(&|i| self.terms[i].to_formula())
+    }
+}

@@ -1,0 +1,195 @@
+//! Every operation against its definition, on all points.
+
+use boolcore::*;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg as Rng;
+
+fn literal(vars: usize, rng: &mut Rng) -> Literal {
+    Literal::new(rng.random_range(0..vars), rng.random())
+}
+
+fn terms(vars: usize, count: usize, rng: &mut Rng) -> Vec<Term> {
+    (0..count)
+        .map(|_| (0..rng.random_range(0..12u32).div_ceil(3)).map(|_| literal(vars, rng)).collect())
+        .collect()
+}
+
+/// Built from the bare variants, so that empty and single parts occur.
+fn formula(vars: usize, depth: usize, rng: &mut Rng) -> Formula {
+    let parts = |rng: &mut Rng| -> Vec<Formula> {
+        (0..rng.random_range(0..5)).map(|_| formula(vars, depth - 1, rng)).collect()
+    };
+    match rng.random_range(0..if depth == 0 { 8 } else { 24 }) {
+        0 => Formula::Constant(rng.random()),
+        1 => Formula::Minterm(Point::random(vars, rng)),
+        2..8 => Formula::Literal(literal(vars, rng)),
+        8..10 => Formula::Not(Box::new(formula(vars, depth - 1, rng))),
+        10..13 => Formula::And(parts(rng)),
+        13..16 => Formula::Or(parts(rng)),
+        16..20 => Formula::Xor(parts(rng)),
+        _ => Formula::AtLeast {
+            threshold: rng.random_range(0..9),
+            parts: parts(rng).into_iter().map(|part| (rng.random_range(0..6), part)).collect(),
+        },
+    }
+}
+
+fn truth_table(formula: &Formula, vars: usize) -> Bits {
+    Point::all(vars).map(|point| formula.eval(&point)).collect()
+}
+
+fn all_rows(vars: usize) -> Columns {
+    Columns::from_points(&Vec::from_iter(Point::all(vars)), vars)
+}
+
+fn assert_difference_is_right(f: &Formula, g: &Formula, near: &Point) {
+    match f.difference_near(g, near) {
+        Some(point) => assert_ne!(f.eval(&point), g.eval(&point), "{f} and {g} at {point}"),
+        None => assert_eq!(truth_table(f, near.len()), truth_table(g, near.len()), "{f} and {g}"),
+    }
+}
+
+#[test]
+fn text_columns_and_substitution_keep_the_function() {
+    let rng = &mut Rng::seed_from_u64(1);
+    let names = Names::new(["a", "true", "two words", "\"\\\n", "é=1", "", "a.b_1"]).unwrap();
+    let rows = all_rows(7);
+    for _ in 0..2000 {
+        let f = formula(7, 3, rng);
+        let table = truth_table(&f, 7);
+        assert_eq!(f.eval_columns(&rows), table, "{f}");
+        assert_eq!(truth_table(&f.substitute(&Formula::var), 7), table, "{f}");
+        let parsed = Formula::parse(&f.display(&names).to_string(), &names).unwrap();
+        assert_eq!(truth_table(&parsed, 7), table, "{f}");
+        let stored = serde_json::to_string(&parsed).unwrap();
+        assert_eq!(serde_json::from_str::<Formula>(&stored).unwrap(), parsed);
+    }
+}
+
+#[test]
+fn differences_of_general_formulas_are_found_or_absent() {
+    let rng = &mut Rng::seed_from_u64(2);
+    for _ in 0..3000 {
+        let vars = rng.random_range(1..6);
+        let (f, g) = (formula(vars, 3, rng), formula(vars, 2, rng));
+        assert_difference_is_right(&f, &g, &Point::random(vars, rng));
+        assert_eq!(f.difference(&minimise::formula(&truth_table(&f, vars)), vars), None, "{f}");
+    }
+}
+
+#[test]
+fn differences_of_dnfs_with_exceptions_are_found_or_absent() {
+    let rng = &mut Rng::seed_from_u64(3);
+    for _ in 0..5000 {
+        let vars = rng.random_range(1..7);
+        let f = DnfWithExceptions {
+            dnf: Dnf { terms: terms(vars, rng.random_range(0..5), rng) },
+            exceptions: (0..rng.random_range(0..4)).map(|_| Point::random(vars, rng)).collect(),
+        };
+        // The same function on other terms, or one that differs at a single point.
+        let dnf = Dnf { terms: terms(vars, rng.random_range(0..5), rng) };
+        let mut exceptions: Vec<_> =
+            Point::all(vars).filter(|x| f.eval(x) != dnf.eval(x)).collect();
+        if rng.random() {
+            exceptions.pop();
+        }
+        let (f, g) = (f.to_formula(), DnfWithExceptions { dnf, exceptions }.to_formula());
+        assert_difference_is_right(&f, &g, &Point::random(vars, rng));
+        assert_difference_is_right(&f, &g.to_string().parse().unwrap(), &Point::zeros(vars));
+    }
+}
+
+#[test]
+fn large_read_once_dnfs_are_compared_by_structure() {
+    let term = |i: usize| Term::from_iter((0..10).map(|j| Literal::new(100 * i + j, j % 3 == 0)));
+    let f: Dnf = (0..10_000).map(term).collect();
+    let mut g: Dnf = (0..10_000).rev().map(term).collect();
+    assert_eq!(f.to_formula().difference(&g.to_formula(), 1_000_000), None);
+    g.terms[77] = g.terms[77].with(Literal::new(999_999, true));
+    let point = f.to_formula().difference(&g.to_formula(), 1_000_000).unwrap();
+    assert!(f.eval(&point) && !g.eval(&point));
+}
+
+#[test]
+fn a_function_of_k_terms_agrees_with_its_formula() {
+    let rng = &mut Rng::seed_from_u64(4);
+    let rows = all_rows(7);
+    for round in 0..2100 {
+        let k = rng.random_range(0..6);
+        let outer = match round % 7 {
+            0 => Outer::AnyOf,
+            1 => Outer::NoneOf,
+            2 => Outer::Odd,
+            3 => Outer::Even,
+            4 => Outer::Count(Bits::random(k + 1, rng)),
+            5 => Outer::Table(Bits::random(1 << k, rng)),
+            _ => Outer::Scorecard {
+                points: (0..k).map(|_| rng.random_range(-4..5)).collect(),
+                threshold: rng.random_range(-5..6),
+            },
+        };
+        let f = KTerm::new(terms(7, k, rng), outer).unwrap();
+        let table: Bits = Point::all(7).map(|point| f.eval(&point)).collect();
+        assert_eq!(f.eval_columns(&rows), table, "{f:?}");
+        assert_eq!(truth_table(&f.to_formula(), 7), table, "{f:?}");
+        assert_eq!(serde_json::from_str::<KTerm>(&serde_json::to_string(&f).unwrap()).unwrap(), f);
+    }
+}
+
+#[test]
+fn a_cover_lies_between_its_bounds() {
+    let rng = &mut Rng::seed_from_u64(5);
+    for _ in 0..300 {
+        let (mut must, may) = (Bits::random(64, rng), Bits::random(64, rng));
+        must &= &may;
+        let covered = truth_table(&minimise::cover(&must, &may).to_formula(), 6);
+        assert!((0..64).all(|i| must.get(i) <= covered.get(i) && covered.get(i) <= may.get(i)));
+    }
+}
+
+#[test]
+fn truth_tables_get_their_plain_forms() {
+    for text in ["x1 ^ x2 ^ x4", "atleast(3, x1, !x2, x3, x4, x5)", "x1 | x2 & (x3 ^ x5)"] {
+        let table = truth_table(&text.parse().unwrap(), 5);
+        assert_eq!(minimise::formula(&table).to_string(), text);
+    }
+}
+
+#[test]
+fn kernels_agree_with_bit_by_bit_counts() {
+    let rng = &mut Rng::seed_from_u64(6);
+    for len in (0..200).chain([511, 512, 513, 4099]) {
+        let (a, b) = (Bits::random(len, rng), Bits::random(len, rng));
+        let count = |keep: fn(bool, bool) -> bool| {
+            a.iter().zip(b.iter()).filter(|p| keep(p.0, p.1)).count()
+        };
+        assert_eq!(a.count_ones(), count(|a, _| a));
+        assert_eq!((!a.clone()).count_ones(), count(|a, _| !a));
+        assert_eq!(kernels::count_and(a.words(), b.words()), count(|a, b| a & b));
+        assert_eq!(a.distance(&b), count(|a, b| a ^ b));
+        assert!(a.iter_ones().eq((0..len).filter(|&i| a.get(i))));
+        assert_eq!(a.to_string().parse::<Bits>().unwrap(), a);
+    }
+}
+
+#[test]
+fn columns_hold_the_points_that_made_them() {
+    let rng = &mut Rng::seed_from_u64(7);
+    for (rows, vars) in [(0, 3), (3, 0), (1, 1), (64, 64), (65, 130), (200, 63)] {
+        let points: Vec<_> = (0..rows).map(|_| Point::random(vars, rng)).collect();
+        let columns = Columns::from_points(&points, vars);
+        assert!((0..rows).all(|row| columns.point(row) == points[row]));
+        assert_eq!(columns.to_points(), points);
+    }
+}
+
+#[test]
+fn a_repeated_variable_is_not_read_once() {
+    let dnf = |text: &str| Dnf::from_formula(&text.parse().unwrap()).unwrap();
+    let error = ReadOnceDnf::try_from(dnf("x1 & x2 | !x2")).unwrap_err();
+    assert_eq!(error.to_string(), "x2 occurs twice, so the formula is not read-once");
+    assert_eq!(
+        ReadOnceDnf::try_from(dnf("x3 | x2 & x1")),
+        ReadOnceDnf::try_from(dnf("x1 & x2 | x3"))
+    );
+}

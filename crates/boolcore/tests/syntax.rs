@@ -1,0 +1,74 @@
+//! What the parser accepts, and what it says about the rest.
+
+use boolcore::{Formula, KTerm, MAX_NESTING, Names};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+#[test]
+fn operators_bind_in_order() {
+    let f: Formula = "((x1) | ((x2) ^ ((!x3) & x4)))".parse().unwrap();
+    assert_eq!(f.to_string(), "x1 | x2 ^ !x3 & x4");
+    for text in ["(x1 | x2) & !(x3 ^ x4)", "atleast(3, 2*(x1 & x2), x3, !x4)"] {
+        assert_eq!(text.parse::<Formula>().unwrap().to_string(), text);
+    }
+}
+
+#[test]
+fn errors_name_the_place_and_the_cause() {
+    for (text, position, cause) in [
+        ("", 1, "found the end"),
+        ("x1 && x2", 5, "expected a name"),
+        ("x1 x2", 4, "expected `&`"),
+        ("(x1 | x2", 9, "expected `)`"),
+        ("x1 | x4", 6, "no variable named \"x4\""),
+        ("x0", 1, "no variable named"),
+        ("x01", 1, "no variable named"),
+        ("\"x1", 1, "not closed"),
+        ("\"\\q\"", 1, "JSON"),
+        ("atleast(0, x1)", 9, "positive"),
+        ("atleast(1, 99999999999*x1)", 12, "too large"),
+        ("atleast(1)", 10, "expected `,`"),
+    ] {
+        let error = Formula::parse(text, &Names::numbered('x', 3)).unwrap_err();
+        assert_eq!(error.position, position, "{text}: {error}");
+        assert!(error.to_string().contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn nesting_is_limited_and_length_is_not() {
+    let nested = |depth| format!("{}x1{}", "x2 ^ !(".repeat(depth), ")".repeat(depth));
+    assert!(nested(MAX_NESTING).parse::<Formula>().is_ok());
+    let error = nested(100_000).parse::<Formula>().unwrap_err();
+    assert!(error.to_string().contains("nest more than"));
+    assert_eq!(format!("{}x1", "!".repeat(1_000_000)).parse(), Ok(Formula::var(0)));
+}
+
+#[test]
+fn a_stored_function_of_k_terms_is_checked() {
+    for text in [
+        r#"{"terms": [[1], [2]], "outer": {"table": "01"}}"#,
+        r#"{"terms": [[0]], "outer": "any_of"}"#,
+    ] {
+        assert!(serde_json::from_str::<KTerm>(text).is_err(), "{text}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 5000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_text_is_refused_in_place_or_round_trips(
+        text in r#"(x[1-3]|[&|^!(), ]|true|atleast\(2,|2\*|"x1"|["\\é]){0,9}"#
+    ) {
+        match text.parse::<Formula>() {
+            Ok(formula) => prop_assert_eq!(formula.to_string().parse(), Ok(formula)),
+            Err(error) => prop_assert!(error.position <= text.chars().count() + 1),
+        }
+    }
+}

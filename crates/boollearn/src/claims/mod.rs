@@ -1,0 +1,1 @@
+//! The papers' claims about rates, as experiments.

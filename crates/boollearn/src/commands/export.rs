@@ -1,0 +1,10 @@
+//! `boollearn export`.
+
+use crate::failure::{CommandResult, Failure};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(super) fn run(_: Args) -> CommandResult {
+    Err(Failure::run(anyhow::anyhow!("`export` is not built yet")))
+}

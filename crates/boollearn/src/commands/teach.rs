@@ -1,0 +1,10 @@
+//! `boollearn teach`.
+
+use crate::failure::{CommandResult, Failure};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(super) fn run(_: Args) -> CommandResult {
+    Err(Failure::run(anyhow::anyhow!("`teach` is not built yet")))
+}

@@ -1,0 +1,1 @@
+//! Runs seeded, resumable experiments on learners and writes their report.

@@ -1,0 +1,1 @@
+//! The (ε, δ) guarantee for the search, from tests on fresh examples.

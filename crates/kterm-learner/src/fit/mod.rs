@@ -1,0 +1,1 @@
+//! The shortest accurate rule for a table.

@@ -1,0 +1,1 @@
+//! Algorithm LEARN of Sakai, Takimoto and Maruoka, and the objects of its analysis.

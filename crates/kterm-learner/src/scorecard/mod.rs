@@ -1,0 +1,1 @@
+//! Scorecards: integer points on terms, and a threshold.

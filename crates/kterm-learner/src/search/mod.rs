@@ -1,0 +1,1 @@
+//! The fast learner: a local search for the shortest description of a sample.

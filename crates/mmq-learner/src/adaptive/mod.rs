@@ -1,0 +1,1 @@
+//! The fast learner of read-once DNF.

@@ -1,0 +1,1 @@
+//! Angluin's section 4.

@@ -1,0 +1,1 @@
+//! A learner of any DNF under lies.

@@ -1,0 +1,35 @@
+//! Oracles, teachers, liars and smooth distributions for learning Boolean formulas.
+//!
+//! A learner sees only the traits here, never the target. Lies, counts and budgets are
+//! decorators around a teacher:
+//!
+//! ```
+//! use oracles::teaching::{Counterexamples, Counted, Honest, Lying, Strategy};
+//! use oracles::{Answer, MembershipOracle, stream};
+//!
+//! let target = "x1 & x2 | !x3".parse()?;
+//! let honest = Honest::new(&target, 3, Counterexamples::Random, stream(1, &["teacher"]))?;
+//! let liar = Strategy::First.liar(&target);
+//! let mut teacher = Counted::new(Lying::new(honest, 1, liar, stream(1, &["liar"])), 100);
+//!
+//! assert_eq!(teacher.membership(&"111".parse()?)?, Answer::False); // the one lie
+//! assert_eq!(teacher.membership(&"110".parse()?)?, Answer::True);
+//! assert_eq!(teacher.counts().membership, 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod examples;
+mod learner;
+mod problem;
+mod queries;
+mod random;
+pub mod sampling;
+pub mod teaching;
+
+pub use error::{Error, Result};
+pub use examples::ExampleOracle;
+pub use learner::{ExactLearner, Outcome, PacLearner, Status};
+pub use problem::{ExactProblem, PacProblem};
+pub use queries::{Answer, EquivalenceOracle, MembershipOracle, Teacher};
+pub use random::{Rng, stream};

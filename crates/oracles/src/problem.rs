@@ -1,0 +1,112 @@
+//! What a learner is told. A value of either type has been checked.
+
+use boolcore::MAX_VARS;
+
+use crate::{Error, Result};
+
+fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::Invalid(complaint())) }
+}
+
+fn require_vars(vars: usize) -> Result<()> {
+    require((1..=MAX_VARS).contains(&vars), || {
+        format!("the number of variables must be from 1 to {MAX_VARS}, not {vars}")
+    })
+}
+
+/// Learn a target exactly, from queries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ExactProblem {
+    vars: usize,
+    lie_bound: Option<usize>,
+    exceptions: bool,
+}
+
+impl ExactProblem {
+    /// A target over `vars` variables, without exceptions, under an unknown number of lies.
+    pub fn new(vars: usize) -> Result<Self> {
+        require_vars(vars)?;
+        Ok(Self { vars, lie_bound: None, exceptions: false })
+    }
+
+    /// The same problem with a promise of at most `bound` lies.
+    pub fn with_lie_bound(self, bound: usize) -> Self {
+        Self { lie_bound: Some(bound), ..self }
+    }
+
+    /// The same problem, saying whether the target may be inverted at a few points.
+    pub fn with_exceptions(self, exceptions: bool) -> Self {
+        Self { exceptions, ..self }
+    }
+
+    /// n.
+    pub fn vars(&self) -> usize {
+        self.vars
+    }
+
+    /// ℓ, if it is known.
+    pub fn lie_bound(&self) -> Option<usize> {
+        self.lie_bound
+    }
+
+    /// Whether the target may be inverted at a few points.
+    pub fn exceptions(&self) -> bool {
+        self.exceptions
+    }
+}
+
+/// Learn a function of at most k terms from examples, to within ε on each class, except with
+/// probability δ, under a p-smooth distribution.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PacProblem {
+    vars: usize,
+    k: usize,
+    epsilon: f64,
+    delta: f64,
+    p: f64,
+}
+
+impl PacProblem {
+    /// The problem under the uniform distribution, where p is 1.
+    pub fn new(vars: usize, k: usize, epsilon: f64, delta: f64) -> Result<Self> {
+        require_vars(vars)?;
+        require(k > 0, || "k must be at least 1".into())?;
+        for (name, value) in [("epsilon", epsilon), ("delta", delta)] {
+            require(0.0 < value && value < 1.0, || {
+                format!("{name} must be above 0 and below 1, not {value}")
+            })?;
+        }
+        Ok(Self { vars, k, epsilon, delta, p: 1.0 })
+    }
+
+    /// The same problem under a p-smooth distribution.
+    pub fn with_smoothness(self, p: f64) -> Result<Self> {
+        require(0.0 < p && p <= 1.0, || format!("p must be above 0 and at most 1, not {p}"))?;
+        Ok(Self { p, ..self })
+    }
+
+    /// n.
+    pub fn vars(&self) -> usize {
+        self.vars
+    }
+
+    /// The most terms.
+    pub fn k(&self) -> usize {
+        self.k
+    }
+
+    /// ε, the error allowed on each class.
+    pub fn epsilon(&self) -> f64 {
+        self.epsilon
+    }
+
+    /// δ, the probability of failure allowed.
+    pub fn delta(&self) -> f64 {
+        self.delta
+    }
+
+    /// The smoothness of the distribution.
+    pub fn p(&self) -> f64 {
+        self.p
+    }
+}

@@ -1,0 +1,1 @@
+//! Smooth distributions, planted functions of k terms, and POS and NEG for them.

@@ -1,0 +1,15 @@
+//! Teachers for exact learning: an honest one, decorators that lie and count, and planted targets.
+
+mod closures;
+mod counted;
+mod honest;
+mod liars;
+mod lying;
+mod planted;
+
+pub use closures::{Paired, from_fn};
+pub use counted::{Counted, Counts};
+pub use honest::{Counterexamples, Honest};
+pub use liars::Strategy;
+pub use lying::{Liar, Lying, Query};
+pub use planted::Shape;

@@ -1,0 +1,1 @@
+//! Learns which options make a program fail, even when it is flaky.

@@ -1,0 +1,1 @@
+//! Reads CSV, TSV, xlsx, ARFF and PLA as named Boolean columns, and saves fitted rules.

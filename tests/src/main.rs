@@ -1,0 +1,5 @@
+//! The command again, because Cargo builds only a package's own programs for its tests.
+
+fn main() -> std::process::ExitCode {
+    boollearn::run(std::env::args_os())
+}

@@ -1,0 +1,10 @@
+//! Tests that cross crates or run the command. They are one program, to link once.
+
+mod docs;
+mod exact;
+mod experiment;
+mod fit;
+mod layering;
+mod predict;
+mod probe;
+mod support;
