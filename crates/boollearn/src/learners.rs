@@ -1,1 +1,15 @@
 //! The one table of learners.
+
+use harness::Registry;
+
+use crate::claims;
+
+/// The built-in learners, liars, distributions and claims.
+pub fn registry() -> Registry {
+    Registry::default()
+        // Learners from queries.
+        // Learners from examples.
+        // `cargo xtask new-learner` adds its line above this one.
+        .claims(claims::angluin::all)
+        .claims(claims::sakai::all)
+}

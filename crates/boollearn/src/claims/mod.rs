@@ -1,1 +1,4 @@
-//! The papers' claims about rates, as experiments.
+//! The papers' claims about rates, as trials that a study can run.
+
+pub(crate) mod angluin;
+pub(crate) mod sakai;

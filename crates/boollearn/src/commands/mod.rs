@@ -29,7 +29,7 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self) -> CommandResult {
+    pub(crate) fn run(self, registry: &harness::Registry) -> CommandResult {
         match self {
             Self::Fit(args) => fit::run(args),
             Self::Predict(args) => predict::run(args),
@@ -37,7 +37,7 @@ impl Command {
             Self::Exact(args) => exact::run(args),
             Self::Teach(args) => teach::run(args),
             Self::Probe(args) => probe::run(args),
-            Self::Experiment(args) => experiment::run(args),
+            Self::Experiment(args) => experiment::run(args, registry),
             Self::Report(args) => report::run(args),
             Self::Completions(args) => completions::run(args),
         }
