@@ -1,1 +1,74 @@
-//! The fast learner of read-once DNF.
+//! Learns a read-once DNF in close to the fewest queries possible, from a teacher that lies.
+
+use boolcore::{DnfWithExceptions, ReadOnceDnf};
+use oracles::{Error, ExactLearner, ExactProblem, Outcome, Result, Rng, Status, Teacher};
+use serde::Deserialize;
+
+use crate::general::Implicants;
+use crate::rounds;
+
+/// The fast learner of read-once DNF. It need not be told the number of lies, and a result that
+/// it calls exact is exact.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Adaptive {
+    /// It gives up, with an incomplete outcome, once it has made this many more guesses than it
+    /// has found terms, as happens when the target is not read-once. The default is 1,000.
+    pub max_setbacks: usize,
+}
+
+impl Default for Adaptive {
+    fn default() -> Self {
+        Self { max_setbacks: rounds::DEFAULT_MAX_SETBACKS }
+    }
+}
+
+impl Adaptive {
+    /// As [`learn`](ExactLearner::learn), with the terms and the exception points apart.
+    ///
+    /// If the problem has no exceptions, an exact result is the target's read-once DNF, or what
+    /// the teacher accepted if there is none.
+    pub fn learn_terms(
+        &self,
+        problem: &ExactProblem,
+        teacher: &mut dyn Teacher,
+        rng: &mut Rng,
+    ) -> Result<Outcome<DnfWithExceptions>> {
+        let mut guesser = Implicants::new(problem.vars(), rng);
+        let mut outcome = rounds::run(&mut guesser, problem, teacher, self.max_setbacks)?;
+        if outcome.status == Status::Exact
+            && let Some(read_once) = rounds::read_once_form(&outcome.formula, problem.vars())
+        {
+            outcome.formula = read_once.into();
+        }
+        Ok(outcome)
+    }
+
+    /// As [`learn`](ExactLearner::learn), for a target known to be a read-once DNF. It is an
+    /// error if the teacher accepts something else.
+    pub fn learn_read_once(
+        &self,
+        problem: &ExactProblem,
+        teacher: &mut dyn Teacher,
+        rng: &mut Rng,
+    ) -> Result<Outcome<ReadOnceDnf>> {
+        let Outcome { formula, status, metrics } = self.learn_terms(problem, teacher, rng)?;
+        match formula.dnf.try_into() {
+            Ok(read_once) if formula.exceptions.is_empty() || status != Status::Exact => {
+                Ok(Outcome { formula: read_once, status, metrics })
+            }
+            _ => Err(Error::Invalid("the target is not a read-once DNF".into())),
+        }
+    }
+}
+
+impl ExactLearner for Adaptive {
+    fn learn(
+        &self,
+        problem: &ExactProblem,
+        teacher: &mut dyn Teacher,
+        rng: &mut Rng,
+    ) -> Result<Outcome> {
+        self.learn_terms(problem, teacher, rng).map(rounds::untyped)
+    }
+}

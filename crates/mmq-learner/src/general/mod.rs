@@ -1,1 +1,51 @@
-//! A learner of any DNF under lies.
+//! Learns any DNF from a teacher that lies, one prime implicant at a time.
+
+mod implicants;
+
+use boolcore::DnfWithExceptions;
+use oracles::{ExactLearner, ExactProblem, Outcome, Result, Rng, Teacher};
+use serde::Deserialize;
+
+use crate::rounds;
+pub(crate) use implicants::Implicants;
+
+/// The learner for targets whose terms share variables. It need not be told the number of lies.
+///
+/// A result that it calls exact is exact. Its number of queries has a polynomial bound only on
+/// read-once targets, where [`Adaptive`](crate::adaptive::Adaptive) needs fewer.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct General {
+    /// It gives up, with an incomplete outcome, once it has made this many more guesses than it
+    /// has found terms. The default is 1,000.
+    pub max_setbacks: usize,
+}
+
+impl Default for General {
+    fn default() -> Self {
+        Self { max_setbacks: rounds::DEFAULT_MAX_SETBACKS }
+    }
+}
+
+impl General {
+    /// As [`learn`](ExactLearner::learn), with the terms and the exception points apart.
+    pub fn learn_terms(
+        &self,
+        problem: &ExactProblem,
+        teacher: &mut dyn Teacher,
+        rng: &mut Rng,
+    ) -> Result<Outcome<DnfWithExceptions>> {
+        rounds::run(&mut Implicants::new(problem.vars(), rng), problem, teacher, self.max_setbacks)
+    }
+}
+
+impl ExactLearner for General {
+    fn learn(
+        &self,
+        problem: &ExactProblem,
+        teacher: &mut dyn Teacher,
+        rng: &mut Rng,
+    ) -> Result<Outcome> {
+        self.learn_terms(problem, teacher, rng).map(rounds::untyped)
+    }
+}

@@ -1,0 +1,128 @@
+//! Everything that the teacher has said so far.
+
+use boolcore::{Dnf, DnfWithExceptions, Point};
+use oracles::{Error, Teacher};
+use rustc_hash::FxHashMap;
+
+/// Why a learner's work was cut short. It travels up by `?`.
+pub(crate) enum Stop {
+    /// The teacher said yes to this.
+    Accepted(DnfWithExceptions),
+    /// The round has used up its look-ups.
+    OutOfFuel,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+pub(crate) type Step<T = ()> = Result<T, Stop>;
+
+/// A counterexample, with the target's true value there.
+pub(crate) struct Example {
+    pub(crate) point: Point,
+    pub(crate) label: bool,
+}
+
+/// What is known of one point.
+#[derive(Clone, Copy)]
+pub(crate) struct Reply {
+    /// `None` is "don't know".
+    pub(crate) value: Option<bool>,
+    /// It comes from a counterexample.
+    pub(crate) certain: bool,
+    /// The teacher has just said it, so a lie has only now been paid for.
+    pub(crate) fresh: bool,
+}
+
+pub(crate) struct Dialogue<'a> {
+    teacher: &'a mut dyn Teacher,
+    vars: usize,
+    replies: FxHashMap<u128, Reply>,
+    examples: Vec<Example>,
+    fuel: usize,
+}
+
+impl<'a> Dialogue<'a> {
+    pub(crate) fn new(teacher: &'a mut dyn Teacher, vars: usize) -> Self {
+        Self { teacher, vars, replies: FxHashMap::default(), examples: Vec::new(), fuel: 0 }
+    }
+
+    pub(crate) fn vars(&self) -> usize {
+        self.vars
+    }
+
+    /// The counterexamples, oldest first.
+    pub(crate) fn examples(&self) -> &[Example] {
+        &self.examples
+    }
+
+    /// The number of points with a reply.
+    pub(super) fn points_known(&self) -> usize {
+        self.replies.len()
+    }
+
+    /// Allows this many calls of [`ask`](Self::ask).
+    pub(super) fn refuel(&mut self, fuel: usize) {
+        self.fuel = fuel;
+    }
+
+    /// The reply on record, or else the answer to a membership query.
+    pub(crate) fn ask(&mut self, point: &Point) -> Step<Reply> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(Stop::OutOfFuel)?;
+        let key = point.fingerprint();
+        if let Some(&reply) = self.replies.get(&key) {
+            return Ok(reply);
+        }
+        let value = self.teacher.membership(point)?.value();
+        let reply = Reply { value, certain: false, fresh: false };
+        self.replies.insert(key, reply);
+        Ok(Reply { fresh: true, ..reply })
+    }
+
+    /// A membership query that takes no fuel and is off the record, so that the net's proof does
+    /// not rest on fingerprints.
+    pub(super) fn ask_directly(&mut self, point: &Point) -> Step<Option<bool>> {
+        Ok(self.teacher.membership(point)?.value())
+    }
+
+    /// `dnf`, inverted on the counterexamples that it gets wrong. Whatever the teacher says to
+    /// that is news.
+    pub(crate) fn patched(&self, dnf: Dnf) -> DnfWithExceptions {
+        let wrong =
+            self.examples.iter().filter(|example| dnf.eval(&example.point) != example.label);
+        let exceptions = wrong.map(|example| example.point.clone()).collect();
+        DnfWithExceptions { dnf, exceptions }
+    }
+
+    /// Asks an equivalence query, and records and returns the counterexample.
+    pub(crate) fn propose(&mut self, hypothesis: DnfWithExceptions) -> Step<Point> {
+        let Some(point) = self.teacher.equivalence(&hypothesis.to_formula())? else {
+            return Err(Stop::Accepted(hypothesis));
+        };
+        if point.len() != self.vars {
+            let complaint = format!("a counterexample has {} bits, not {}", point.len(), self.vars);
+            return Err(Error::Oracle(complaint).into());
+        }
+        let label = !hypothesis.eval(&point);
+        match self.examples.iter().find(|example| example.point == point) {
+            Some(earlier) if earlier.label != label => return Err(contradiction(&point)),
+            Some(_) => {}
+            None => self.examples.push(Example { point: point.clone(), label }),
+        }
+        let reply = Reply { value: Some(label), certain: true, fresh: false };
+        self.replies.insert(point.fingerprint(), reply);
+        Ok(point)
+    }
+}
+
+pub(super) fn contradiction(point: &Point) -> Stop {
+    Stop::Failed(Error::Oracle(format!(
+        "the teacher contradicts itself: its counterexamples make the target both true and false \
+         at {point:.200}",
+        point = point.to_string()
+    )))
+}

@@ -1,0 +1,104 @@
+//! What `adaptive` and `general` share: rounds of guessing, with a safety net alongside.
+//!
+//! A round lets a [`Guesser`] ask a bounded number of membership queries and proposes its terms.
+//! Nothing is assumed of the guesser: the net alone makes a run end.
+
+mod dialogue;
+mod net;
+mod search;
+mod tidy;
+
+use std::convert::Infallible;
+
+use boolcore::{Dnf, DnfWithExceptions};
+use oracles::{Error, ExactProblem, Outcome, Result, Status, Teacher};
+use tracing::debug;
+
+pub(crate) use dialogue::{Dialogue, Step, Stop};
+use net::Net;
+pub(crate) use search::edge;
+pub(crate) use tidy::read_once_form;
+
+/// Hypotheses grow with each setback, so time grows with their square. This many take seconds.
+pub(crate) const DEFAULT_MAX_SETBACKS: usize = 1000;
+
+/// The setbacks after which the net may start.
+const GRACE: usize = 4;
+
+/// A heuristic that turns counterexamples into terms.
+pub(crate) trait Guesser {
+    /// Works on the counterexamples that its terms get wrong. It may be stopped at any query, and
+    /// may ask one equivalence query of its own.
+    fn revise(&mut self, dialogue: &mut Dialogue) -> Step;
+
+    /// Its present terms.
+    fn terms(&self) -> Dnf;
+}
+
+/// Runs rounds until the teacher says yes, its budget ends, or there have been `max_setbacks` more
+/// rounds than terms.
+pub(crate) fn run(
+    guesser: &mut dyn Guesser,
+    problem: &ExactProblem,
+    teacher: &mut dyn Teacher,
+    max_setbacks: usize,
+) -> Result<Outcome<DnfWithExceptions>> {
+    let mut dialogue = Dialogue::new(teacher, problem.vars());
+    let mut net = Net::new();
+    let Err(stop) = play(guesser, problem, &mut dialogue, &mut net, max_setbacks);
+    let outcome = match stop {
+        Stop::Accepted(formula) => Outcome::new(formula, Status::Exact),
+        Stop::OutOfFuel | Stop::Failed(Error::BudgetSpent) if problem.exceptions() => {
+            Outcome::new(dialogue.patched(guesser.terms()), Status::Incomplete)
+        }
+        Stop::OutOfFuel | Stop::Failed(Error::BudgetSpent) => {
+            Outcome::new(guesser.terms().into(), Status::Incomplete)
+        }
+        Stop::Failed(error) => return Err(error),
+    };
+    Ok(outcome.with_metric("net_steps", net.steps() as f64))
+}
+
+fn play(
+    guesser: &mut dyn Guesser,
+    problem: &ExactProblem,
+    dialogue: &mut Dialogue,
+    net: &mut Net,
+    max_setbacks: usize,
+) -> Step<Infallible> {
+    let vars = problem.vars();
+    // Many times what a whole run needs without lies, and still O(n log n).
+    let fuel = 16 * (vars + 16) * (vars.ilog2() as usize + 1);
+    let (mut round, mut most_terms) = (0usize, 0);
+    loop {
+        dialogue.refuel(fuel);
+        match guesser.revise(dialogue) {
+            Ok(()) => {}
+            Err(Stop::OutOfFuel) => debug!("round {round} is out of fuel"),
+            Err(stop) => return Err(stop),
+        }
+        let terms = guesser.terms();
+        most_terms = most_terms.max(terms.terms.len());
+        dialogue.propose(dialogue.patched(terms))?;
+
+        let setbacks = round.saturating_sub(most_terms);
+        if setbacks >= max_setbacks {
+            debug!("giving up after {setbacks} setbacks");
+            return Err(Error::BudgetSpent.into());
+        }
+        // A step costs about n queries, so this pace keeps the net to half of the total.
+        let affordable = (net.steps() + 1) * vars <= dialogue.points_known();
+        // Each exception is a setback by nature, so there the net waits for its last call.
+        let stalled = setbacks >= GRACE && !problem.exceptions();
+        if stalled && affordable || round >= 4 * vars + 256 {
+            net.step(dialogue)?;
+        }
+        round += 1;
+    }
+}
+
+/// The same outcome with its terms and exceptions as a general formula.
+pub(crate) fn untyped(outcome: Outcome<DnfWithExceptions>) -> Outcome {
+    let Outcome { formula, status, metrics } = outcome;
+    Outcome { formula: formula.to_formula(), status, metrics }
+}
