@@ -1,0 +1,126 @@
+//! Draws points along the paths of a diagram that end in one class.
+
+use boolcore::{Bits, Columns, Point};
+use rand::{Rng as _, RngExt};
+use rand_distr::Binomial;
+
+use super::diagram::{Diagram, Layer};
+use crate::Rng;
+
+/// The choice of one variable at one node.
+#[derive(Clone, Copy)]
+struct Fork {
+    /// The probability of 1, given the path so far and the class.
+    chance: f64,
+    to: [u32; 2],
+}
+
+enum Choice {
+    Free(f64),
+    Forks(Vec<Fork>),
+}
+
+impl Choice {
+    fn at(&self, node: u32) -> Fork {
+        match *self {
+            Self::Free(chance) => Fork { chance, to: [node; 2] },
+            Self::Forks(ref forks) => forks[node as usize],
+        }
+    }
+}
+
+/// A distribution, conditioned on a set of points. No draw is ever rejected.
+pub(super) struct Sampler {
+    choices: Vec<Choice>,
+}
+
+impl Sampler {
+    /// Conditions on the functions' values being `wanted`, unless they are at no point.
+    pub(super) fn new<const N: usize>(diagram: &Diagram<N>, wanted: [bool; N]) -> Option<Self> {
+        let mut choices = Vec::with_capacity(diagram.layers.len());
+        let condition = |layer: &Layer, after: &[f64]| {
+            choices.push(match layer {
+                Layer::Free(chance) => Choice::Free(*chance),
+                Layer::Nodes(nodes) => Choice::Forks(Vec::from_iter(nodes.iter().map(|edges| {
+                    let [zero, one] = edges.map(|edge| edge.ln_weight + after[edge.to as usize]);
+                    // Not a number where neither edge leads to the class, but no path goes there.
+                    Fork { chance: 1.0 / (1.0 + (zero - one).exp()), to: edges.map(|edge| edge.to) }
+                }))),
+            });
+        };
+        let ln_weight = diagram.ln_weight(|values| values == wanted, condition);
+        choices.reverse();
+        ln_weight.is_finite().then_some(Self { choices })
+    }
+
+    pub(super) fn point(&self, rng: &mut Rng) -> Point {
+        let mut node = 0;
+        let choose = |choice: &Choice| follow(choice.at(node), &mut node, rng);
+        self.choices.iter().map(choose).collect()
+    }
+
+    pub(super) fn columns(&self, rows: usize, rng: &mut Rng) -> Columns {
+        let mut nodes = vec![0u32; rows];
+        let column = |choice: &Choice| {
+            let word = |nodes: &mut [u32]| match choice {
+                Choice::Free(chance) => biased_word(*chance, rng),
+                Choice::Forks(forks) => nodes.iter_mut().rfold(0, |word, node| {
+                    word << 1 | u64::from(follow(forks[*node as usize], node, rng))
+                }),
+            };
+            Bits::from_words(nodes.chunks_mut(64).map(word).collect(), rows)
+        };
+        Columns::new(self.choices.iter().map(column).collect(), rows)
+    }
+
+    /// Sends all the draws down the diagram together, splitting them binomially at each node, so
+    /// that the cost grows with the distinct points and not with `count`.
+    pub(super) fn multiset(&self, count: u64, rng: &mut Rng) -> Vec<(Point, u64)> {
+        let mut drawn = Vec::new();
+        let mut waiting = Vec::from_iter((count > 0).then(|| (Point::default(), 0, count)));
+        while let Some((mut point, mut node, mut count)) = waiting.pop() {
+            for choice in &self.choices[point.len()..] {
+                let fork = choice.at(node);
+                if count == 1 {
+                    point.push(follow(fork, &mut node, rng));
+                    continue;
+                }
+                let ones =
+                    rng.sample(Binomial::new(count, fork.chance).expect("it is a probability"));
+                let value = ones == count;
+                if ones > 0 && !value {
+                    let mut other = point.clone();
+                    other.push(true);
+                    waiting.push((other, fork.to[1], ones));
+                    count -= ones;
+                }
+                point.push(value);
+                node = fork.to[usize::from(value)];
+            }
+            drawn.push((point, count));
+        }
+        drawn
+    }
+}
+
+/// Chooses the variable's value and moves `node` along its edge.
+#[inline]
+fn follow(fork: Fork, node: &mut u32, rng: &mut Rng) -> bool {
+    let value = rng.random::<f64>() < fork.chance;
+    *node = fork.to[usize::from(value)];
+    value
+}
+
+/// 64 coins. Each compares a random fraction with `chance` a binary digit at a time, so a fair
+/// coin takes one word from the generator and any other about eight.
+fn biased_word(chance: f64, rng: &mut Rng) -> u64 {
+    let mut digits = (chance * 2f64.powi(64)) as u64;
+    let (mut below, mut tied) = (0, !0u64);
+    while tied != 0 && digits != 0 {
+        let (random, digit) = (rng.next_u64(), (digits >> 63).wrapping_neg());
+        below |= tied & digit & !random;
+        tied &= !(digit ^ random);
+        digits <<= 1;
+    }
+    below
+}
