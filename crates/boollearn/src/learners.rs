@@ -8,6 +8,8 @@ use crate::claims;
 pub fn registry() -> Registry {
     Registry::default()
         // Learners from queries.
+        .exact::<mmq_learner::adaptive::Adaptive>("adaptive")
+        .exact::<mmq_learner::general::General>("general")
         // Learners from examples.
         // `cargo xtask new-learner` adds its line above this one.
         .claims(claims::angluin::all)
