@@ -21,6 +21,8 @@
 mod error;
 mod examples;
 mod learner;
+#[cfg(feature = "outside")]
+pub mod outside;
 mod problem;
 mod queries;
 mod random;

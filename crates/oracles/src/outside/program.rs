@@ -1,0 +1,93 @@
+//! A running program that answers each line with a line.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::{Ending, ProcessGroup};
+
+/// How soon a time-out, Ctrl-C or the program's death is noticed.
+const TICK: Duration = Duration::from_millis(20);
+
+/// How long a program that has closed its output, or whose input has been closed, may take to exit.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// Threads do the writing and the reading, so a program that does neither cannot block the caller.
+pub(super) struct Program {
+    group: ProcessGroup,
+    questions: Sender<String>,
+    lines: Receiver<String>,
+    timeout: Option<Duration>,
+    interrupted: Arc<AtomicBool>,
+}
+
+impl Program {
+    /// Starts `command`. A line of over `longest` bytes arrives cut to that length.
+    pub(super) fn start(
+        mut command: Command,
+        longest: u64,
+        timeout: Option<Duration>,
+        interrupted: Arc<AtomicBool>,
+    ) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut group = ProcessGroup::spawn(command)?;
+        let pipes = group.take_stdin().zip(group.take_stdout());
+        let (mut input, output) = pipes.expect("both were just piped");
+
+        let (questions, unsent) = mpsc::channel::<String>();
+        thread::spawn(move || unsent.iter().try_for_each(|line| input.write_all(line.as_bytes())));
+
+        let (sender, lines) = mpsc::sync_channel(1);
+        thread::spawn(move || {
+            let (mut output, mut line) = (BufReader::new(output), Vec::new());
+            while matches!(output.by_ref().take(longest).read_until(b'\n', &mut line), Ok(1..))
+                && sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_ok()
+            {
+                line.clear();
+            }
+        });
+        Ok(Self { group, questions, lines, timeout, interrupted })
+    }
+
+    /// The program's next line after `question`, or what it did in place of answering.
+    pub(super) fn ask(&mut self, question: &str) -> Result<String, String> {
+        let deadline = self.timeout.map(|timeout| Instant::now() + timeout);
+        // If the program has stopped reading, its silence or its death shows below.
+        self.questions.send(format!("{question}\n")).ok();
+        loop {
+            let closed = match self.lines.recv_timeout(TICK) {
+                Ok(line) => return Ok(line),
+                Err(error) => error == RecvTimeoutError::Disconnected,
+            };
+            let until = Instant::now() + if closed { GRACE } else { Duration::ZERO };
+            match self.group.wait_until(Some(until), &self.interrupted) {
+                // A last answer may still be on its way through the pipe.
+                Ok(Ending::Exited(status)) => {
+                    let last = self.lines.recv_timeout(10 * TICK);
+                    return last.map_err(|_| format!("ended ({status}) without answering"));
+                }
+                Ok(Ending::Interrupted) => return Err(INTERRUPTED.into()),
+                Ok(Ending::TimedOut) if closed => return Err("closed its output".into()),
+                Ok(Ending::TimedOut) => {}
+                Err(error) => return Err(format!("was lost: {error}")),
+            }
+            if let Some(timeout) = self.timeout.filter(|_| Some(Instant::now()) >= deadline) {
+                return Err(format!("gave no answer in {timeout:?}; does it flush its output?"));
+            }
+        }
+    }
+
+    /// Closes the program's input and waits for it, but not for ever.
+    pub(super) fn finish(mut self) {
+        drop(self.questions);
+        let deadline = Instant::now() + self.timeout.unwrap_or(5 * GRACE);
+        self.group.wait_until(Some(deadline), &self.interrupted).ok();
+    }
+}
+
+/// What [`Program::ask`] says after Ctrl-C.
+pub(super) const INTERRUPTED: &str = "was stopped by an interrupt";

@@ -1,0 +1,58 @@
+//! The lines between a learner and an outside teacher.
+//!
+//! | Question | Answer |
+//! |---|---|
+//! | `mq 0110` | `0`, `1` or `?` |
+//! | `eq FORMULA` | `yes`, or `no 0110` |
+
+use boolcore::{Formula, Names, Point};
+
+use crate::{Answer, Error, Result, Teacher};
+
+/// What `teacher` says to one line about `vars` variables. A line that is no question is
+/// [`Error::Invalid`].
+pub fn respond(teacher: &mut dyn Teacher, vars: usize, question: &str) -> Result<String> {
+    match split(question) {
+        ("mq", bits) => {
+            Ok(teacher.membership(&parse_point(bits, vars).map_err(Error::Invalid)?)?.to_string())
+        }
+        ("eq", text) => {
+            let formula = Formula::parse(text, &Names::numbered('x', vars));
+            let formula = formula.map_err(|error| Error::Invalid(error.to_string()))?;
+            Ok(teacher.equivalence(&formula)?.map_or("yes".into(), |point| format!("no {point}")))
+        }
+        _ => Err(Error::Invalid("expected `mq BITS` or `eq FORMULA`".into())),
+    }
+}
+
+/// Reads the answer to `mq`.
+pub fn parse_membership(answer: &str) -> Result<Answer, String> {
+    match answer.trim() {
+        "0" => Ok(Answer::False),
+        "1" => Ok(Answer::True),
+        "?" => Ok(Answer::DontKnow),
+        _ => Err("expected `0`, `1` or `?`".into()),
+    }
+}
+
+/// Reads the answer to `eq`, about `vars` variables.
+pub fn parse_equivalence(answer: &str, vars: usize) -> Result<Option<Point>, String> {
+    match split(answer) {
+        ("yes", "") => Ok(None),
+        ("no", bits) => parse_point(bits, vars).map(Some),
+        _ => Err("expected `yes`, or `no` and a point".into()),
+    }
+}
+
+fn split(line: &str) -> (&str, &str) {
+    let (word, rest) = line.trim().split_once([' ', '\t']).unwrap_or((line.trim(), ""));
+    (word, rest.trim_start())
+}
+
+fn parse_point(bits: &str, vars: usize) -> Result<Point, String> {
+    match bits.parse::<Point>() {
+        Ok(point) if point.len() == vars => Ok(point),
+        Ok(point) => Err(format!("the point has {} bits, not {vars}", point.len())),
+        Err(error) => Err(format!("in the point, {error}")),
+    }
+}

@@ -1,0 +1,102 @@
+//! The journal and the parsers of the teacher protocol.
+
+use std::fs;
+use std::path::Path;
+
+use oracles::outside::{Log, LogHeader, protocol};
+use oracles::stream;
+use oracles::teaching::{Counterexamples, Honest};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+fn header(command: &str) -> LogHeader {
+    LogHeader { format: "test".into(), version: 1, subject: json!({ "command": command }) }
+}
+
+fn open(path: &Path, header: &LogHeader) -> Result<(Log, Vec<Value>), String> {
+    let mut records = Vec::new();
+    let log = Log::open(path, header, |record| {
+        records.push(record);
+        Ok(())
+    });
+    Ok((log.map_err(|error| error.to_string())?, records))
+}
+
+#[test]
+fn a_journal_cut_at_any_byte_keeps_every_whole_record() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("journal");
+    let records = [json!({"a": "é\n"}), json!({"b": [1, 2]}), json!({"c": 3})];
+    let (mut log, _) = open(&path, &header("x")).unwrap();
+    records.iter().for_each(|record| log.append(record).unwrap());
+    drop(log);
+    let whole = fs::read(&path).unwrap();
+    for cut in 0..=whole.len() {
+        fs::write(&path, &whole[..cut]).unwrap();
+        let finished = whole.iter().take(cut + 1).filter(|&&byte| byte == b'\n').count();
+        let (mut log, kept) = open(&path, &header("x")).unwrap();
+        assert_eq!(kept, records[..finished.saturating_sub(1)], "cut at {cut}");
+        records[kept.len()..].iter().for_each(|record| log.append(record).unwrap());
+        assert_eq!(fs::read(&path).unwrap(), whole, "cut at {cut}");
+    }
+}
+
+#[test]
+fn a_refused_file_is_left_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("journal");
+    let line = |header: LogHeader| serde_json::to_string(&header).unwrap();
+    for (text, cause) in [
+        ("my thesis".into(), "not a test journal"),
+        (line(header("y")), "differs in its command"),
+        (line(LogHeader { version: 2, ..header("x") }), "version 2"),
+        (line(header("x")) + "\n{\"a\n{}\n", "line 2 is damaged"),
+    ] {
+        fs::write(&path, &text).unwrap();
+        let error = open(&path, &header("x")).err().unwrap();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn two_runs_cannot_share_a_journal() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("journal");
+    let _first = open(&path, &header("x")).unwrap();
+    assert!(open(&path, &header("x")).err().unwrap().contains("another run is using it"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 3000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_line_is_refused_or_gets_a_readable_answer(
+        line in "(mq|eq|é)?[ \t]{0,2}([01]{2,4}|(x[0-4]|[&|^!() ]|true){0,5})\r?"
+    ) {
+        let target = "x1 & !x3".parse().unwrap();
+        let mut teacher = Honest::new(&target, 3, Counterexamples::Random, stream(1, &[])).unwrap();
+        match protocol::respond(&mut teacher, 3, &line) {
+            Ok(answer) if line.starts_with("mq") => {
+                let truth = target.eval(&line[2..].trim().parse().unwrap());
+                prop_assert_eq!(protocol::parse_membership(&answer), Ok(truth.into()));
+            }
+            Ok(answer) => prop_assert!(protocol::parse_equivalence(&answer, 3).is_ok()),
+            Err(error) => prop_assert!(matches!(error, oracles::Error::Invalid(_))),
+        }
+    }
+
+    #[test]
+    fn an_accepted_answer_means_what_it_says(line in " ?(yes|no|NO|é)?[ \t]{0,2}[012é]{0,4}\r?") {
+        if let Ok(verdict) = protocol::parse_equivalence(&line, 3) {
+            let meant = verdict.map_or("yes".into(), |point| format!("no {point}"));
+            prop_assert!(line.split_whitespace().eq(meant.split(' ')));
+        }
+    }
+}
