@@ -1,1 +1,45 @@
-//! The fast learner: a local search for the shortest description of a sample.
+//! A local search for g(t1..tk) that finds k by itself.
+//!
+//! It minimises a description length: the bits that write down the terms, plus the bits that
+//! write down the labels given the terms. So it needs neither k nor a noise rate. One climber for
+//! each [`Head`] adds, refits and rewrites terms, and the climbers share what they find.
+//! The search is a heuristic; [`certificate`](crate::certificate) gives it a guarantee.
+//!
+//! ```
+//! use boolcore::{Bits, Columns, Formula};
+//! use kterm_learner::search::{self, Options, Sample};
+//!
+//! let target: Formula = "(x1 & x2) ^ (x3 & !x4 & x5)".parse()?;
+//! let columns = Columns::from_points(&Vec::from_iter(Bits::all(8)), 8);
+//! let labels = target.eval_columns(&columns);
+//!
+//! let found = search::fit(&Sample::new(&columns, &labels), &Options::default());
+//! assert_eq!((found.errors, found.formula.k()), (0, 2));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Large fits use the current rayon pool. The result is the same on any number of threads.
+
+mod climber;
+mod code;
+mod finish;
+mod grow;
+mod head;
+mod moves;
+mod options;
+mod outer;
+mod parity;
+mod race;
+mod rebuild;
+mod runner;
+mod sample;
+mod stage;
+mod stages;
+mod threads;
+mod view;
+
+pub use code::label_bits;
+pub use head::Head;
+pub use options::{Found, Options, Progress, Stop};
+pub use sample::Sample;
+pub use stages::{fit, resume};

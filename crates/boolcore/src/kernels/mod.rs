@@ -1,4 +1,5 @@
-//! The loops over packed words. Each picks the best instructions of the processor at run time.
+//! The loops over packed words. Each picks the best instructions of the processor at run time,
+//! and gives the same result on all of them.
 
 /// Compiles a function for AVX-512 with its population count, for AVX2, for SSE4 and for the
 /// plain target.
@@ -12,6 +13,14 @@ macro_rules! dispatched {
         $function
     )*};
 }
+
+mod distances;
+mod scan;
+mod tiles;
+
+pub use distances::PackedColumns;
+pub use scan::{Gains, STRIP, Scan, ScanCell};
+pub use tiles::{Selection, Tile, Tiles};
 
 dispatched! {
     /// The number of ones in `a`.
@@ -27,6 +36,16 @@ dispatched! {
     /// The number of ones in `a ^ b`.
     pub fn count_xor(a: &[u64], b: &[u64]) -> usize {
         a.iter().zip(b).map(|(a, b)| (a ^ b).count_ones() as usize).sum()
+    }
+
+    /// Sets `out` to `a & (b ^ flip)`, and says whether it has a one.
+    pub fn and_into(out: &mut [u64], a: &[u64], b: &[u64], flip: u64) -> bool {
+        let mut any = 0;
+        for ((out, a), b) in out.iter_mut().zip(a).zip(b) {
+            *out = a & (b ^ flip);
+            any |= *out;
+        }
+        any != 0
     }
 
     /// Swaps bit `j` of word `i` with bit `i` of word `j`.

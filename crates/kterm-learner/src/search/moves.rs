@@ -1,0 +1,174 @@
+//! The moves of the search. Each changes a formula only for the better, and says whether it did.
+
+use boolcore::{Literal, Term};
+use oracles::Rng;
+use rand::RngExt;
+
+use super::climber::{Candidate, Climber, Part, replaced, with, without};
+use super::grow::Beam;
+use super::view::View;
+use super::{Head, threads};
+
+/// A term of L literals can be cut in 2^(L-1) - 1 ways, so longer ones are left alone.
+const LONGEST_CUT: usize = 6;
+
+/// Terms of up to this many literals may be factors that the other terms have in common.
+const LONGEST_FACTOR: usize = 2;
+
+/// The levels that a beam search usually takes.
+const USUAL_LEVELS: usize = 6;
+
+impl Climber<'_> {
+    /// Adds a term, found by a beam of this width.
+    pub(super) fn add(&self, now: &mut Candidate, width: usize) -> bool {
+        if now.errors == 0 || self.room(&now.parts) == 0 {
+            return false;
+        }
+        let (view, old) = (View::new(self, &now.parts, USUAL_LEVELS * width), now.parts.clone());
+        let terms = view.grow(vec![view.node(Term::default())], Beam { width, patience: 2 });
+        terms.into_iter().next().is_some_and(|term| self.try_move(now, with(&old, self.part(term))))
+    }
+
+    /// Refits, rewrites and drops terms, once each.
+    pub(super) fn polish(&self, now: &mut Candidate) -> bool {
+        self.drop_terms(now) | self.refit(now) | self.rewrite(now)
+    }
+
+    /// Relearns each term given the others, from the term and from the term less each literal.
+    fn refit(&self, now: &mut Candidate) -> bool {
+        let old = now.parts.clone();
+        let work = old.len() * self.pass_work(2 * self.stage.vars());
+        let proposals = threads::map(old.len(), work, |index| {
+            let term = &old[index].term;
+            if self.options.is_late() {
+                return None;
+            }
+            let view = View::new(self, &without(&old, index), term.len() + 4);
+            let mut parents = view.shorter(term);
+            parents.push(view.node(term.clone()));
+            let best = view.grow(parents, Beam { width: 1, patience: 1 }).into_iter().next();
+            best.filter(|best| best != term).map(|best| (index, self.part(best)))
+        });
+        let mut moved = false;
+        for (index, part) in proposals.into_iter().flatten() {
+            moved |= self.try_move(now, replaced(&now.parts, index, part));
+        }
+        moved
+    }
+
+    fn drop_terms(&self, now: &mut Candidate) -> bool {
+        let mut moved = false;
+        for index in (0..now.parts.len()).rev() {
+            moved |= self.try_move(now, without(&now.parts, index));
+        }
+        moved
+    }
+
+    /// Tries the rewrites of each pair of terms.
+    fn rewrite(&self, now: &mut Candidate) -> bool {
+        let (mut moved, mut first) = (false, 0);
+        while first < now.parts.len() && !self.options.is_late() {
+            let old = now.parts.clone();
+            let others = (0..old.len()).filter(|&second| second != first);
+            let mut rewrites = others.flat_map(|second| self.rewrites(&old, first, second));
+            self.spend(300 * old.len());
+            if rewrites.any(|parts| self.try_move(now, parts)) {
+                moved = true;
+            } else {
+                first += 1;
+            }
+        }
+        moved
+    }
+
+    /// Replaces two terms by their conjunction, their common part or their resolvent, or
+    /// the first by the literals that are its own.
+    fn rewrites(&self, parts: &[Part], first: usize, second: usize) -> Vec<Vec<Part>> {
+        let (one, other) = (&parts[first].term, &parts[second].term);
+        let is_table = self.head == Head::Table;
+        let shared = one.iter().filter(|&literal| other.contains(literal)).count();
+        let own = || one.iter().filter(|&literal| !other.contains(literal));
+        let agree = || own().all(|literal| !other.contains(!literal));
+        let shortest = one.len().min(other.len());
+        let fused = |term: Term| without(&replaced(parts, first, self.part(term)), second);
+        let mut rewrites = Vec::new();
+        if first < second && (is_table || shared + 1 >= shortest) && agree() {
+            rewrites.push(fused(other.iter().chain(own()).collect()));
+        }
+        if first < second && shared > 0 && 2 * shared >= shortest {
+            rewrites.push(fused(one.iter().filter(|&literal| other.contains(literal)).collect()));
+        }
+        if shared + 1 == one.len() && agree() {
+            rewrites.push(fused(other.iter().chain(own().map(|literal| !literal)).collect()));
+        }
+        if is_table && shared > 0 {
+            rewrites.push(replaced(parts, first, self.part(own().collect())));
+        }
+        rewrites
+    }
+
+    /// Cuts a short term in two, in the best of all ways.
+    pub(super) fn cut(&self, now: &mut Candidate) -> bool {
+        let old = now.clone();
+        let has_room = old.parts.len() < self.max_terms();
+        if !matches!(self.head, Head::Table | Head::Count) || !has_room || old.errors == 0 {
+            return false;
+        }
+        let short = old.parts.iter().enumerate().filter(|(_, p)| p.term.len() <= LONGEST_CUT);
+        let choices = |(index, part): (usize, &Part)| {
+            (1..1usize << (part.term.len() - 1)).map(move |choice| (index, choice))
+        };
+        let cuts = Vec::from_iter(short.flat_map(choices));
+        let work = cuts.len() * self.pass_work(8 * old.parts.len());
+        let better = threads::map(cuts.len(), work, |cut| {
+            let (index, choice) = cuts[cut];
+            let side = |side: usize| {
+                let literals = old.parts[index].term.iter().enumerate();
+                self.part(
+                    literals.filter(|(at, _)| choice >> at & 1 == side).map(|l| l.1).collect(),
+                )
+            };
+            let parts = || with(&replaced(&old.parts, index, side(0)), side(1));
+            (!self.options.is_late()).then(|| self.adopt(parts())).filter(|new| new.beats(&old))
+        });
+        let best = better.into_iter().flatten().min_by(|a, b| a.bits.total_cmp(&b.bits));
+        best.map(|best| *now = best).is_some()
+    }
+
+    /// Removes a short term of a table, and lets the others take up its literals.
+    pub(super) fn dissolve(&self, now: &mut Candidate) -> bool {
+        if self.head != Head::Table || now.parts.len() <= 2 {
+            return false;
+        }
+        let short = (0..now.parts.len()).filter(|&i| now.parts[i].term.len() <= LONGEST_FACTOR);
+        let mut dissolved = short.map(|index| {
+            let mut new = self.score(without(&now.parts, index));
+            self.refit(&mut new);
+            new
+        });
+        dissolved.find(|new| new.beats(now)).map(|new| *now = new).is_some()
+    }
+
+    /// Leaves a local optimum, for better or worse: removes a few terms, and forces in one that
+    /// is grown from a random literal.
+    pub(super) fn kick(&self, best: &Candidate, rng: &mut Rng) -> Candidate {
+        let mut parts = best.parts.clone();
+        let removed = if rng.random_ratio(1, 6) { parts.len() } else { rng.random_range(0..3) };
+        for _ in 0..removed.max(usize::from(self.room(&parts) == 0)).min(parts.len()) {
+            parts.remove(rng.random_range(0..parts.len()));
+        }
+        let in_use = Vec::from_iter(best.parts.iter().flat_map(|part| part.term.iter()));
+        let var = match in_use.is_empty() || rng.random_ratio(1, 4) {
+            true => rng.random_range(0..self.stage.vars()),
+            false => in_use[rng.random_range(0..in_use.len())].var(),
+        };
+        let start = Term::from(vec![Literal::new(var, rng.random())]);
+        if self.room(&parts) > 0 {
+            let view = View::new(self, &parts, 2 * USUAL_LEVELS);
+            let terms = view.grow(vec![view.node(start)], Beam { width: 2, patience: 2 });
+            parts
+                .extend(terms.into_iter().find(|term| !best.has(term)).map(|term| self.part(term)));
+        }
+        self.score(parts)
+    }
+}

@@ -1,0 +1,108 @@
+//! What a search takes and what it returns.
+
+use std::time::Instant;
+
+use boolcore::KTerm;
+
+use super::Head;
+
+/// The limits of a search.
+#[derive(Clone)]
+pub struct Options<'a> {
+    /// The most terms.
+    pub max_terms: usize,
+    /// The most terms under [`Head::Table`], whose g has 2^k bits. Values over 20 count as 20.
+    pub max_table_terms: usize,
+    /// The most literals in one term.
+    pub max_term_len: usize,
+    /// The most literals in all terms together.
+    pub max_literals: usize,
+    /// The work after which no new step starts. A unit is about one operation on a word, and a
+    /// core does about 1e10 a second.
+    pub budget: u64,
+    /// The number of fruitless restarts that ends the search. A formula without errors gets a
+    /// quarter of them.
+    pub stalls: usize,
+    /// The seed of the subsamples and the restarts.
+    pub seed: u64,
+    /// When to return the best formula so far. Unlike the budget, it makes the result depend on
+    /// the machine.
+    pub deadline: Option<Instant>,
+    /// Called after each round of steps.
+    pub progress: Option<&'a (dyn Fn(&Progress) + Sync)>,
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self {
+            max_terms: 128,
+            max_table_terms: 14,
+            max_term_len: 32,
+            max_literals: usize::MAX,
+            budget: 40_000_000_000,
+            stalls: 12,
+            seed: 0,
+            deadline: None,
+            progress: None,
+        }
+    }
+}
+
+impl Options<'_> {
+    pub(super) fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub(super) fn max_terms_of(&self, head: Head) -> usize {
+        const LARGEST_TABLE: usize = 20;
+        match head {
+            Head::Table => self.max_terms.min(self.max_table_terms).min(LARGEST_TABLE),
+            _ => self.max_terms,
+        }
+    }
+}
+
+/// The state of a running search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// The rows being searched, which may be a subsample.
+    pub rows: usize,
+    /// The terms of the best formula so far.
+    pub terms: usize,
+    /// Its errors on those rows.
+    pub errors: usize,
+    /// The work done, in the units of [`Options::budget`].
+    pub work: u64,
+}
+
+/// Why a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The formula has no error.
+    Exact,
+    /// The search stopped improving.
+    Settled,
+    /// [`Options::budget`] was spent.
+    Budget,
+    /// [`Options::deadline`] passed.
+    Deadline,
+}
+
+/// A formula and its score on the whole sample.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Found {
+    /// g(t1..tk).
+    pub formula: KTerm,
+    /// The family of g that it was scored under.
+    pub head: Head,
+    /// The rows that it gets wrong.
+    pub errors: usize,
+    /// The bits that write down the labels, given the terms.
+    pub label_bits: f64,
+    /// The description length: `label_bits` and the bits that write down the terms.
+    pub bits: f64,
+    /// The work done, in the units of [`Options::budget`].
+    pub work: u64,
+    /// Why the search ended.
+    pub stop: Stop,
+}

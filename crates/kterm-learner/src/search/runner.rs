@@ -1,0 +1,105 @@
+//! One head's iterated local search.
+
+use oracles::Rng;
+
+use super::Head;
+use super::climber::{Candidate, Climber, Part};
+use super::code::TOLERANCE;
+
+/// The width of the beam that adds a term. It doubles after a stall.
+const WIDTH: usize = 4;
+
+/// How often it doubles, a stall at a time, while over a quarter of the rows are wrong.
+const DOUBLINGS_WHEN_LOST: usize = 4;
+
+/// A climber with its present and its best formula.
+pub(super) struct Runner<'a> {
+    pub(super) climber: Climber<'a>,
+    pub(super) best: Candidate,
+    /// The local optima reached since the best last improved.
+    pub(super) stalls: usize,
+    /// The work of its latest step.
+    pub(super) step_work: u64,
+    now: Candidate,
+    /// The number of terms when they were last polished.
+    polished: usize,
+    /// The bits of each local optimum met, which identify it, and the widest beam that it withstood.
+    optima: Vec<(f64, usize)>,
+    rng: Rng,
+}
+
+impl<'a> Runner<'a> {
+    pub(super) fn new(climber: Climber<'a>, now: Candidate, rng: Rng) -> Self {
+        let best = now.clone();
+        Self { climber, best, stalls: 0, step_work: 0, now, polished: 0, optima: Vec::new(), rng }
+    }
+
+    /// Whether its best formula explains little.
+    pub(super) fn is_lost(&self) -> bool {
+        4 * self.best.errors > self.climber.stage.rows()
+    }
+
+    /// Restarts from these terms, if they beat its best.
+    pub(super) fn offer(&mut self, parts: &[Part]) {
+        if self.climber.allows(parts) {
+            let offered = self.climber.adopt(parts.to_vec());
+            if offered.beats(&self.best) {
+                (self.best, self.now, self.stalls, self.polished) =
+                    (offered.clone(), offered, 0, 0);
+            }
+        }
+    }
+
+    /// Makes one move, or stalls. A search for parities may take `allowance` work.
+    pub(super) fn step(&mut self, allowance: u64) {
+        let before = self.climber.work();
+        if !self.descend(allowance) {
+            self.stalls += 1;
+            if self.stalls > 1 {
+                (self.now, self.polished) = (self.climber.kick(&self.best, &mut self.rng), 0);
+            }
+        }
+        if self.now.beats(&self.best) {
+            (self.best, self.stalls) = (self.now.clone(), 0);
+        }
+        self.climber.spend(1000);
+        self.step_work = self.climber.work() - before;
+        tracing::trace!(
+            head = ?self.climber.head,
+            stalls = self.stalls,
+            bits = self.now.bits,
+            errors = self.now.errors,
+            work = self.step_work,
+            terms = ?self.now.terms(),
+            "step"
+        );
+    }
+
+    /// Tries the moves, cheapest first, until one improves the present formula.
+    fn descend(&mut self, allowance: u64) -> bool {
+        let width = WIDTH << self.stalls.min(if self.is_lost() { DOUBLINGS_WHEN_LOST } else { 1 });
+        let (climber, now) = (&self.climber, &mut self.now);
+        let known = self.optima.iter().rfind(|optimum| (optimum.0 - now.bits).abs() < TOLERANCE);
+        let withstood = known.map_or(0, |optimum| optimum.1);
+        if width > withstood && climber.add(now, width) {
+            // Polishing after each of k terms would take k^2 refits.
+            if 4 * now.parts.len() > 5 * self.polished {
+                climber.polish(now);
+                self.polished = now.parts.len();
+            }
+            return true;
+        }
+        let is_hopeful = !self.best.beats(now);
+        let may_be_parity = matches!(climber.head, Head::Table | Head::Parity) && now.errors > 0;
+        let moved = known.is_none()
+            && (climber.polish(now)
+                || is_hopeful
+                    && (climber.cut(now)
+                        || climber.dissolve(now)
+                        || may_be_parity && climber.add_parity(now, allowance)));
+        if !moved {
+            self.optima.push((now.bits, width.max(withstood)));
+        }
+        moved
+    }
+}
