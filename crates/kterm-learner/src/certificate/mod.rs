@@ -1,1 +1,5 @@
-//! The (ε, δ) guarantee for the search, from tests on fresh examples.
+//! The search, with an (ε, δ) certificate.
+
+mod fresh;
+
+pub use fresh::FreshTest;

@@ -1,0 +1,5 @@
+//! Sakai, Takimoto and Maruoka's definitions, lemmas and algorithm, and the certificate.
+
+mod certificate;
+mod figure_1;
+mod lemmas;
