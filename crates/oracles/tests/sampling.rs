@@ -150,8 +150,13 @@ fn the_errors_are_those_of_definition_1() {
 #[test]
 fn a_rare_class_is_drawn_and_judged_exactly() {
     // Classes of 2^-40, of less than the smallest f64, and a rare class of many terms.
-    let cases =
-        [(vec![41; 2], true), (vec![1500; 2], true), (vec![1; 200], false), (vec![30; 14], true)];
+    let cases = [
+        (vec![41; 2], true),
+        (vec![1500; 2], true),
+        (vec![1; 200], false),
+        (vec![30; 14], true),
+        (vec![2; 100], false),
+    ];
     for (family, (sizes, label)) in Family::ALL.into_iter().zip(cases) {
         let (mut rng, vars) = (stream(1, &["rare"]), sizes.iter().sum::<usize>() + 3);
         let f = Shape::new(vars, sizes, OuterKind::Or).unwrap().plant(&mut rng);
@@ -165,10 +170,30 @@ fn a_rare_class_is_drawn_and_judged_exactly() {
     assert!(errors.is_ok_and(|errors| close(errors.positive, 1.0 / 3.0) && errors.negative == 0.0));
 }
 
+/// The uniform distribution, in a form that must be read in order.
+fn uniform_with_states(vars: usize) -> Markov {
+    Markov::new(vars, 0.5).unwrap()
+}
+
+#[test]
+fn a_rare_class_of_a_tangled_target_is_drawn_from_inside_its_terms() {
+    // Term 0 is as likely as the last 32 together, and term 1 is half of it.
+    let sizes = [[35].as_slice(), &[40; 32]].concat();
+    let planted = Shape::new(1400, sizes, OuterKind::Or).unwrap().plant(&mut stream(1, &[]));
+    let mut terms = planted.terms().to_vec();
+    terms.insert(1, terms[0].with(terms[1].literals()[0]));
+    let (f, uniform) = (KTerm::new(terms, Outer::AnyOf).unwrap(), uniform_with_states(1400));
+    let rows = Examples::new(&f, &uniform, stream(1, &[])).unwrap().columns(true, 4000).unwrap();
+    assert_eq!(f.eval_columns(&rows).count_ones(), 4000);
+    let [first, inner] = [0, 1].map(|i| f.terms()[i].eval_columns(&rows));
+    assert!(first.count_ones().abs_diff(2000) < 150 && inner.count_ones().abs_diff(1000) < 150);
+    assert!(first.iter().take(400).filter(|&holds| holds).count().abs_diff(200) < 50);
+}
+
 #[test]
 fn a_tangled_target_is_drawn_by_rejection_and_its_errors_estimated() {
     let f = Shape::new(150, [5; 30], OuterKind::Or).unwrap().plant(&mut stream(1, &["tangled"]));
-    let uniform = Product::uniform(150);
+    let uniform = uniform_with_states(150);
     let mut examples = Examples::new(&f, &uniform, stream(1, &[])).unwrap();
     for label in [false, true] {
         assert_eq!(f.eval(&examples.example(label).unwrap()), label);

@@ -4,19 +4,18 @@
 //! path depends on, so a sum over 2^n points becomes a sum over nodes. Weights are kept as
 //! logarithms, since a class may be rarer than the smallest `f64`.
 
-use std::collections::BTreeMap;
-
-use boolcore::{KTerm, Outer};
+use boolcore::{Bits, KTerm, Outer};
 use rustc_hash::FxHashMap;
 
 use super::Distribution;
+use crate::{Error, Result};
 
 pub(super) fn is_weight(weight: f64) -> bool {
     weight > 0.0 && weight.is_finite()
 }
 
 /// ln(e^a + e^b).
-pub(super) fn ln_sum(a: f64, b: f64) -> f64 {
+fn ln_sum(a: f64, b: f64) -> f64 {
     let (low, high) = (a.min(b), a.max(b));
     if low == f64::NEG_INFINITY { high } else { high + (low - high).exp().ln_1p() }
 }
@@ -36,9 +35,11 @@ pub(super) enum Layer {
 }
 
 pub(super) struct Diagram<const N: usize> {
-    pub(super) layers: Vec<Layer>,
+    /// The variable of each layer.
+    pub(super) order: Vec<usize>,
+    layers: Vec<Layer>,
     /// The values of the functions at each node after the last layer.
-    pub(super) values: Vec<[bool; N]>,
+    values: Vec<[bool; N]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -79,29 +80,49 @@ fn value_of(outer: &Outer, tally: i64) -> bool {
     }
 }
 
+/// The order in which to read the variables. Independent ones may be read a term at a time, which
+/// leaves few terms unfinished at once.
+fn reading_order(distribution: &dyn Distribution, used: impl Iterator<Item = usize>) -> Vec<usize> {
+    let vars = distribution.vars();
+    let stateless =
+        |var| [false, true].iter().all(|&value| distribution.step(var, 0, value).state == 0);
+    if !(0..vars).all(stateless) {
+        return (0..vars).collect();
+    }
+    let (mut order, mut listed) = (Vec::with_capacity(vars), Bits::zeros(vars));
+    for var in used.chain(0..vars) {
+        order.extend((!listed.get(var)).then_some(var));
+        listed.set(var, true);
+    }
+    order
+}
+
 /// The event of each variable in use. A term holds one of 128 slots from its first variable to
 /// its last; there is no result if they run out.
-fn events<const N: usize>(functions: [&KTerm; N]) -> Option<BTreeMap<usize, Event<N>>> {
-    let mut uses = BTreeMap::<usize, Vec<_>>::new();
+fn events<const N: usize>(
+    functions: [&KTerm; N],
+    order: &[usize],
+) -> Option<FxHashMap<usize, Event<N>>> {
+    let (mut uses, mut unread) = (FxHashMap::<usize, Vec<_>>::default(), FxHashMap::default());
     for (function, kterm) in functions.iter().enumerate() {
         for (index, term) in kterm.terms().iter().enumerate() {
-            for (place, literal) in term.iter().enumerate() {
-                let is_last = place + 1 == term.len();
-                uses.entry(literal.var()).or_default().push((function, index, literal, is_last));
-            }
+            unread.insert((function, index), term.len());
+            term.iter().for_each(|y| uses.entry(y.var()).or_default().push((function, index, y)));
         }
     }
     let (mut slots, mut taken, mut open) = (FxHashMap::default(), 0u128, [0; N]);
-    let mut events = BTreeMap::new();
-    for (var, uses) in uses {
+    let mut events = FxHashMap::default();
+    for (&var, uses) in order.iter().filter_map(|var| uses.get_key_value(var)) {
         let (mut fails, mut ends) = ([0; 2], Vec::new());
-        for (function, index, literal, is_last) in uses {
+        for &(function, index, literal) in uses {
             let vacant = 1u128.checked_shl(taken.trailing_ones());
             let slot = (*slots.entry((function, index)).or_insert(vacant))?;
             taken |= slot;
             open[function] |= slot;
             fails[usize::from(!literal.value())] |= slot;
-            if is_last {
+            let unread = unread.get_mut(&(function, index))?;
+            *unread -= 1;
+            if *unread == 0 {
                 open[function] &= !slot;
                 ends.push((function, index, slot));
             }
@@ -154,24 +175,28 @@ fn independent_chance(
     (is_weight(zero) && is_weight(one) && states.iter().all(alike)).then(|| one / (zero + one))
 }
 
-/// Why there is no diagram.
-pub(super) enum Refusal {
-    TooLarge,
-    BadWeight { var: usize, weight: f64 },
-}
-
 impl<const N: usize> Diagram<N> {
-    /// The diagram, if it has at most `max_nodes` nodes.
+    /// The diagram, or nothing if it has over `max_nodes` nodes.
     pub(super) fn new(
         distribution: &dyn Distribution,
         functions: [&KTerm; N],
         max_nodes: usize,
-    ) -> Result<Self, Refusal> {
-        let events = events(functions).ok_or(Refusal::TooLarge)?;
+    ) -> Result<Option<Self>> {
+        let vars = distribution.vars();
+        let terms = functions.iter().flat_map(|kterm| kterm.terms());
+        let used = terms.flat_map(|term| term.iter()).map(|literal| literal.var());
+        if let Some(var) = used.clone().find(|&var| var >= vars) {
+            return Err(Error::Invalid(format!(
+                "x{} is past the distribution's {vars} variables",
+                var + 1
+            )));
+        }
+        let order = reading_order(distribution, used);
+        let Some(events) = events(functions, &order) else { return Ok(None) };
         let (mut nodes, mut states) = (vec![Node::start(functions)], vec![0]);
         let (mut layers, mut room) = (Vec::new(), max_nodes);
         let mut numbers = FxHashMap::default();
-        for var in 0..distribution.vars() {
+        for &var in &order {
             let event = events.get(&var);
             if event.is_none()
                 && let Some(chance) = independent_chance(distribution, var, &states)
@@ -179,14 +204,20 @@ impl<const N: usize> Diagram<N> {
                 layers.push(Layer::Free(chance));
                 continue;
             }
-            room = room.checked_sub(nodes.len()).ok_or(Refusal::TooLarge)?;
+            if nodes.len() > room {
+                return Ok(None);
+            }
+            room -= nodes.len();
             let (mut next, mut edges) = (Vec::new(), Vec::with_capacity(nodes.len()));
             numbers.clear();
             for node in &nodes {
                 let mut edge = |value| {
                     let step = distribution.step(var, node.state, value);
                     if !is_weight(step.weight) {
-                        return Err(Refusal::BadWeight { var, weight: step.weight });
+                        let (name, weight) = (var + 1, step.weight);
+                        return Err(Error::Invalid(format!(
+                            "a weight must be above 0 and finite, and x{name} has {weight}"
+                        )));
                     }
                     let mut node = Node { state: step.state, ..*node };
                     event.inspect(|event| node.read(event, value, functions));
@@ -209,10 +240,20 @@ impl<const N: usize> Diagram<N> {
                 value_of(functions[function].outer(), node.tallies[function])
             })
         };
-        Ok(Self { layers, values: nodes.iter().map(values).collect() })
+        Ok(Some(Self { order, layers, values: nodes.iter().map(values).collect() }))
     }
 
-    /// The logarithm of the weight of the points at which the functions' values are `wanted`.
+    /// ln P(`event` | `given`), of the functions' values. It is −∞ if the event is impossible.
+    pub(super) fn ln_chance(
+        &self,
+        event: impl Fn([bool; N]) -> bool,
+        given: impl Fn([bool; N]) -> bool,
+    ) -> f64 {
+        let both = self.ln_weight(|values| event(values) && given(values), |_, _| ());
+        if both.is_finite() { both - self.ln_weight(given, |_, _| ()) } else { both }
+    }
+
+    /// The logarithm of the weight, up to a factor, of the points whose values are `wanted`.
     /// `visit` gets each layer, last first, with the same for the paths from each node after it.
     pub(super) fn ln_weight(
         &self,

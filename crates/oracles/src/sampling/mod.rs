@@ -21,6 +21,7 @@ mod distribution;
 mod families;
 mod oracle;
 mod planted;
+mod rejection;
 mod sampler;
 
 pub use counted::Counted;

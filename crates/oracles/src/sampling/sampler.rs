@@ -31,13 +31,14 @@ impl Choice {
 
 /// A distribution, conditioned on a set of points. No draw is ever rejected.
 pub(super) struct Sampler {
-    choices: Vec<Choice>,
+    /// Each variable and how it is chosen, in the diagram's order.
+    choices: Vec<(usize, Choice)>,
 }
 
 impl Sampler {
     /// Conditions on the functions' values being `wanted`, unless they are at no point.
     pub(super) fn new<const N: usize>(diagram: &Diagram<N>, wanted: [bool; N]) -> Option<Self> {
-        let mut choices = Vec::with_capacity(diagram.layers.len());
+        let mut choices = Vec::with_capacity(diagram.order.len());
         let condition = |layer: &Layer, after: &[f64]| {
             choices.push(match layer {
                 Layer::Free(chance) => Choice::Free(*chance),
@@ -49,52 +50,54 @@ impl Sampler {
             });
         };
         let ln_weight = diagram.ln_weight(|values| values == wanted, condition);
-        choices.reverse();
+        let choices = diagram.order.iter().copied().zip(choices.into_iter().rev()).collect();
         ln_weight.is_finite().then_some(Self { choices })
     }
 
     pub(super) fn point(&self, rng: &mut Rng) -> Point {
-        let mut node = 0;
-        let choose = |choice: &Choice| follow(choice.at(node), &mut node, rng);
-        self.choices.iter().map(choose).collect()
+        let (mut point, mut node) = (Point::zeros(self.choices.len()), 0);
+        for (var, choice) in &self.choices {
+            point.set(*var, follow(choice.at(node), &mut node, rng));
+        }
+        point
     }
 
     pub(super) fn columns(&self, rows: usize, rng: &mut Rng) -> Columns {
         let mut nodes = vec![0u32; rows];
-        let column = |choice: &Choice| {
+        let mut columns = vec![Bits::default(); self.choices.len()];
+        for (var, choice) in &self.choices {
             let word = |nodes: &mut [u32]| match choice {
                 Choice::Free(chance) => biased_word(*chance, rng),
                 Choice::Forks(forks) => nodes.iter_mut().rfold(0, |word, node| {
                     word << 1 | u64::from(follow(forks[*node as usize], node, rng))
                 }),
             };
-            Bits::from_words(nodes.chunks_mut(64).map(word).collect(), rows)
-        };
-        Columns::new(self.choices.iter().map(column).collect(), rows)
+            columns[*var] = Bits::from_words(nodes.chunks_mut(64).map(word).collect(), rows);
+        }
+        Columns::new(columns, rows)
     }
 
     /// Sends all the draws down the diagram together, splitting them binomially at each node, so
     /// that the cost grows with the distinct points and not with `count`.
     pub(super) fn multiset(&self, count: u64, rng: &mut Rng) -> Vec<(Point, u64)> {
         let mut drawn = Vec::new();
-        let mut waiting = Vec::from_iter((count > 0).then(|| (Point::default(), 0, count)));
-        while let Some((mut point, mut node, mut count)) = waiting.pop() {
-            for choice in &self.choices[point.len()..] {
+        let blank = Point::zeros(self.choices.len());
+        let mut waiting = Vec::from_iter((count > 0).then_some((blank, 0, 0, count)));
+        while let Some((mut point, depth, mut node, mut count)) = waiting.pop() {
+            for (depth, &(var, ref choice)) in self.choices.iter().enumerate().skip(depth) {
                 let fork = choice.at(node);
                 if count == 1 {
-                    point.push(follow(fork, &mut node, rng));
+                    point.set(var, follow(fork, &mut node, rng));
                     continue;
                 }
                 let ones =
                     rng.sample(Binomial::new(count, fork.chance).expect("it is a probability"));
                 let value = ones == count;
                 if ones > 0 && !value {
-                    let mut other = point.clone();
-                    other.push(true);
-                    waiting.push((other, fork.to[1], ones));
+                    waiting.push((point.flipped([var]), depth + 1, fork.to[1], ones));
                     count -= ones;
                 }
-                point.push(value);
+                point.set(var, value);
                 node = fork.to[usize::from(value)];
             }
             drawn.push((point, count));
