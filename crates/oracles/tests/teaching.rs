@@ -95,3 +95,31 @@ fn streams_differ_by_seed_and_by_purpose() {
         assert!(seen.insert(Point::random(64, &mut stream(seed, purpose))));
     }
 }
+
+/// Claims that every target is false.
+struct Boaster;
+
+impl ExactLearner for Boaster {
+    fn learn(&self, _: &ExactProblem, _: &mut dyn Teacher, _: &mut Rng) -> Result<Outcome> {
+        Ok(Outcome::new(Formula::Constant(false), Status::Exact))
+    }
+}
+
+impl PacLearner for Boaster {
+    fn learn(
+        &self,
+        _: &PacProblem,
+        _: &mut dyn ExampleOracle,
+        _: &mut Rng,
+    ) -> Result<Outcome<boolcore::KTerm>> {
+        Ok(Outcome::new(boolcore::KTerm::constant(false), Status::Certified))
+    }
+}
+
+#[test]
+fn the_conformance_suite_catches_a_wrong_learner() {
+    let violation = conformance::check_exact(&Boaster, 0).unwrap_err().to_string();
+    assert!(violation.contains("must be learned exactly"), "{violation}");
+    let violation = conformance::check_pac(&Boaster).unwrap_err().to_string();
+    assert!(violation.contains("a constant must be learned"), "{violation}");
+}

@@ -1,0 +1,93 @@
+//! The result of `exact`, for people and as JSON.
+
+use std::io::{self, Write};
+
+use boolcore::{DnfWithExceptions, Formula, Point};
+use oracles::teaching::Counts;
+use oracles::{Answer, ExactProblem, Status};
+use serde::Serialize;
+
+/// The most lies that the text lists. JSON has them all.
+const LIES_SHOWN: usize = 20;
+
+#[derive(Serialize)]
+pub(super) struct ExactResult {
+    formula: Formula,
+    status: Status,
+    /// The formula's terms, if it is a DNF but for its exceptions.
+    terms: Option<Vec<Formula>>,
+    exceptions: Vec<Point>,
+    membership_queries: u64,
+    equivalence_queries: u64,
+    /// Lies are known only once the target is.
+    lies: Option<Vec<Lie>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Lie {
+    point: Point,
+    answer: String,
+}
+
+impl ExactResult {
+    pub(super) fn new(
+        formula: &Formula,
+        status: Status,
+        problem: &ExactProblem,
+        sent: Counts,
+    ) -> Self {
+        let parts = DnfWithExceptions::from_formula(formula, problem.vars());
+        Self {
+            formula: formula.clone(),
+            status,
+            terms: parts
+                .as_ref()
+                .map(|f| f.dnf.terms.iter().map(|term| term.to_formula()).collect()),
+            exceptions: parts.unwrap_or_default().exceptions,
+            membership_queries: sent.membership,
+            equivalence_queries: sent.equivalence,
+            lies: None,
+            error: None,
+        }
+    }
+
+    pub(super) fn with_lies(self, lies: Option<Vec<(Point, Answer)>>) -> Self {
+        let lie = |(point, answer): (Point, Answer)| Lie { point, answer: answer.to_string() };
+        Self { lies: lies.map(|lies| lies.into_iter().map(lie).collect()), ..self }
+    }
+
+    pub(super) fn with_error(self, error: &oracles::Error) -> Self {
+        Self { error: Some(error.to_string()), ..self }
+    }
+
+    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        match &self.terms {
+            Some(terms) if !self.exceptions.is_empty() => {
+                writeln!(out, "{}\nexcept at these points:", Formula::or(terms.iter().cloned()))?;
+                self.exceptions.iter().try_for_each(|point| writeln!(out, "  {point}"))?;
+            }
+            _ => writeln!(out, "{}", self.formula)?,
+        }
+        let meaning = match self.status {
+            Status::Exact => "the teacher accepted it",
+            _ => "this is the best formula so far",
+        };
+        let Self { status, membership_queries, equivalence_queries, .. } = self;
+        writeln!(out, "\nstatus:  {status} ({meaning})")?;
+        writeln!(
+            out,
+            "queries: {membership_queries} membership, {equivalence_queries} equivalence"
+        )?;
+        let Some(lies) = &self.lies else { return Ok(()) };
+        writeln!(out, "lies:    {}", lies.len())?;
+        for Lie { point, answer } in lies.iter().take(LIES_SHOWN) {
+            writeln!(out, "  said {answer} at {point}")?;
+        }
+        if lies.len() > LIES_SHOWN {
+            writeln!(out, "  and {} more, which --json lists", lies.len() - LIES_SHOWN)?;
+        }
+        Ok(())
+    }
+}

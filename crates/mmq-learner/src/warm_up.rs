@@ -1,1 +1,0 @@
-//! Angluin's section 3.
