@@ -29,3 +29,13 @@ pub(crate) fn finish(command: &mut Command, status: i32) -> (String, String) {
 pub(crate) fn json(command: &mut Command) -> serde_json::Value {
     serde_json::from_str(&finish(command, 0).0).unwrap()
 }
+
+/// Whether a test can use `program`. Without it the test is skipped, except in CI, where it fails.
+pub(crate) fn installed(program: &str) -> bool {
+    let found = std::process::Command::new(program).arg("--version").output().is_ok();
+    assert!(found || std::env::var_os("CI").is_none(), "CI needs {program}");
+    if !found {
+        eprintln!("skipped: {program} is not installed");
+    }
+    found
+}
