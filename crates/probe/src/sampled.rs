@@ -1,0 +1,113 @@
+//! The loop for more options than can be tried in every combination: follow leads, work off the
+//! checklist, refit.
+
+use boolcore::Point;
+use oracles::{Result, Rng};
+use rand::RngExt;
+
+use crate::check::{Check, Region, TRIES, fails_outside};
+use crate::checklist::{Checklist, MIXED};
+use crate::guess::Effort;
+use crate::history::{Batch, Noise, Purpose, Run};
+use crate::leads::Leads;
+use crate::session::Session;
+use crate::ways::ways_to_fail;
+
+/// The runs before the first fit.
+const OPENING: usize = 32;
+/// The runs in a batch. It never depends on the number of jobs, so neither does the result.
+const BATCH: usize = 16;
+/// The runs in a batch once the guess has stood for that many.
+const CALM_BATCH: usize = 32;
+/// How often a configuration that should fail is run before its passing is believed.
+const PATIENCE: usize = 5;
+
+impl Session<'_> {
+    /// Runs the program until the guess has had all its checks and no lead is open.
+    pub(crate) fn sample(&mut self, rng: &mut Rng) -> Result<()> {
+        self.open(rng)?;
+        loop {
+            let batch = self.next_batch(rng);
+            if batch.is_empty() {
+                if !self.refit(Effort::Thorough, rng) {
+                    return Ok(());
+                }
+                continue;
+            }
+            let first = self.history.runs().len();
+            self.run(batch)?;
+            if self.history.runs()[first..].iter().any(Run::disagrees) {
+                self.refit(Effort::Quick, rng);
+            }
+        }
+    }
+
+    fn open(&mut self, rng: &mut Rng) -> Result<()> {
+        let densities = [0, 100].into_iter().chain(MIXED.into_iter().cycle()).take(OPENING);
+        let checks = densities.map(|density| Check { region: Region::Anywhere, density });
+        let mut batch = self.unconfirmed(&self.settings.hints, &Purpose::Hint);
+        batch.extend(checks.map(|check| self.draw(check, rng)));
+        self.run(batch)?;
+        self.refit(Effort::Quick, rng);
+        self.guess.fresh_from = self.history.runs().len();
+        Ok(())
+    }
+
+    fn next_batch(&mut self, rng: &mut Rng) -> Batch {
+        let (guess, history, vars) = (&self.guess, &self.history, self.vars);
+        let noise = Noise::of(history.flakiness());
+        let checks = self.settings.checks;
+        let due = Checklist { guess, history, noise, vars, checks }.due(rng);
+        let calm = history.runs().len() - guess.worded_at >= CALM_BATCH;
+        let size = if calm { CALM_BATCH } else { BATCH };
+
+        let mut batch = self.unconfirmed(&self.settings.hints, &Purpose::Hint);
+        let room = if due.is_empty() { size } else { size * 3 / 4 };
+        batch.extend(self.leads().follow(history, &guess.formula, room, rng));
+        if due.is_empty() && batch.is_empty() {
+            let ways = ways_to_fail(&guess.formula, history, vars);
+            return self.unconfirmed(&ways, &Purpose::Confirmation);
+        }
+        let room = size.saturating_sub(batch.len());
+        batch.extend(due.into_iter().take(room).map(|check| self.draw(check, rng)));
+        batch
+    }
+
+    /// Those of `points` that should fail, but have not done so yet.
+    fn unconfirmed(&self, points: &[Point], purpose: &Purpose) -> Batch {
+        let unconfirmed = points.iter().filter(|point| {
+            self.history.failures_at(point).count == 0
+                && self.history.runs_at(point).count() < PATIENCE
+        });
+        unconfirmed.map(|point| (point.clone(), purpose.clone())).collect()
+    }
+
+    /// A configuration for `check`, which is new unless its region is used up.
+    fn draw(&mut self, check: Check, rng: &mut Rng) -> (Point, Purpose) {
+        let formula = &self.guess.formula;
+        let mut point = check.draw(formula, self.vars, rng);
+        for _ in 0..TRIES {
+            if self.history.claim(&point) {
+                break;
+            }
+            let nudged = point.flipped([rng.random_range(0..self.vars)]);
+            if check.region.contains(&nudged, formula) || !check.region.contains(&point, formula) {
+                point = nudged;
+            }
+        }
+        (point, Purpose::Check(check))
+    }
+
+    fn leads(&self) -> Leads {
+        let noise = Noise::of(self.history.flakiness());
+        Leads::of(&self.history, &self.guess.formula, self.vars, noise)
+    }
+
+    /// Returns whether the guess changed.
+    fn refit(&mut self, effort: Effort, rng: &mut Rng) -> bool {
+        let suggested = self.leads().suggestion(&self.history, fails_outside(&self.guess.formula));
+        let changed = self.guess.refit(&mut self.history, suggested, effort, rng);
+        self.program.on_guess(&self.guess.formula);
+        changed
+    }
+}
