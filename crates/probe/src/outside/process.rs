@@ -1,0 +1,123 @@
+//! One run of the command, and what it counts as.
+
+use std::fmt;
+use std::io;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use oracles::outside::{Ending, ProcessGroup};
+use oracles::{Answer, Error, Result};
+use serde::{Deserialize, Serialize};
+
+use super::Pattern;
+use super::output::Capture;
+
+/// The exit status for "this configuration cannot be tested", as in `git bisect`.
+const SKIP: i32 = 125;
+/// The exit statuses with which shells say that they could not run a program.
+const NOT_RUN: [i32; 2] = [126, 127];
+
+/// What counts as a failure.
+#[derive(Clone, Debug, Default)]
+pub struct Rules {
+    /// How long a run may take before it is killed.
+    pub timeout: Option<Duration>,
+    /// Whether a time-out is a failure, and not "don't know".
+    pub timeout_fails: bool,
+    /// What a failure must print, on either stream. One that does not counts as a pass.
+    pub fails_with: Option<Pattern>,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Exit {
+    /// With this exit status.
+    Status(i32),
+    /// By this signal.
+    Signal(i32),
+    /// It was killed at the time limit.
+    Timeout,
+}
+
+impl From<ExitStatus> for Exit {
+    fn from(status: ExitStatus) -> Self {
+        #[cfg(unix)]
+        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+            return Self::Signal(signal);
+        }
+        Self::Status(status.code().unwrap_or(-1))
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Status(status) => write!(f, "exit status {status}"),
+            Self::Signal(signal) => write!(f, "signal {signal}"),
+            Self::Timeout => write!(f, "time-out"),
+        }
+    }
+}
+
+/// What is remembered of a run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// How it ended.
+    pub exit: Exit,
+    /// Whether it printed what a failure must. True if there is no such rule.
+    pub matched: bool,
+    /// The last lines of its standard error, at most 1,000 bytes.
+    pub error_output: String,
+}
+
+impl Rules {
+    /// What `outcome` counts as.
+    pub fn judge(&self, outcome: &Outcome) -> Answer {
+        match outcome.exit {
+            Exit::Status(0) => Answer::False,
+            Exit::Status(SKIP) => Answer::DontKnow,
+            Exit::Timeout if !self.timeout_fails => Answer::DontKnow,
+            _ => outcome.matched.into(),
+        }
+    }
+
+    /// Runs a program to its end, and then kills whatever it has left in its process group.
+    pub(crate) fn run(&self, arguments: &[String], interrupted: &AtomicBool) -> Result<Outcome> {
+        let program = &arguments[0];
+        let broken = |error: io::Error| Error::Oracle(format!("while running {program}: {error}"));
+        let pattern = self.fails_with.as_ref();
+        let mut command = Command::new(program);
+        let (errors, pipe) = Capture::start(pattern).map_err(broken)?;
+        command.args(&arguments[1..]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(pipe);
+        let mut output = None;
+        if pattern.is_some() {
+            let (capture, pipe) = Capture::start(pattern).map_err(broken)?;
+            output = Some(capture);
+            command.stdout(pipe);
+        }
+
+        let mut group = ProcessGroup::spawn(command)
+            .map_err(|error| Error::Invalid(format!("cannot start {program}: {error}")))?;
+        let ending = group.wait_until(self.timeout.map(|limit| Instant::now() + limit), interrupted);
+        drop(group);
+        let errors = errors.finish().map_err(broken)?;
+        let output = output.map(Capture::finish).transpose().map_err(broken)?.unwrap_or_default();
+
+        // What interrupted us may have hit the child too, and that is no failure of its own.
+        let exit = match ending.map_err(broken)? {
+            Ending::Exited(status) if status.success() || !interrupted.load(Ordering::Relaxed) => {
+                status.into()
+            }
+            Ending::TimedOut => Exit::Timeout,
+            _ => return Err(Error::BudgetSpent),
+        };
+        if NOT_RUN.map(Exit::Status).contains(&exit) {
+            let cause = format!("{program} ended with {exit}, which means that a program could not be run");
+            return Err(Error::Oracle([cause, errors.tail].join("\n").trim_end().into()));
+        }
+        let matched = pattern.is_none() || errors.matched || output.matched;
+        Ok(Outcome { exit, matched, error_output: errors.tail })
+    }
+}
