@@ -44,7 +44,10 @@ fn main() {
                     exact += 1;
                 } else {
                     let (found, wanted) = (report.formula.to_formula(), target.formula);
-                    eprintln!("\n{flaw:?}, seed {seed}, {:?}: {found}\n  for {wanted}", report.verdict);
+                    eprintln!(
+                        "\n{flaw:?}, seed {seed}, {:?}: {found}\n  for {wanted}",
+                        report.verdict
+                    );
                 }
             }
             runs.sort_unstable();
@@ -56,5 +59,7 @@ fn main() {
         println!(" {:.2} |", 1000.0 * seconds / all_runs as f64);
     }
     let all = trials as usize * kinds.len() * flaws.len();
-    println!("\n{all_exact} of {all} exact. A cell has the median and the most runs of {trials} trials.");
+    println!(
+        "\n{all_exact} of {all} exact. A cell has the median and the most runs of {trials} trials."
+    );
 }

@@ -85,7 +85,9 @@ impl Check {
                 return point;
             }
             Region::Outside => term_values(formula, rng, |values| !formula.outer().eval(values)),
-            Region::Both(first, second) => terms.iter().map(|t| t == first || t == second).collect(),
+            Region::Both(first, second) => {
+                terms.iter().map(|t| t == first || t == second).collect()
+            }
             Region::Inside(term) => {
                 held.extend(term.iter());
                 context(formula, term, rng)
@@ -132,7 +134,7 @@ fn term_values(formula: &KTerm, rng: &mut Rng, suit: impl Fn(Vec<bool>) -> bool)
 
 /// Flips literals, other than those `held`, until none of `terms` holds. A flip can bring another
 /// term on, so the number of flips is bounded.
-pub(crate) fn break_terms(terms: &[&Term], held: &[Literal], point: &mut Point, rng: &mut Rng) {
+fn break_terms(terms: &[&Term], held: &[Literal], point: &mut Point, rng: &mut Rng) {
     let free = |term: &Term| term.iter().filter(|lit| !held.contains(lit)).collect::<Vec<_>>();
     for _ in 0..4 * terms.len() {
         let holding = terms.iter().filter(|term| term.eval(point)).map(|term| free(term));

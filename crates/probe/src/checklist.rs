@@ -17,8 +17,19 @@ pub(crate) const MIXED: [u32; 8] = [50, 90, 10, 75, 25, 97, 3, 60];
 
 /// Densities outside, each with its share in percent. Most are near a half, the only place where a
 /// term with options both on and off shows; a term of one sign shows at once at an end.
-const OUTSIDE: [(u32, usize); 11] =
-    [(60, 42), (50, 27), (75, 14), (90, 4), (97, 2), (100, 1), (40, 4), (25, 3), (10, 1), (3, 1), (0, 1)];
+const OUTSIDE: [(u32, usize); 11] = [
+    (60, 42),
+    (50, 27),
+    (75, 14),
+    (90, 4),
+    (97, 2),
+    (100, 1),
+    (40, 4),
+    (25, 3),
+    (10, 1),
+    (3, 1),
+    (0, 1),
+];
 
 /// Densities inside a term. The first two between them catch any one missing literal.
 const INSIDE: [u32; 6] = [0, 100, 25, 75, 10, 90];

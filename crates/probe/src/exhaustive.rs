@@ -80,7 +80,8 @@ fn log_odds_of_failing(votes: &[Share]) -> Vec<f64> {
 /// A short list of ways to fail. A combination without an answer may go either way.
 fn formula_of(votes: &[Share], odds: &[f64]) -> KTerm {
     let must: Bits = odds.iter().map(|&odds| odds > 0.0).collect();
-    let may: Bits = votes.iter().zip(must.iter()).map(|(vote, must)| must || vote.of == 0).collect();
+    let may: Bits =
+        votes.iter().zip(must.iter()).map(|(vote, must)| must || vote.of == 0).collect();
     let mut terms = minimise::cover(&must, &may).terms;
     if terms.iter().any(|term| term.is_empty()) {
         return KTerm::constant(true);

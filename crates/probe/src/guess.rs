@@ -57,7 +57,7 @@ impl Guess {
         if effort == Effort::Thorough && self.found.k() > 0 {
             starts.push(KTerm::constant(false));
         }
-        let resume = |start| search::resume(&sample, &options(effort, rng), start);
+        let resume = |start| search::resume(&sample, &effort.options(rng), start);
         let fits: Vec<Found> = starts.iter().flat_map(resume).collect();
         let Some(best) = fits.iter().min_by(|a, b| a.bits.total_cmp(&b.bits)) else { return false };
         let mut close = fits.iter().filter(|fit| fit.bits < best.bits + SMALLEST_GAIN);
@@ -82,13 +82,15 @@ impl Guess {
     }
 }
 
-fn options(effort: Effort, rng: &mut Rng) -> Options<'static> {
-    let (budget, stalls) = match effort {
-        Effort::Quick => (40_000_000, 3),
-        Effort::Thorough => (300_000_000, 12),
-    };
-    // A few hundred runs cannot fill a larger table.
-    Options { budget, stalls, max_table_terms: 8, seed: rng.next_u64(), ..Options::default() }
+impl Effort {
+    pub(crate) fn options(self, rng: &mut Rng) -> Options<'static> {
+        let (budget, stalls) = match self {
+            Effort::Quick => (40_000_000, 3),
+            Effort::Thorough => (300_000_000, 12),
+        };
+        // A few hundred runs cannot fill a larger table.
+        Options { budget, stalls, max_table_terms: 8, seed: rng.next_u64(), ..Options::default() }
+    }
 }
 
 /// `formula` with one more term, if it is an OR or a NOR.
@@ -103,7 +105,7 @@ pub(crate) fn is_union(formula: &KTerm) -> bool {
 }
 
 /// The same function as a list of ways to fail, where that is no longer.
-fn reworded(formula: &KTerm) -> KTerm {
+pub(crate) fn reworded(formula: &KTerm) -> KTerm {
     let terms = formula.terms();
     let negated = || terms.iter().flat_map(Term::iter).map(|literal| !literal);
     let (mut terms, outer) = match as_union(formula) {
@@ -126,7 +128,9 @@ fn as_union(formula: &KTerm) -> Option<Outer> {
     let without_terms = outer.eval(vec![false; formula.k()]);
     let union = match outer {
         Outer::AnyOf | Outer::NoneOf => true,
-        Outer::Count(cells) | Outer::Table(cells) => cells.iter().skip(1).all(|v| v != without_terms),
+        Outer::Count(cells) | Outer::Table(cells) => {
+            cells.iter().skip(1).all(|v| v != without_terms)
+        }
         _ => formula.k() <= 1,
     };
     union.then_some(if without_terms { Outer::NoneOf } else { Outer::AnyOf })

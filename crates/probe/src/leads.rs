@@ -6,6 +6,7 @@
 use boolcore::{Bits, KTerm, Literal, Point, Term};
 use oracles::Rng;
 
+use crate::blind::BlindSpots;
 use crate::guess::mentioned;
 use crate::history::{Batch, History, Noise, Purpose, Run};
 use crate::report::Share;
@@ -64,10 +65,19 @@ impl Leads {
             if let Some(lead) = parent {
                 let lead = &mut leads[lead];
                 lead.observe(&runs[lead.root], run, noise);
-            } else if run.disagrees() && let Some(score) = first_score(run, noise) {
+            } else if run.disagrees()
+                && let Some(score) = first_score(run, noise)
+            {
                 lead_of[index] = Some(leads.len());
                 let suspects = Suspects::new(&run.point, &mentioned);
-                leads.push(Lead { root: index, score, suspects, repeats: 0, hits: 0, neighbours: 0 });
+                leads.push(Lead {
+                    root: index,
+                    score,
+                    suspects,
+                    repeats: 0,
+                    hits: 0,
+                    neighbours: 0,
+                });
             }
         }
         leads.retain(|lead| lead.score > 0.0 && lead.neighbours < MAX_NEIGHBOURS.1);
@@ -83,6 +93,7 @@ impl Leads {
         &self,
         history: &History,
         formula: &KTerm,
+        blind_spots: &BlindSpots,
         room: usize,
         rng: &mut Rng,
     ) -> Batch {
@@ -99,7 +110,8 @@ impl Leads {
             let keep = if lead.score < CONVINCING_SCORE { KEEP_CHANCE.0 } else { KEEP_CHANCE.1 };
             // A flip that changes the guess's value would not test the lead.
             let allowed = |point: &Point, var| {
-                !self.mentioned.get(var) || formula.eval(point) == root.predicted
+                (!self.mentioned.get(var) || formula.eval(point) == root.predicted)
+                    && !blind_spots.contain(point)
             };
             let count = ((lead.score / 2.5).ceil() as usize).min(MAX_NEIGHBOURS.0).min(room);
             (0..count)
@@ -155,7 +167,8 @@ impl Lead {
         // The chance of this outcome if the run kept the cause, and if it has none.
         let hidden = noise.where_predicted(!root.predicted).min(HOPELESS_NOISE);
         let stray = noise.where_predicted(root.predicted).min(HOPELESS_NOISE);
-        let (kept, lost) = if run.disagrees() { (1.0 - hidden, stray) } else { (hidden, 1.0 - stray) };
+        let (kept, lost) =
+            if run.disagrees() { (1.0 - hidden, stray) } else { (hidden, 1.0 - stray) };
         self.score += (self.suspects.observe(&flipped, kept, lost) / lost).log2();
     }
 }

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blind;
 mod check;
 mod checklist;
 mod exhaustive;

@@ -16,6 +16,10 @@ pub struct Report {
     pub runs: usize,
     /// How many of the answered runs failed.
     pub failures: Share,
+    /// How many disagree with the formula.
+    pub disagreeing: usize,
+    /// Where runs give no answer, if that follows a pattern. The formula says nothing there.
+    pub unanswered_when: Option<KTerm>,
     /// Whether the options were so few that every combination was to be run.
     pub exhaustive: bool,
     /// The checks that were made after the formula was found.
@@ -79,7 +83,8 @@ impl Share {
 /// Counts the values that are true.
 impl FromIterator<bool> for Share {
     fn from_iter<I: IntoIterator<Item = bool>>(values: I) -> Self {
-        let add = |share: Self, value| Self { count: share.count + usize::from(value), of: share.of + 1 };
+        let add =
+            |share: Self, value| Self { count: share.count + usize::from(value), of: share.of + 1 };
         values.into_iter().fold(Self::default(), add)
     }
 }

@@ -20,13 +20,19 @@ const BATCH: usize = 16;
 /// The runs in a batch once the guess has stood for that many.
 const CALM_BATCH: usize = 32;
 /// How often a configuration that should fail is run before its passing is believed.
-const PATIENCE: usize = 5;
+const PATIENCE: usize = 6;
+/// One draw in this many does not avoid the blind spots, which may be smaller than they seem.
+const BLIND_DRAWS: u32 = 8;
 
 impl Session<'_> {
     /// Runs the program until the guess has had all its checks and no lead is open.
     pub(crate) fn sample(&mut self, rng: &mut Rng) -> Result<()> {
         self.open(rng)?;
+        if self.history.runs().iter().all(|run| run.failed.is_none()) {
+            return Ok(());
+        }
         loop {
+            self.blind_spots.update(&self.history, self.vars, rng);
             let batch = self.next_batch(rng);
             if batch.is_empty() {
                 if !self.refit(Effort::Thorough, rng) {
@@ -63,7 +69,7 @@ impl Session<'_> {
 
         let mut batch = self.unconfirmed(&self.settings.hints, &Purpose::Hint);
         let room = if due.is_empty() { size } else { size * 3 / 4 };
-        batch.extend(self.leads().follow(history, &guess.formula, room, rng));
+        batch.extend(self.leads().follow(history, &guess.formula, &self.blind_spots, room, rng));
         if due.is_empty() && batch.is_empty() {
             let ways = ways_to_fail(&guess.formula, history, vars);
             return self.unconfirmed(&ways, &Purpose::Confirmation);
@@ -76,8 +82,10 @@ impl Session<'_> {
     /// Those of `points` that should fail, but have not done so yet.
     fn unconfirmed(&self, points: &[Point], purpose: &Purpose) -> Batch {
         let unconfirmed = points.iter().filter(|point| {
-            self.history.failures_at(point).count == 0
-                && self.history.runs_at(point).count() < PATIENCE
+            let (failures, runs) =
+                (self.history.failures_at(point), self.history.runs_at(point).count());
+            let unanswered = runs - failures.of;
+            failures.count == 0 && runs + 2 * unanswered < PATIENCE
         });
         unconfirmed.map(|point| (point.clone(), purpose.clone())).collect()
     }
@@ -86,12 +94,17 @@ impl Session<'_> {
     fn draw(&mut self, check: Check, rng: &mut Rng) -> (Point, Purpose) {
         let formula = &self.guess.formula;
         let mut point = check.draw(formula, self.vars, rng);
+        let missed = !check.region.contains(&point, formula);
+        let allowed = |point: &Point| missed || check.region.contains(point, formula);
+        if !rng.random_ratio(1, BLIND_DRAWS) {
+            self.blind_spots.avoid(&mut point, allowed, rng);
+        }
         for _ in 0..TRIES {
             if self.history.claim(&point) {
                 break;
             }
             let nudged = point.flipped([rng.random_range(0..self.vars)]);
-            if check.region.contains(&nudged, formula) || !check.region.contains(&point, formula) {
+            if allowed(&nudged) {
                 point = nudged;
             }
         }

@@ -4,6 +4,7 @@ use boolcore::Point;
 use oracles::{Error, Result, Rng};
 use rustc_hash::FxHashSet;
 
+use crate::blind::BlindSpots;
 use crate::check::Region;
 use crate::guess::Guess;
 use crate::history::{Batch, History, Purpose, Run};
@@ -49,10 +50,20 @@ pub fn probe(
         return Err(Error::Invalid(format!("a probe takes 1 to {MAX_OPTIONS} options")));
     }
     if settings.hints.iter().any(|hint| hint.len() != options) {
-        return Err(Error::Invalid(format!("a hint must have {options} bits, one for each option")));
+        return Err(Error::Invalid(format!(
+            "a hint must have {options} bits, one for each option"
+        )));
     }
     let (history, guess) = (History::new(settings.max_runs), Guess::new(options));
-    let mut session = Session { vars: options, program, settings, history, guess, undecided: false };
+    let mut session = Session {
+        vars: options,
+        program,
+        settings,
+        history,
+        guess,
+        blind_spots: BlindSpots::default(),
+        undecided: false,
+    };
     let ending = if session.is_exhaustive() {
         session.enumerate()
     } else {
@@ -70,6 +81,7 @@ pub(crate) struct Session<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) history: History,
     pub(crate) guess: Guess,
+    pub(crate) blind_spots: BlindSpots,
     /// Whether some combination was run many times and is still in doubt.
     pub(crate) undecided: bool,
 }
@@ -130,7 +142,9 @@ impl Session<'_> {
         let formula = &self.guess.formula;
         let disagreeing = Share { count: fresh.runs - fresh.agreed, of: fresh.runs }.rate();
         let unexplained = |hint: &Point| {
-            !formula.eval(hint) && self.history.failures_at(hint).count > 0 && self.is_stubborn(hint)
+            !formula.eval(hint)
+                && self.history.failures_at(hint).count > 0
+                && self.is_stubborn(hint)
         };
         // "Never fails" would be false of a program with a few failures that always come back.
         let hides_exceptions = formula.k() == 0 && stubborn.rate() > 0.5;
@@ -168,6 +182,8 @@ impl Session<'_> {
             verdict: if finished { self.verdict(&fresh, stubborn) } else { Verdict::Unfinished },
             runs: history.runs().len(),
             failures: history.runs().iter().filter_map(|run| run.failed).collect(),
+            disagreeing: history.runs().iter().filter(|run| run.disagrees()).count(),
+            unanswered_when: self.blind_spots.formula.clone(),
             exhaustive: self.is_exhaustive(),
             fresh,
             flakiness: history.flakiness(),

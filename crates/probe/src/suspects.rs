@@ -84,7 +84,8 @@ impl Suspects {
             let cleared = needed < 0.1 / root.len() as f64;
             // The first telling flip may overshoot: that is how a likely option is tested alone.
             let affordable = intact * (1.0 - needed) >= keep * 0.85 || intact > POINTLESS;
-            if needed > CERTAIN || !affordable || if cleared { place > 0.5 } else { intact < keep } {
+            if needed > CERTAIN || !affordable || if cleared { place > 0.5 } else { intact < keep }
+            {
                 continue;
             }
             point.flip(var);

@@ -21,7 +21,8 @@ pub(crate) fn ways_to_fail(formula: &KTerm, history: &History, vars: usize) -> V
     let mentioned = crate::guess::mentioned(formula, vars);
     // Only checks are used, so that running the result cannot change it.
     let failing = history.runs().iter().filter(|run| run.predicted && run.check().is_some());
-    let mut ways: Vec<Point> = failing.map(|run| cut_down(&run.point, formula, &mentioned)).collect();
+    let mut ways: Vec<Point> =
+        failing.map(|run| cut_down(&run.point, formula, &mentioned)).collect();
     ways.sort_by_cached_key(|way| (way.count_ones(), way.iter_ones().collect::<Vec<_>>()));
     ways.dedup();
 

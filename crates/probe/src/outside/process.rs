@@ -100,7 +100,8 @@ impl Rules {
 
         let mut group = ProcessGroup::spawn(command)
             .map_err(|error| Error::Invalid(format!("cannot start {program}: {error}")))?;
-        let ending = group.wait_until(self.timeout.map(|limit| Instant::now() + limit), interrupted);
+        let ending =
+            group.wait_until(self.timeout.map(|limit| Instant::now() + limit), interrupted);
         drop(group);
         let errors = errors.finish().map_err(broken)?;
         let output = output.map(Capture::finish).transpose().map_err(broken)?.unwrap_or_default();
@@ -114,7 +115,8 @@ impl Rules {
             _ => return Err(Error::BudgetSpent),
         };
         if NOT_RUN.map(Exit::Status).contains(&exit) {
-            let cause = format!("{program} ended with {exit}, which means that a program could not be run");
+            let cause =
+                format!("{program} ended with {exit}, which means that a program could not be run");
             return Err(Error::Oracle([cause, errors.tail].join("\n").trim_end().into()));
         }
         let matched = pattern.is_none() || errors.matched || output.matched;

@@ -67,10 +67,12 @@ impl Target {
 
     /// 30 to 500 options, and 1 to 8 terms of 1 to 5 literals, of which 85% are positive.
     fn random_dnf(overlapping: bool, rng: &mut Rng) -> Self {
-        let sizes: Vec<usize> = (0..rng.random_range(1..=8)).map(|_| rng.random_range(1..=5)).collect();
+        let sizes: Vec<usize> =
+            (0..rng.random_range(1..=8)).map(|_| rng.random_range(1..=5)).collect();
         let total: usize = sizes.iter().sum();
         let options = ((30.0 * (500.0f64 / 30.0).powf(rng.random())) as usize).max(total);
-        let mut pool: Vec<_> = (0..options).map(|v| Literal::new(v, rng.random_bool(0.85))).collect();
+        let mut pool: Vec<_> =
+            (0..options).map(|v| Literal::new(v, rng.random_bool(0.85))).collect();
         pool.shuffle(rng);
         pool.truncate(if overlapping { (total * 3 / 5).max(5) } else { total });
         let term = |&size: &usize| {

@@ -81,7 +81,8 @@ pub(super) fn run(args: Args) -> CommandResult {
     };
     let Args { timeout, timeout_fails, fails_with, .. } = args;
     let interrupted = interrupt::flag()?;
-    let mut runner = Runner::new(&command, Rules { timeout, timeout_fails, fails_with }, &interrupted);
+    let mut runner =
+        Runner::new(&command, Rules { timeout, timeout_fails, fails_with }, &interrupted);
     if let Some(path) = &args.journal {
         runner = runner.with_journal(path)?;
         if runner.recorded() > 0 {
@@ -92,11 +93,15 @@ pub(super) fn run(args: Args) -> CommandResult {
     let line = progress::line();
     let watcher = |runs, guess: &KTerm| {
         if !line.is_hidden() {
-            line.set_message(format!("{runs} runs; guess: {}", plain(guess).display(options.names())));
+            line.set_message(format!(
+                "{runs} runs; guess: {}",
+                plain(guess).display(options.names())
+            ));
         }
     };
     let mut runner = runner.with_jobs(args.jobs.into()).with_watcher(&watcher);
-    let report = probe::probe(options.count(), &mut runner, &settings, &mut stream(args.seed, &["probe"]));
+    let report =
+        probe::probe(options.count(), &mut runner, &settings, &mut stream(args.seed, &["probe"]));
     line.finish_and_clear();
     let report = report?;
 
@@ -136,7 +141,9 @@ impl Findings<'_> {
             Verdict::NoAnswers => (Answer::DontKnow, [none, all]),
             _ => return None,
         };
-        points.into_iter().find_map(|point| Some((point.clone(), self.runner.outcome(&point, answer)?)))
+        points
+            .into_iter()
+            .find_map(|point| Some((point.clone(), self.runner.outcome(&point, answer)?)))
     }
 }
 

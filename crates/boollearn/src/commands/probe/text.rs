@@ -17,13 +17,21 @@ pub(super) fn write(out: &mut dyn Write, findings: &Findings) -> Result<()> {
     let steady = report.exceptions.is_empty();
     match report.verdict {
         Verdict::Fits => formula(out, findings)?,
-        Verdict::AlwaysFails if steady => writeln!(out, "The command always fails, whatever the options.")?,
-        Verdict::NeverFails if steady => writeln!(out, "The command never fails, whatever the options.")?,
+        Verdict::AlwaysFails if steady => {
+            writeln!(out, "The command always fails, whatever the options.")?
+        }
+        Verdict::NeverFails if steady => {
+            writeln!(out, "The command never fails, whatever the options.")?
+        }
         Verdict::AlwaysFails | Verdict::NeverFails => {
             writeln!(out, "The command fails at random: no option makes a difference.")?;
         }
-        Verdict::NoAnswers => writeln!(out, "No run gave an answer: they exited 125 or timed out.")?,
-        Verdict::NoFit => writeln!(out, "No formula fits. The closest is not an answer:\n\n  {guess}")?,
+        Verdict::NoAnswers => {
+            writeln!(out, "No run gave an answer: they exited 125 or timed out.")?
+        }
+        Verdict::NoFit => {
+            writeln!(out, "No formula fits. The closest is not an answer:\n\n  {guess}")?
+        }
         Verdict::Unfinished => {
             let cause = if findings.interrupted { "was interrupted" } else { "reached --max-runs" };
             writeln!(out, "The probe {cause}. Its guess is not fully checked:\n\n  {guess}")?;
@@ -116,7 +124,8 @@ fn evidence(out: &mut dyn Write, findings: &Findings) -> Result<()> {
         (pair, "pair"),
         (anywhere, "anywhere"),
     ];
-    let kinds: Vec<_> = kinds.iter().filter(|k| k.0 > 0).map(|(n, kind)| format!("{n} {kind}")).collect();
+    let kinds: Vec<_> =
+        kinds.iter().filter(|k| k.0 > 0).map(|(n, kind)| format!("{n} {kind}")).collect();
     if !report.exhaustive && !kinds.is_empty() {
         write!(out, " ({})", kinds.join(", "))?;
     }
@@ -131,14 +140,20 @@ fn evidence(out: &mut dyn Write, findings: &Findings) -> Result<()> {
     let mut label = "Flakiness:";
     for (share, should, did) in sides.into_iter().filter(|side| side.0.count > 0) {
         let (percent, Share { count, of }) = (100.0 * share.rate(), share);
-        writeln!(out, "{label:10} {percent:.1}% of the checks that should {should} {did} ({count} of {of}).")?;
+        writeln!(
+            out,
+            "{label:10} {percent:.1}% of the checks that should {should} {did} ({count} of {of})."
+        )?;
         label = "";
     }
     if !label.is_empty() {
         writeln!(out, "{label} none seen in {} checks.", failures.of + passes.of)?;
     }
     if report.exhaustive {
-        return writeln!(out, "Limits:    every combination was run, but always in the order of the options file.");
+        return writeln!(
+            out,
+            "Limits:    every combination was run, but always in the order of the options file."
+        );
     }
     writeln!(
         out,
@@ -154,7 +169,11 @@ fn exceptions(out: &mut dyn Write, findings: &Findings) -> Result<()> {
     }
     write!(out, "\nConfigurations with a run that disagrees: {}.", exceptions.len())?;
     if stubborn.of > 0 {
-        write!(out, " Of {} that were repeated, {} disagreed every time.", stubborn.of, stubborn.count)?;
+        write!(
+            out,
+            " Of {} that were repeated, {} disagreed every time.",
+            stubborn.of, stubborn.count
+        )?;
     }
     writeln!(out, "\n")?;
     let mut shortest: Vec<_> = exceptions.iter().collect();
@@ -164,7 +183,11 @@ fn exceptions(out: &mut dyn Write, findings: &Findings) -> Result<()> {
         writeln!(out, "    {}  # {did}", findings.command.quoted(point))?;
     }
     if exceptions.len() > MAX_EXCEPTIONS {
-        writeln!(out, "    ... and {} more, which --json lists", exceptions.len() - MAX_EXCEPTIONS)?;
+        writeln!(
+            out,
+            "    ... and {} more, which --json lists",
+            exceptions.len() - MAX_EXCEPTIONS
+        )?;
     }
     Ok(())
 }

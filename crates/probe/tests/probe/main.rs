@@ -1,0 +1,5 @@
+//! The crate's integration tests, as one program.
+
+mod files;
+mod learning;
+mod simulated;
