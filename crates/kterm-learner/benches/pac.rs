@@ -5,6 +5,7 @@
 use std::time::Instant;
 
 use boolcore::KTerm;
+use kterm_learner::certificate::CertifiedSearch;
 use kterm_learner::sakai::{self, Learn};
 use oracles::sampling::{Counted, Examples, Family, OuterKind, Shape};
 use oracles::{ExampleOracle, Outcome, PacLearner, PacProblem, Result, Status, stream};
@@ -90,6 +91,39 @@ fn learn() -> Result<()> {
     Ok(())
 }
 
+fn certificate() -> Result<()> {
+    use OuterKind::{Majority, Or, Random, Xor};
+    println!(
+        "| n | g | Terms | ε | Median examples | Most | Median ms | Certified | Worst error |"
+    );
+    println!("|---:|---|---|---:|---:|---:|---:|---:|---:|");
+    let cases = [
+        (20, Random, 2, 3, 0.1),
+        (100, Random, 4, 3, 0.1),
+        (100, Random, 4, 3, 0.01),
+        (100, Random, 8, 3, 0.01),
+        (100, Xor, 6, 3, 0.01),
+        (100, Or, 8, 3, 0.01),
+        (100, Majority, 5, 2, 0.05),
+        (200, Or, 3, 40, 0.01),
+        (1000, Xor, 3, 4, 0.001),
+    ];
+    for (vars, outer, k, size, epsilon) in cases {
+        let problem = PacProblem::new(vars, k, epsilon, 0.05)?;
+        let shape = Shape::new(vars, vec![size; k], outer)?;
+        let runs = runs(&CertifiedSearch::default(), &problem, &shape, 100)?;
+        let (median, most) = spread(&runs, |run| run.examples);
+        println!(
+            "| {vars} | {} | {k} of {size} | {epsilon} | {median} | {most} | {:.1} | {} | {:.4} |",
+            outer.name(),
+            1e3 * spread(&runs, |run| run.seconds).0,
+            certified(&runs),
+            spread(&runs, |run| run.error).1
+        );
+    }
+    Ok(())
+}
+
 fn sampling() -> Result<()> {
     const EXAMPLES: usize = 100_000;
     println!("| Distribution, p = 0.5 | n | Terms | Set-up ms | ns per positive example |");
@@ -113,7 +147,11 @@ fn sampling() -> Result<()> {
 
 fn main() -> Result<()> {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let parts = [("learn", learn as fn() -> Result<()>), ("sampling", sampling)];
+    let parts = [
+        ("learn", learn as fn() -> Result<()>),
+        ("certificate", certificate),
+        ("sampling", sampling),
+    ];
     for (name, part) in parts {
         if wanted.as_ref().is_none_or(|wanted| wanted == name) {
             part()?;

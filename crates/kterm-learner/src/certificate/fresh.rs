@@ -1,6 +1,6 @@
 //! The sequential test of one hypothesis on fresh examples.
 
-use boolcore::{Columns, KTerm};
+use boolcore::{Columns, KTerm, Point};
 use oracles::{Error, ExampleOracle, PacProblem, Result};
 use tracing::debug;
 
@@ -9,8 +9,8 @@ use tracing::debug;
 const BETS: [(f64, f64); 4] = [(0.0, 0.4), (0.15, 0.3), (0.4, 0.2), (0.75, 0.1)];
 /// The fewest and the most examples drawn between two looks at the evidence.
 const BATCH: (u64, u64) = (16, 1 << 14);
-/// The most bits in the examples of one class that a flawless hypothesis needs: 256 MB.
-const MAX_TEST_BITS: f64 = (1u64 << 31) as f64;
+/// The most bits in the examples of one class that are held at once: 64 MB, in a few copies.
+pub(super) const MAX_SAMPLE_BITS: usize = 1 << 29;
 
 /// A test that a hypothesis with an error of ε or more on a class passes with probability at most
 /// `risk`, under any distribution.
@@ -44,14 +44,17 @@ impl FreshTest {
 
     /// Refuses an ε so small that its examples do not fit in memory.
     pub(crate) fn check(problem: &PacProblem) -> Result<()> {
-        let examples = -problem.delta().ln() / problem.epsilon();
-        if examples * row_bits(problem.vars()) as f64 <= MAX_TEST_BITS {
+        let first_test = Self { risk: problem.delta() / 4.0, ..Self::patient(problem) };
+        let examples = first_test.examples_needed(0) as f64;
+        if examples * row_bits(problem.vars()) as f64 <= MAX_SAMPLE_BITS as f64 {
             return Ok(());
         }
         Err(Error::Invalid(format!(
-            "epsilon = {:e} is too small: a certificate needs over {examples:.1e} examples of {} variables",
+            "epsilon = {:e} is too small: a certificate needs {examples:.1e} examples of {} variables, \
+             and they do not fit in {} MB",
             problem.epsilon(),
-            problem.vars()
+            problem.vars(),
+            MAX_SAMPLE_BITS >> 23
         )))
     }
 
@@ -99,10 +102,10 @@ impl FreshTest {
             let Some(z) = (0..2).filter(|&z| missing[z] > 0).min_by_key(|&z| drawn[z]) else {
                 break true;
             };
-            let count = (drawn[z] / 2).clamp(BATCH.0, BATCH.1).min(missing[z]);
             if drawn[z] >= self.most_examples {
                 break false;
             }
+            let count = (drawn[z] / 2).clamp(BATCH.0, BATCH.1).min(missing[z]);
             let batch = draw(examples, z == 1, count as usize, self.vars)?;
             let affirmed = hypothesis.eval_columns(&batch).count_ones() as u64;
             drawn[z] += count;
@@ -117,9 +120,9 @@ impl FreshTest {
     }
 }
 
-/// The bits that one example takes, with its label, whole words apart.
+/// The bits that one point takes in a list.
 pub(super) fn row_bits(vars: usize) -> usize {
-    vars.max(64)
+    vars + 8 * size_of::<Point>()
 }
 
 /// Draws a batch, and holds the oracle to its size.
