@@ -13,6 +13,9 @@ pub fn registry() -> Registry {
         .exact::<mmq_learner::angluin::Angluin>("angluin")
         .exact::<mmq_learner::warm_up::WarmUp>("warm-up")
         // Learners from examples.
+        .pac::<kterm_learner::certificate::CertifiedSearch>("search")
+        .pac::<kterm_learner::sakai::Learn>("sakai")
+        .example_bound("2m, as printed", |problem| 2.0 * kterm_learner::sakai::m(problem))
         // `cargo xtask new-learner` adds its line above this one.
         .claims(claims::angluin::all)
         .claims(claims::sakai::all)
