@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use boolcore::Formula;
+use oracles::sampling::{Distribution, Family};
 use oracles::teaching::{Liar, Strategy};
-use oracles::{ExactLearner, PacLearner, PacProblem};
+use oracles::{ExactLearner, PacLearner, PacProblem, Rng};
 use serde::de::DeserializeOwned;
 use toml::de::ValueDeserializer;
 
@@ -13,6 +14,8 @@ use crate::Claim;
 /// Builds a learner from a study's `params`, or with its defaults.
 pub(crate) type Factory<L> = fn(Option<ValueDeserializer>) -> Result<Box<L>, toml::de::Error>;
 pub(crate) type LiarFactory = Arc<dyn Fn(&Formula) -> Box<dyn Liar> + Send + Sync>;
+pub(crate) type DistributionFactory =
+    Arc<dyn Fn(usize, f64, &mut Rng) -> oracles::Result<Box<dyn Distribution>> + Send + Sync>;
 pub(crate) type ExampleBound = fn(&PacProblem) -> f64;
 
 /// A name that is not in the registry.
@@ -65,6 +68,7 @@ pub struct Registry {
     pub(crate) exact: Named<Factory<dyn ExactLearner>>,
     pub(crate) pac: Named<Factory<dyn PacLearner>>,
     pub(crate) liars: Named<LiarFactory>,
+    pub(crate) distributions: Named<DistributionFactory>,
     pub(crate) example_bounds: Named<ExampleBound>,
     pub(crate) claims: Vec<fn() -> Vec<Claim>>,
 }
@@ -75,9 +79,13 @@ impl Default for Registry {
             exact: Named::empty("exact learner"),
             pac: Named::empty("PAC learner"),
             liars: Named::empty("liar"),
+            distributions: Named::empty("distribution"),
             example_bounds: Named::empty("bound"),
             claims: Vec::new(),
         };
+        let registry = Family::ALL.into_iter().fold(registry, |registry, family| {
+            registry.distribution(family.name(), move |vars, p, rng| family.build(vars, p, rng))
+        });
         Strategy::ALL.into_iter().fold(registry, |registry, strategy| {
             registry.liar(strategy.name(), move |target| strategy.liar(target))
         })
@@ -111,6 +119,20 @@ impl Registry {
         make: impl Fn(&Formula) -> Box<dyn Liar> + Send + Sync + 'static,
     ) -> Self {
         self.liars.add(name, Arc::new(make));
+        self
+    }
+
+    /// Adds a family of distributions. For each trial, `make` is given n and p, and returns a
+    /// distribution on n variables that is p-smooth; the trial checks that it is.
+    pub fn distribution(
+        mut self,
+        name: &str,
+        make: impl Fn(usize, f64, &mut Rng) -> oracles::Result<Box<dyn Distribution>>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        self.distributions.add(name, Arc::new(make));
         self
     }
 

@@ -1,0 +1,182 @@
+//! A report as blocks, which become the page, its Markdown twin and tables for a terminal.
+
+use std::fmt::{self, Display};
+
+use askama::Template;
+
+use crate::directory::PLOTS;
+
+#[derive(Template)]
+#[template(path = "report.html")]
+pub(super) struct Document {
+    pub(super) title: String,
+    pub(super) lead: String,
+    pub(super) sections: Vec<Section>,
+}
+
+pub(super) struct Section {
+    pub(super) title: String,
+    pub(super) blocks: Vec<Block>,
+}
+
+pub(super) enum Block {
+    Text(String),
+    Findings(Vec<Finding>),
+    Figure(Figure),
+    Table(Table),
+    Code(String),
+}
+
+/// One sentence or a few, on one subject.
+pub(super) struct Finding {
+    pub(super) subject: String,
+    pub(super) text: String,
+    /// Whether something went wrong.
+    pub(super) alarming: bool,
+}
+
+/// Panels that share a caption.
+pub(super) struct Figure {
+    pub(super) caption: String,
+    pub(super) panels: Vec<Panel>,
+}
+
+pub(super) struct Panel {
+    pub(super) file: String,
+    pub(super) description: String,
+    pub(super) svg: String,
+}
+
+#[derive(Default)]
+pub(super) struct Table {
+    pub(super) caption: String,
+    /// Each column's heading, and whether it holds figures.
+    pub(super) columns: Vec<(String, bool)>,
+    pub(super) rows: Vec<Vec<String>>,
+    /// Whether its cells are sentences.
+    pub(super) prose: bool,
+    /// Whether the page shows it only on a click.
+    pub(super) folded: bool,
+}
+
+impl Table {
+    /// A table of no rows, with columns of words and then columns of figures.
+    pub(super) fn new(
+        caption: impl Into<String>,
+        words: impl IntoIterator<Item = impl Into<String>>,
+        figures: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let words = words.into_iter().map(|heading| (heading.into(), false));
+        let columns = words.chain(figures.into_iter().map(|heading| (heading.into(), true)));
+        Self { caption: caption.into(), columns: columns.collect(), ..Self::default() }
+    }
+
+    /// The same table without the columns that have nothing in them.
+    pub(super) fn compact(mut self) -> Self {
+        for column in (0..self.columns.len()).rev() {
+            if self.rows.iter().all(|row| ["", super::format::NONE].contains(&row[column].as_str()))
+            {
+                self.columns.remove(column);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
+    }
+
+    fn headings(&self) -> Vec<String> {
+        self.columns.iter().map(|(heading, _)| heading.clone()).collect()
+    }
+}
+
+/// The table in aligned columns, for a terminal.
+impl Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let headings = self.headings();
+        let lines = || [&headings].into_iter().chain(&self.rows);
+        let width = |column: usize| lines().map(|line| line[column].chars().count()).max();
+        let widths: Vec<_> = (0..headings.len()).filter_map(width).collect();
+        for line in lines() {
+            let cells = line.iter().zip(&widths).zip(&self.columns);
+            let pad = |((cell, &width), (_, figures)): ((&String, &usize), &(String, bool))| {
+                if *figures { format!("{cell:>width$}") } else { format!("{cell:width$}") }
+            };
+            writeln!(f, "{}", cells.map(pad).collect::<Vec<_>>().join("  ").trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+impl Document {
+    pub(super) fn panels(&self) -> impl Iterator<Item = &Panel> {
+        self.sections.iter().flat_map(|section| &section.blocks).flat_map(|block| match block {
+            Block::Figure(figure) => figure.panels.as_slice(),
+            _ => &[],
+        })
+    }
+
+    pub(super) fn markdown(&self) -> String {
+        let mut parts = vec![format!("# {}", escaped(&self.title)), escaped(&self.lead)];
+        for section in &self.sections {
+            parts.push(format!("## {}", escaped(&section.title)));
+            parts.extend(section.blocks.iter().map(Block::markdown));
+        }
+        parts.join("\n\n") + "\n"
+    }
+}
+
+impl Block {
+    fn markdown(&self) -> String {
+        let lines: Vec<String> = match self {
+            Self::Text(text) => vec![escaped(text)],
+            Self::Findings(findings) => {
+                let item = |Finding { subject, text, .. }: &Finding| {
+                    format!("- **{}:** {}", escaped(subject.trim()), escaped(text))
+                };
+                findings.iter().map(item).collect()
+            }
+            Self::Figure(Figure { caption, panels }) => {
+                let image = |panel: &Panel| {
+                    format!("![{}]({PLOTS}/{})", escaped(&panel.description), panel.file)
+                };
+                panels.iter().map(image).chain([String::new(), escaped(caption)]).collect()
+            }
+            Self::Table(table) => {
+                let line = |cells: &Vec<String>| {
+                    cells
+                        .iter()
+                        .fold("|".to_owned(), |line, cell| line + " " + &escaped(cell) + " |")
+                };
+                let rule = table
+                    .columns
+                    .iter()
+                    .map(|&(_, figures)| if figures { "---:|" } else { "---|" });
+                let rule = format!("|{}", rule.collect::<String>());
+                let head = [escaped(&table.caption), String::new(), line(&table.headings()), rule];
+                head.into_iter().chain(table.rows.iter().map(line)).collect()
+            }
+            Self::Code(code) => {
+                let longest = code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+                let fence = "`".repeat(3.max(longest + 1));
+                vec![fence.clone(), code.trim_end().into(), fence]
+            }
+        };
+        lines.join("\n")
+    }
+}
+
+/// Text that Markdown shows as it is. No line of ours begins with a user's text.
+fn escaped(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '<' => safe += "&lt;",
+            '&' => safe += "&amp;",
+            '\n' | '\r' => safe.push(' '),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => {
+                safe.extend(['\\', letter])
+            }
+            _ => safe.push(letter),
+        }
+    }
+    safe
+}

@@ -1,0 +1,156 @@
+//! The section and the finding of a study of learners.
+
+use super::analysis::{Analysis, Group, Pairs, heading, show};
+use super::document::{Block, Finding, Section, Table};
+use super::figures::Figures;
+use super::format::{self, NONE, axis_names, count, counted, number, percent, with_interval};
+use crate::plan::{Cell, Kind};
+use crate::record::Measure;
+use crate::statistics::Estimate;
+
+/// The most rows of a table. `trials.csv` has everything.
+const MAX_ROWS: usize = 300;
+/// Up to this many learners, each is compared with each; past it, each with the first.
+const MAX_ALL_PAIRS: usize = 6;
+/// The most learners that a finding speaks of.
+const MAX_FINDING_LEARNERS: usize = 6;
+
+pub(super) fn section(analysis: &Analysis, figures: &mut Figures) -> Section {
+    let mut blocks = vec![Block::Text(setup(analysis))];
+    blocks.extend(figures.of(analysis).into_iter().map(Block::Figure));
+    let tables = [comparisons(analysis), cells(analysis)];
+    blocks.extend(tables.into_iter().filter(|table| !table.rows.is_empty()).map(Block::Table));
+    Section { title: analysis.study.name.clone(), blocks }
+}
+
+fn setup(analysis: &Analysis) -> String {
+    let Analysis { study, varied, .. } = analysis;
+    let Some(cell) = study.cells.first() else { return String::new() };
+    let what = match study.kind {
+        Kind::Exact => {
+            "Exact learning of random read-once DNF; a trial succeeds if its result is equivalent to the target."
+        }
+        _ => {
+            "PAC learning of random functions of k terms; a trial succeeds if its error on each class is under ε."
+        }
+    };
+    let fixed =
+        analysis.describe(cell, (0..study.axes.len()).filter(|axis| !varied.contains(axis)));
+    let fixed = if fixed.is_empty() { fixed } else { format!(" Throughout, {fixed}.") };
+    format!("{what} Each cell has {}.{fixed}", counted(cell.trials as usize, "trial"))
+}
+
+fn ratio_text(ratio: Option<Estimate>) -> String {
+    ratio.map_or(NONE.into(), |ratio| with_interval(ratio, number))
+}
+
+fn comparisons(analysis: &Analysis) -> Table {
+    let caption = "Learners in pairs, on the same targets. A ratio is the geometric mean of A ÷ B \
+                   where both succeeded, with its 95% interval.";
+    let ratios = analysis.costs().iter().map(|&cost| format!("{}, A ÷ B", heading(cost)));
+    let counts = ["both succeed", "A alone", "B alone", "neither"].map(String::from);
+    let mut table = Table::new(caption, ["A", "B"], ratios.chain(counts));
+    let learners = &analysis.learners;
+    let baselines = if learners.len() <= MAX_ALL_PAIRS { learners.len() } else { 1 };
+    for (place, (baseline, its_cells)) in learners.iter().enumerate().take(baselines) {
+        for (learner, cells) in learners[place + 1..].iter().take(MAX_ROWS) {
+            let pairs = Pairs::new(cells, its_cells);
+            let mut row = vec![learner.clone(), baseline.clone()];
+            row.extend(analysis.costs().iter().map(|&cost| ratio_text(pairs.ratio(cost))));
+            let outcomes = [(true, true), (true, false), (false, true), (false, false)];
+            row.extend(outcomes.map(|successes| count(pairs.count(successes))));
+            table.rows.push(row);
+        }
+    }
+    table
+}
+
+fn cells(analysis: &Analysis) -> Table {
+    let Analysis { study, all, varied, learners } = analysis;
+    let costs = analysis.costs();
+    let Some((first, firsts_cells)) = learners.first() else { return Table::default() };
+    let words = varied.iter().map(|&axis| axis_names(&study.axes[axis]).0).chain(["learner"]);
+    let bounds = study.cells[0].bounds.iter().map(|(label, _)| label.clone());
+    let figures = ["trials", "success (95% interval)"].map(String::from).into_iter();
+    let figures = figures.chain(costs.iter().map(|&cost| heading(cost))).chain(bounds);
+    let figures = figures.chain([format!("{} ÷ {first}'s", heading(costs[0]))]);
+    let which = match all.0.len() {
+        ..=MAX_ROWS => "Each cell".into(),
+        cells => format!("The first {MAX_ROWS} of {} cells", count(cells)),
+    };
+    let mut table =
+        Table::new(format!("{which}, with the median costs of its successes."), words, figures);
+
+    for &(cell, trials) in all.0.iter().take(MAX_ROWS) {
+        let group = Group(vec![(cell, trials)]);
+        let mut row: Vec<_> = varied.iter().map(|&axis| cell.settings[axis].clone()).collect();
+        row.extend([cell.label(), count(group.finished())]);
+        row.push(group.success_rate().map_or(NONE.into(), |rate| with_interval(rate, percent)));
+        row.extend(costs.iter().map(|&cost| {
+            group.median(cost).map_or(NONE.into(), |median| show(cost)(median.value))
+        }));
+        let bound =
+            |at| cell.bounds.get(at).map_or(NONE.into(), |(_, bound): &(_, f64)| number(*bound));
+        row.extend((0..study.cells[0].bounds.len()).map(bound));
+        let twin = firsts_cells.0.iter().find(|(other, _)| other.settings == cell.settings);
+        let twin = twin.filter(|_| cell.label() != *first).map(|&twin| Group(vec![twin]));
+        row.push(ratio_text(twin.and_then(|twin| Pairs::new(&group, &twin).ratio(costs[0]))));
+        table.rows.push(row);
+    }
+    Table { folded: table.rows.len() > 8, ..table.compact() }
+}
+
+/// How the first learner did, and each other beside it.
+pub(super) fn finding(analysis: &Analysis) -> Option<Finding> {
+    let cost = analysis.costs()[0];
+    let mut ran = analysis.learners.iter().filter(|(_, group)| group.finished() > 0);
+    let (first, firsts_cells) = ran.next()?;
+    let mut text = successes(first, firsts_cells) + &own_cost(firsts_cells, cost) + ".";
+    for (learner, cells) in ran.take(MAX_FINDING_LEARNERS - 1) {
+        text += &format!(" {}", successes(learner, cells));
+        text += &match Pairs::new(cells, firsts_cells).ratio(cost) {
+            Some(ratio) => format!(", with {} times as many as {first}.", number(ratio.value)),
+            None => own_cost(cells, cost) + ".",
+        };
+    }
+    Some(Finding { subject: analysis.study.name.clone(), text, alarming: false })
+}
+
+fn successes(learner: &str, cells: &Group) -> String {
+    format!(
+        "{learner} succeeded in {} of {}",
+        count(cells.successes()),
+        counted(cells.finished(), "trial")
+    )
+}
+
+fn own_cost(cells: &Group, cost: Measure) -> String {
+    let Some(span) = cells.span(cost) else { return String::new() };
+    let over_bound = |(cell, median): (&Cell, f64)| Some(median / cell.bounds.first()?.1);
+    let ratios = cells.medians(cost).filter_map(over_bound).filter(|ratio| ratio.is_normal());
+    let beside = match format::span(ratios, number).filter(|_| cost == Measure::MembershipQueries) {
+        Some(ratios) => format!(" ({ratios} times the counting bound)"),
+        None => String::new(),
+    };
+    format!(", with a median of {span} {}{beside}", cost.words())
+}
+
+/// A line for each learner of each study.
+pub(super) fn summary(analyses: &[Analysis]) -> Table {
+    use Measure::*;
+    let caption =
+        "Each learner in each study. A range runs from the least median of a cell to the greatest.";
+    let figures = ["successes", "membership", "equivalence", "examples", "time"];
+    let mut table = Table::new(caption, ["study", "learner"], figures);
+    for Analysis { study, learners, .. } in analyses {
+        for (learner, cells) in learners.iter().take(MAX_ROWS) {
+            let successes = format!("{}/{}", count(cells.successes()), count(cells.finished()));
+            let costs = [MembershipQueries, EquivalenceQueries, Examples, Seconds];
+            let costs = costs.map(|cost| cells.span(cost).unwrap_or(NONE.into()));
+            table.rows.push(
+                [study.name.clone(), learner.clone(), successes].into_iter().chain(costs).collect(),
+            );
+        }
+    }
+    table.compact()
+}

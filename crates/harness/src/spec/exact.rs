@@ -1,0 +1,158 @@
+//! An `[[exact]]` study: learners against a lying teacher of a random read-once DNF.
+
+use std::sync::Arc;
+
+use oracles::teaching::{Counted, Counterexamples, Honest, Lying, Shape};
+use oracles::{Error, ExactLearner, ExactProblem};
+use tracing::debug;
+
+use super::grid::{Axis, Choice, Grid, Impossible};
+use super::section::Section;
+use super::{Expanded, any, positive};
+use crate::record::Measure;
+use crate::registry::{LiarFactory, Named};
+use crate::trial::Trial;
+use crate::{Registry, Result};
+
+const KEYS: &[&str] = &[
+    "name",
+    "learners",
+    "vars",
+    "terms",
+    "term_size",
+    "term_sizes",
+    "lies",
+    "liars",
+    "counterexamples",
+    "exceptions",
+    "max_queries",
+    "params",
+    "only",
+    "trials",
+];
+/// The default budget is this, and [`QUERIES_PER_VAR`] for each variable.
+const BASE_QUERIES: u64 = 1_000_000;
+const QUERIES_PER_VAR: u64 = 100;
+/// Each exception is a whole point of the target.
+const MAX_EXCEPTIONS: usize = 10_000;
+
+/// The two ways to give the sizes of the terms.
+enum Sizes {
+    Equal { terms: Axis<usize>, size: Axis<usize> },
+    Listed(Axis<Vec<usize>>),
+}
+
+impl Sizes {
+    fn read(section: &Section, grid: &mut Grid) -> Result<Self> {
+        if section.raw("term_sizes").is_none() {
+            let terms = grid.axis("terms", None, any)?;
+            return Ok(Self::Equal { terms, size: grid.axis("term_size", None, positive)? });
+        }
+        match ["terms", "term_size"].into_iter().find(|key| section.raw(key).is_some()) {
+            Some(key) => Err(section.error(key, "`term_sizes` is given too, and takes its place")),
+            None => Ok(Self::Listed(grid.axis("term_sizes", None, any)?)),
+        }
+    }
+
+    fn shape(&self, choice: &Choice, vars: usize) -> Result<Shape, Impossible> {
+        match self {
+            Self::Listed(sizes) => Shape::new(vars, &choice.of(sizes)[..])
+                .map_err(|error| Impossible("term_sizes", error)),
+            Self::Equal { terms, .. } if *choice.of(terms) > vars => Err(Impossible(
+                "terms",
+                Error::Invalid("there are more terms than variables".into()),
+            )),
+            Self::Equal { terms, size } => {
+                Shape::new(vars, vec![*choice.of(size); *choice.of(terms)])
+                    .map_err(|error| Impossible("terms", error))
+            }
+        }
+    }
+}
+
+pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Result<Expanded> {
+    section.allow("key", KEYS)?;
+    let policies = Named::new("policy", Counterexamples::ALL.map(|policy| (policy.name(), policy)));
+    let mut grid = Grid::new(section);
+    let problems = grid.axis("vars", None, ExactProblem::new)?;
+    let sizes = Sizes::read(section, &mut grid)?;
+    let exceptions = grid.axis("exceptions", Some("0"), |count: usize| match count {
+        0..=MAX_EXCEPTIONS => Ok(count),
+        _ => Err(format!("expected at most {MAX_EXCEPTIONS}")),
+    })?;
+    let lies = grid.axis("lies", Some("0"), any)?;
+    let liars =
+        grid.axis("liars", Some("'random'"), |name: String| registry.liars.get(&name).cloned())?;
+    let policy =
+        grid.axis("counterexamples", Some("'random'"), |name: String| policies.get(&name))?;
+    let budgets =
+        section.raw("max_queries").map(|_| grid.axis("max_queries", None, positive)).transpose()?;
+
+    let cells = grid.cells(&registry.exact, trials, |choice, learner| {
+        let (exceptions, lies) = (*choice.of(&exceptions), *choice.of(&lies));
+        let problem = choice.of(&problems).with_lie_bound(lies).with_exceptions(exceptions > 0);
+        let vars = problem.vars();
+        let shape = sizes.shape(choice, vars)?;
+        if vars < usize::BITS as usize && exceptions > 1 << vars {
+            let error = Error::Invalid("there are more exceptions than points".into());
+            return Err(Impossible("exceptions", error));
+        }
+        learner.check(&problem).map_err(|error| Impossible("learners", error))?;
+        let bounds = vec![("counting bound".into(), shape.counting_bound())];
+        let usual_budget = BASE_QUERIES + QUERIES_PER_VAR * vars as u64;
+        let setup = Setup {
+            subject: format!("{vars} {:?}", shape.term_sizes()),
+            liar: choice.of(&liars).clone(),
+            policy: **choice.of(&policy),
+            budget: budgets.as_ref().map_or(usual_budget, |axis| *choice.of(axis) as u64),
+            learner,
+            problem,
+            shape,
+            exceptions,
+            lies,
+        };
+        Ok((bounds, Box::new(move |trial| setup.run(trial))))
+    })?;
+    Ok((grid.columns(), cells))
+}
+
+struct Setup {
+    learner: Arc<dyn ExactLearner>,
+    problem: ExactProblem,
+    shape: Shape,
+    /// Names the shape, on which alone the random streams depend.
+    subject: String,
+    exceptions: usize,
+    lies: usize,
+    liar: LiarFactory,
+    policy: Counterexamples,
+    budget: u64,
+}
+
+impl Setup {
+    fn run(&self, trial: &mut Trial) -> oracles::Result<()> {
+        let vars = self.problem.vars();
+        let [mut for_target, for_teacher, for_liar, mut for_learner] =
+            ["target", "teacher", "liar", "learner"]
+                .map(|purpose| trial.stream(purpose, &self.subject));
+        let target =
+            self.shape.plant_with_exceptions(self.exceptions, &mut for_target).to_formula();
+        debug!("target {target}");
+        let honest = Honest::new(&target, vars, self.policy, for_teacher)?;
+        let lying = Lying::new(honest, self.lies, (self.liar)(&target), for_liar);
+        let mut teacher = Counted::new(lying, self.budget);
+
+        let learned =
+            trial.learn(|| self.learner.learn(&self.problem, &mut teacher, &mut for_learner));
+        trial.measure(Measure::MembershipQueries, teacher.counts().membership as f64);
+        trial.measure(Measure::EquivalenceQueries, teacher.counts().equivalence as f64);
+        trial.measure(Measure::LiesTold, teacher.inner().lies_told() as f64);
+        if let Some(formula) = learned {
+            debug!("result {formula}");
+            let right = formula.vars() <= vars && formula.difference(&target, vars).is_none();
+            trial.measure(Measure::Success, right.into());
+            trial.measure(Measure::Literals, formula.literal_count() as f64);
+        }
+        Ok(())
+    }
+}
