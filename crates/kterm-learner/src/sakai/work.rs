@@ -68,7 +68,9 @@ impl Estimate {
         let triples = 2.0 * term_count(vars, k * (k - 1)) * term_count(vars, k);
         let listing = triples * LOOK_UP as f64 + 3.0 * terms * keep(2 * vars) as f64;
         let counting = terms * distinct / 64.0 * (planes + (k * k) as f64);
-        let intersecting = if k > 1 { terms * terms / 4.0 } else { 0.0 };
+        // A sample that misses most points has common literals by chance, so U has longer terms.
+        let per_pair = if distinct < rows { 0.25 } else { 1.5 };
+        let intersecting = if k > 1 { per_pair * terms * terms } else { 0.0 };
         Self { terms, work: sampling + listing + counting + intersecting }
     }
 }

@@ -45,7 +45,8 @@ fn a_flawless_hypothesis_needs_little_more_than_any_test_must_draw() {
     let test = FreshTest::patient(&PacProblem::new(1, 1, 0.01, 0.0125).unwrap());
     // With fewer, an error of ε shows no error too often.
     let least = (0.0125f64.ln() / 0.99f64.ln()).ceil() as u64;
-    assert!((least..least * 6 / 5).contains(&test.examples_needed(0)));
+    assert_eq!(least, 437);
+    assert_eq!([0, 1, 3].map(|errors| test.examples_needed(errors)), [492, 854, 1272]);
 }
 
 #[test]

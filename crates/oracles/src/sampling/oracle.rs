@@ -26,7 +26,7 @@ pub struct ClassErrors {
     /// D⁻(h − f): the share of the negative examples that h affirms.
     pub negative: f64,
     /// Whether these are sums over all points. If not, they are estimates from 2^18 examples of
-    /// each class.
+    /// each class, or from 2^12 of a class that takes over 32 tries an example.
     pub exact: bool,
 }
 
@@ -57,9 +57,12 @@ impl Source {
         label: bool,
         rng: &mut Rng,
     ) -> Result<Self> {
-        let (rejection, is_quick) = Rejection::best(target, distribution, label, rng)?;
-        let diagram =
-            if is_quick { None } else { Diagram::new(distribution, [target], MAX_NODES)? };
+        let rejection = Rejection::best(target, distribution, label, rng)?;
+        let diagram = if rejection.is_quick() {
+            None
+        } else {
+            Diagram::new(distribution, [target], MAX_NODES)?
+        };
         Ok(diagram
             .map_or(Self::Rejection(rejection), |diagram| Self::conditioning(&diagram, label)))
     }
@@ -115,16 +118,16 @@ impl<'a> Examples<'a> {
 
     fn estimate(&self, hypothesis: &KTerm, label: bool) -> Result<f64> {
         let mut rng = crate::stream(rand::Rng::next_u64(&mut self.rng.clone()), &["errors"]);
-        let mut affirmed = 0;
-        for _ in 0..ESTIMATE_EXAMPLES / BATCH {
-            affirmed +=
-                match self.sources[usize::from(label)].columns(self.target, label, BATCH, &mut rng)
-                {
-                    Err(Error::EmptyClass { .. }) => return Ok(0.0),
-                    batch => hypothesis.eval_columns(&batch?).count_ones(),
-                };
+        let source = &self.sources[usize::from(label)];
+        let is_slow = matches!(source, Source::Rejection(rejection) if !rejection.is_quick());
+        let (mut affirmed, count) = (0, if is_slow { BATCH } else { ESTIMATE_EXAMPLES });
+        for _ in 0..count / BATCH {
+            affirmed += match source.columns(self.target, label, BATCH, &mut rng) {
+                Err(Error::EmptyClass { .. }) => return Ok(0.0),
+                batch => hypothesis.eval_columns(&batch?).count_ones(),
+            };
         }
-        let affirmed = affirmed as f64 / ESTIMATE_EXAMPLES as f64;
+        let affirmed = affirmed as f64 / count as f64;
         Ok(if label { 1.0 - affirmed } else { affirmed })
     }
 }

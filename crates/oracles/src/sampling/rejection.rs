@@ -29,33 +29,38 @@ pub(super) struct Rejection {
     /// Each part's place among the target's terms, and the distribution given the part.
     parts: Vec<(usize, Sampler)>,
     masses: WeightedIndex<f64>,
+    /// The points kept of a pilot.
+    pilot_kept: usize,
 }
 
 impl Rejection {
-    /// The better of the two covers, and whether it is quick.
+    /// The better of the two covers.
     pub(super) fn best(
         target: &KTerm,
         distribution: &dyn Distribution,
         label: bool,
         rng: &mut Rng,
-    ) -> Result<(Self, bool)> {
+    ) -> Result<Self> {
         let whole = Self::over(distribution, label, [KTerm::constant(true)].into_iter())?;
         let whole = whole.ok_or_else(|| {
             Error::Invalid(format!("the distribution has over {MAX_NODES} states in all"))
         })?;
-        let mut best = (whole.batch(target, PILOT, rng).len(), whole);
-        if best.0 < ENOUGH_KEPT && target.outer().eval(vec![false; target.k()]) != label {
-            let alone = |term| KTerm::new(vec![term], Outer::AnyOf).expect("OR takes any k");
-            if let Some(inside) =
-                Self::over(distribution, label, target.terms().iter().cloned().map(alone))?
-            {
-                let kept = inside.batch(target, PILOT, rng).len();
-                if kept >= best.0 {
-                    best = (kept, inside);
-                }
-            }
+        let mut piloted =
+            |cover: Self| Self { pilot_kept: cover.batch(target, PILOT, rng).len(), ..cover };
+        let whole = piloted(whole);
+        if whole.is_quick() || target.outer().eval(vec![false; target.k()]) == label {
+            return Ok(whole);
         }
-        Ok((best.1, best.0 >= ENOUGH_KEPT))
+        let alone = |term| KTerm::new(vec![term], Outer::AnyOf).expect("OR takes any k");
+        let inside = Self::over(distribution, label, target.terms().iter().cloned().map(alone))?;
+        Ok(inside
+            .map(piloted)
+            .filter(|inside| inside.pilot_kept >= whole.pilot_kept)
+            .unwrap_or(whole))
+    }
+
+    pub(super) fn is_quick(&self) -> bool {
+        self.pilot_kept >= ENOUGH_KEPT
     }
 
     /// Nothing if the parts are all empty, or too large together.
@@ -80,7 +85,7 @@ impl Rejection {
         }
         let heaviest = ln_masses.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         let masses = WeightedIndex::new(ln_masses.iter().map(|ln_mass| (ln_mass - heaviest).exp()));
-        Ok(masses.ok().map(|masses| Self { label, parts, masses }))
+        Ok(masses.ok().map(|masses| Self { label, parts, masses, pilot_kept: 0 }))
     }
 
     /// What is kept of `draws` points, in random order.
