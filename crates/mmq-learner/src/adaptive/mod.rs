@@ -1,11 +1,25 @@
 //! Learns a read-once DNF in close to the fewest queries possible, from a teacher that lies.
+//!
+//! A positive counterexample leads to one literal of a new term, and group tests find the rest.
+//! Answers are believed until a run of them looks suspicious or a counterexample contradicts
+//! them, and what they got wrong is then mended in place. A slow learner that cannot fail runs
+//! alongside if that goes on for too long.
 
-use boolcore::{DnfWithExceptions, ReadOnceDnf};
+mod asking;
+mod drafts;
+mod growing;
+mod learner;
+mod repair;
+mod seeding;
+mod sizes;
+
+use boolcore::{Dnf, DnfWithExceptions, ReadOnceDnf};
 use oracles::{Error, ExactLearner, ExactProblem, Outcome, Result, Rng, Status, Teacher};
 use serde::Deserialize;
 
-use crate::general::Implicants;
-use crate::rounds;
+use crate::rounds::{self, Guesser};
+use crate::warm_up::read_once_form;
+use learner::Learner;
 
 /// The fast learner of read-once DNF. It need not be told the number of lies, and a result that
 /// it calls exact is exact.
@@ -13,7 +27,7 @@ use crate::rounds;
 #[serde(default, deny_unknown_fields)]
 pub struct Adaptive {
     /// It gives up, with an incomplete outcome, once it has made this many more guesses than it
-    /// has found terms, as happens when the target is not read-once. The default is 1,000.
+    /// has found terms, as happens when the target is not read-once. Each exception counts as one. The default is 1,000.
     pub max_setbacks: usize,
 }
 
@@ -34,14 +48,39 @@ impl Adaptive {
         teacher: &mut dyn Teacher,
         rng: &mut Rng,
     ) -> Result<Outcome<DnfWithExceptions>> {
-        let mut guesser = Implicants::new(problem.vars(), rng);
-        let mut outcome = rounds::run(&mut guesser, problem, teacher, self.max_setbacks)?;
+        let mut guesser = Learner::new(problem, teacher, rng);
+        let mut outcome = rounds::run(&mut guesser, problem, self.max_setbacks)?;
         if outcome.status == Status::Exact
-            && let Some(read_once) = rounds::read_once_form(&outcome.formula, problem.vars())
+            && let Some(tidy) = self.tidied(&outcome.formula, guesser.terms(), problem)
         {
-            outcome.formula = read_once.into();
+            outcome.formula = tidy;
         }
         Ok(outcome)
+    }
+
+    /// What the teacher accepted, in the problem's own form, if that can be found. It may be the
+    /// net's DNF, or have exceptions that the target has not. `terms` are the last guess.
+    fn tidied(
+        &self,
+        accepted: &DnfWithExceptions,
+        terms: Dnf,
+        problem: &ExactProblem,
+    ) -> Option<DnfWithExceptions> {
+        let formula = accepted.to_formula();
+        if let Some(read_once) = read_once_form(&formula, problem.vars()) {
+            return Some(read_once.into());
+        }
+        if !problem.exceptions() || accepted.dnf == terms {
+            return None;
+        }
+        let mut patched = DnfWithExceptions::from(terms);
+        while let Some(point) = patched.to_formula().difference(&formula, problem.vars()) {
+            if patched.exceptions.len() == self.max_setbacks {
+                return None;
+            }
+            patched.exceptions.push(point);
+        }
+        Some(patched)
     }
 
     /// As [`learn`](ExactLearner::learn), for a target known to be a read-once DNF. It is an

@@ -1,13 +1,14 @@
 //! Learns any DNF from a teacher that lies, one prime implicant at a time.
 
 mod implicants;
+mod simplify;
 
 use boolcore::DnfWithExceptions;
-use oracles::{ExactLearner, ExactProblem, Outcome, Result, Rng, Teacher};
+use oracles::{ExactLearner, ExactProblem, Outcome, Result, Rng, Status, Teacher};
 use serde::Deserialize;
 
 use crate::rounds;
-pub(crate) use implicants::Implicants;
+use implicants::Implicants;
 
 /// The learner for targets whose terms share variables. It need not be told the number of lies.
 ///
@@ -19,11 +20,13 @@ pub struct General {
     /// It gives up, with an incomplete outcome, once it has made this many more guesses than it
     /// has found terms. The default is 1,000.
     pub max_setbacks: usize,
+    /// It also gives up when it needs more terms than this. The default is 2,048.
+    pub max_terms: usize,
 }
 
 impl Default for General {
     fn default() -> Self {
-        Self { max_setbacks: rounds::DEFAULT_MAX_SETBACKS }
+        Self { max_setbacks: rounds::DEFAULT_MAX_SETBACKS, max_terms: 2048 }
     }
 }
 
@@ -35,7 +38,12 @@ impl General {
         teacher: &mut dyn Teacher,
         rng: &mut Rng,
     ) -> Result<Outcome<DnfWithExceptions>> {
-        rounds::run(&mut Implicants::new(problem.vars(), rng), problem, teacher, self.max_setbacks)
+        let mut guesser = Implicants::new(problem.vars(), self.max_terms, teacher, rng);
+        let mut outcome = rounds::run(&mut guesser, problem, self.max_setbacks)?;
+        if outcome.status == Status::Exact {
+            outcome.formula.dnf = simplify::simplified(outcome.formula.dnf, problem.vars());
+        }
+        Ok(outcome)
     }
 }
 

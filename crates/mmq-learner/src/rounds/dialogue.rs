@@ -1,8 +1,8 @@
 //! Everything that the teacher has said so far.
 
-use boolcore::{Dnf, DnfWithExceptions, Point};
+use boolcore::{Dnf, DnfWithExceptions, Point, Term};
 use oracles::{Error, Teacher};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Why a learner's work was cut short. It travels up by `?`.
 pub(crate) enum Stop {
@@ -25,6 +25,8 @@ pub(crate) type Step<T = ()> = Result<T, Stop>;
 pub(crate) struct Example {
     pub(crate) point: Point,
     pub(crate) label: bool,
+    /// How many of the counted terms hold there.
+    covered_by: isize,
 }
 
 /// What is known of one point.
@@ -43,21 +45,24 @@ pub(crate) struct Dialogue<'a> {
     vars: usize,
     replies: FxHashMap<u128, Reply>,
     examples: Vec<Example>,
+    counted_terms: FxHashSet<Term>,
     fuel: usize,
 }
 
 impl<'a> Dialogue<'a> {
     pub(crate) fn new(teacher: &'a mut dyn Teacher, vars: usize) -> Self {
-        Self { teacher, vars, replies: FxHashMap::default(), examples: Vec::new(), fuel: 0 }
-    }
-
-    pub(crate) fn vars(&self) -> usize {
-        self.vars
+        let (replies, examples, counted_terms) = Default::default();
+        Self { teacher, vars, replies, examples, counted_terms, fuel: 0 }
     }
 
     /// The counterexamples, oldest first.
     pub(crate) fn examples(&self) -> &[Example] {
         &self.examples
+    }
+
+    /// Whether `point` is a counterexample.
+    pub(crate) fn is_certain(&self, point: &Point) -> bool {
+        self.replies.get(&point.fingerprint()).is_some_and(|reply| reply.certain)
     }
 
     /// The number of points with a reply.
@@ -89,17 +94,31 @@ impl<'a> Dialogue<'a> {
         Ok(self.teacher.membership(point)?.value())
     }
 
+    /// The places, among the examples, of those that `dnf` gets wrong.
+    pub(crate) fn misfits(&mut self, dnf: &Dnf) -> Vec<usize> {
+        // Few terms change between calls, so only those are evaluated.
+        let terms: FxHashSet<Term> = dnf.terms.iter().cloned().collect();
+        for term in terms.symmetric_difference(&self.counted_terms) {
+            let change = if terms.contains(term) { 1 } else { -1 };
+            for example in self.examples.iter_mut().filter(|example| term.eval(&example.point)) {
+                example.covered_by += change;
+            }
+        }
+        self.counted_terms = terms;
+        let is_misfit = |example: &Example| (example.covered_by > 0) != example.label;
+        (0..self.examples.len()).filter(|&index| is_misfit(&self.examples[index])).collect()
+    }
+
     /// `dnf`, inverted on the counterexamples that it gets wrong. Whatever the teacher says to
     /// that is news.
-    pub(crate) fn patched(&self, dnf: Dnf) -> DnfWithExceptions {
-        let wrong =
-            self.examples.iter().filter(|example| dnf.eval(&example.point) != example.label);
-        let exceptions = wrong.map(|example| example.point.clone()).collect();
+    pub(super) fn patched(&mut self, dnf: Dnf) -> DnfWithExceptions {
+        let misfits = self.misfits(&dnf).into_iter();
+        let exceptions = misfits.map(|index| self.examples[index].point.clone()).collect();
         DnfWithExceptions { dnf, exceptions }
     }
 
     /// Asks an equivalence query, and records and returns the counterexample.
-    pub(crate) fn propose(&mut self, hypothesis: DnfWithExceptions) -> Step<Point> {
+    pub(super) fn propose(&mut self, hypothesis: DnfWithExceptions) -> Step<Point> {
         let Some(point) = self.teacher.equivalence(&hypothesis.to_formula())? else {
             return Err(Stop::Accepted(hypothesis));
         };
@@ -111,7 +130,11 @@ impl<'a> Dialogue<'a> {
         match self.examples.iter().find(|example| example.point == point) {
             Some(earlier) if earlier.label != label => return Err(contradiction(&point)),
             Some(_) => {}
-            None => self.examples.push(Example { point: point.clone(), label }),
+            None => {
+                let covered_by =
+                    self.counted_terms.iter().map(|t| isize::from(t.eval(&point))).sum();
+                self.examples.push(Example { point: point.clone(), label, covered_by });
+            }
         }
         let reply = Reply { value: Some(label), certain: true, fresh: false };
         self.replies.insert(point.fingerprint(), reply);

@@ -6,30 +6,29 @@
 mod dialogue;
 mod net;
 mod search;
-mod tidy;
 
 use std::convert::Infallible;
 
 use boolcore::{Dnf, DnfWithExceptions};
-use oracles::{Error, ExactProblem, Outcome, Result, Status, Teacher};
+use oracles::{Error, ExactProblem, Outcome, Result, Status};
 use tracing::debug;
 
 pub(crate) use dialogue::{Dialogue, Step, Stop};
 use net::Net;
-pub(crate) use search::edge;
-pub(crate) use tidy::read_once_form;
+pub(crate) use search::{Edge, Judge, Side, edge};
 
 /// Hypotheses grow with each setback, so time grows with their square. This many take seconds.
 pub(crate) const DEFAULT_MAX_SETBACKS: usize = 1000;
 
-/// The setbacks after which the net may start.
-const GRACE: usize = 4;
+/// A lie often costs a setback, so the net waits for this many, and two more for each term.
+const GRACE: usize = 16;
 
 /// A heuristic that turns counterexamples into terms.
-pub(crate) trait Guesser {
-    /// Works on the counterexamples that its terms get wrong. It may be stopped at any query, and
-    /// may ask one equivalence query of its own.
-    fn revise(&mut self, dialogue: &mut Dialogue) -> Step;
+pub(crate) trait Guesser<'a> {
+    fn dialogue(&mut self) -> &mut Dialogue<'a>;
+
+    /// Works on the counterexamples that its terms get wrong. It may be stopped at any query.
+    fn revise(&mut self) -> Step;
 
     /// Its present terms.
     fn terms(&self) -> Dnf;
@@ -40,16 +39,15 @@ pub(crate) trait Guesser {
 pub(crate) fn run(
     guesser: &mut dyn Guesser,
     problem: &ExactProblem,
-    teacher: &mut dyn Teacher,
     max_setbacks: usize,
 ) -> Result<Outcome<DnfWithExceptions>> {
-    let mut dialogue = Dialogue::new(teacher, problem.vars());
     let mut net = Net::new();
-    let Err(stop) = play(guesser, problem, &mut dialogue, &mut net, max_setbacks);
+    let Err(stop) = play(guesser, problem, &mut net, max_setbacks);
     let outcome = match stop {
         Stop::Accepted(formula) => Outcome::new(formula, Status::Exact),
         Stop::OutOfFuel | Stop::Failed(Error::BudgetSpent) if problem.exceptions() => {
-            Outcome::new(dialogue.patched(guesser.terms()), Status::Incomplete)
+            let terms = guesser.terms();
+            Outcome::new(guesser.dialogue().patched(terms), Status::Incomplete)
         }
         Stop::OutOfFuel | Stop::Failed(Error::BudgetSpent) => {
             Outcome::new(guesser.terms().into(), Status::Incomplete)
@@ -62,7 +60,6 @@ pub(crate) fn run(
 fn play(
     guesser: &mut dyn Guesser,
     problem: &ExactProblem,
-    dialogue: &mut Dialogue,
     net: &mut Net,
     max_setbacks: usize,
 ) -> Step<Infallible> {
@@ -71,15 +68,17 @@ fn play(
     let fuel = 16 * (vars + 16) * (vars.ilog2() as usize + 1);
     let (mut round, mut most_terms) = (0usize, 0);
     loop {
-        dialogue.refuel(fuel);
-        match guesser.revise(dialogue) {
+        guesser.dialogue().refuel(fuel);
+        match guesser.revise() {
             Ok(()) => {}
             Err(Stop::OutOfFuel) => debug!("round {round} is out of fuel"),
             Err(stop) => return Err(stop),
         }
         let terms = guesser.terms();
         most_terms = most_terms.max(terms.terms.len());
-        dialogue.propose(dialogue.patched(terms))?;
+        let dialogue = guesser.dialogue();
+        let hypothesis = dialogue.patched(terms);
+        dialogue.propose(hypothesis)?;
 
         let setbacks = round.saturating_sub(most_terms);
         if setbacks >= max_setbacks {
@@ -89,7 +88,7 @@ fn play(
         // A step costs about n queries, so this pace keeps the net to half of the total.
         let affordable = (net.steps() + 1) * vars <= dialogue.points_known();
         // Each exception is a setback by nature, so there the net waits for its last call.
-        let stalled = setbacks >= GRACE && !problem.exceptions();
+        let stalled = setbacks >= GRACE + 2 * most_terms && !problem.exceptions();
         if stalled && affordable || round >= 4 * vars + 256 {
             net.step(dialogue)?;
         }

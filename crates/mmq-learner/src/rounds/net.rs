@@ -8,7 +8,7 @@ use boolcore::{Bits, Dnf, Literal, Point, Term};
 use tracing::debug;
 
 use super::dialogue::{Dialogue, Step, contradiction};
-use super::search::edge;
+use super::search::{Edge, edge};
 
 /// The warm-up's progress on one subcube.
 struct Leaf {
@@ -35,7 +35,7 @@ impl Leaf {
         literals.for_each(|literal| unused.set(literal.var(), false));
         let path: Vec<_> =
             counterexample.differences(negative).filter(|&v| unused.get(v)).collect();
-        if path.is_empty() || self.terms.iter().any(|term| term.eval(counterexample)) {
+        if self.terms.iter().any(|term| term.eval(counterexample)) {
             return Ok(false);
         }
 
@@ -45,7 +45,11 @@ impl Leaf {
             answered &= value.is_some();
             Ok(value == Some(true))
         };
-        let (mut boundary, step) = edge(counterexample, &path, &mut is_positive)?;
+        let Edge::Found { point: mut boundary, step } =
+            edge(counterexample, &path, &mut is_positive)?
+        else {
+            return Ok(false);
+        };
         // This literal is kept whatever the oracle says, so that each term uses up a variable.
         let mut term = vec![Literal::at(&boundary, path[step])];
         for var in unused.iter_ones().filter(|&var| var != path[step]) {
@@ -80,10 +84,6 @@ impl Net {
 
     pub(super) fn steps(&self) -> usize {
         self.steps
-    }
-
-    pub(super) fn failed_leaves(&self) -> usize {
-        self.leaves.len() - 1
     }
 
     /// Asks one equivalence query and at most n + ⌈log₂ n⌉ membership queries.

@@ -6,6 +6,7 @@ mod honest;
 mod liars;
 mod lying;
 mod planted;
+mod worst_case;
 
 pub use closures::{Paired, from_fn};
 pub use counted::{Counted, Counts};
@@ -13,3 +14,4 @@ pub use honest::{Counterexamples, Honest};
 pub use liars::Strategy;
 pub use lying::{Liar, Lying, Query};
 pub use planted::Shape;
+pub use worst_case::{LieSearch, WorstCase, lying_at};

@@ -1,0 +1,173 @@
+//! The learner's state, and its round: explain each counterexample that the drafts get wrong.
+
+use boolcore::{Bits, Dnf, Point, Term};
+use oracles::{ExactProblem, Rng, Teacher};
+use rand::RngExt;
+use rand::seq::{IteratorRandom, SliceRandom};
+use tracing::debug;
+
+use super::asking::Focus;
+use super::drafts::Drafts;
+use super::sizes::Sizes;
+use crate::rounds::{Dialogue, Guesser, Step};
+
+/// The tries to explain one counterexample. After them it stays in the hypothesis as an exception.
+const TRIES: usize = 3;
+
+/// The points tried, of each kind, in search of a negative one that is no exception.
+const REFERENCE_PROBES: usize = 8;
+
+pub(super) struct Learner<'a> {
+    pub(super) dialogue: Dialogue<'a>,
+    pub(super) rng: &'a mut Rng,
+    /// Whether the target may have exceptions.
+    pub(super) exceptions: bool,
+    /// The variables in one random order. Shuffling for each search would be most of the time.
+    pub(super) order: Vec<usize>,
+    pub(super) drafts: Drafts,
+    pub(super) sizes: Sizes,
+    /// The negative point towards which the searches for new terms go.
+    pub(super) reference: Option<Point>,
+    /// For this many more queries, a lie is recent.
+    pub(super) wary: usize,
+    /// The seeds given up because their anchors seemed false.
+    pub(super) false_anchors: usize,
+    /// The tries spent on each counterexample.
+    tries: Vec<usize>,
+}
+
+impl<'a> Learner<'a> {
+    pub(super) fn new(
+        problem: &ExactProblem,
+        teacher: &'a mut dyn Teacher,
+        rng: &'a mut Rng,
+    ) -> Self {
+        let mut order: Vec<usize> = (0..problem.vars()).collect();
+        order.shuffle(rng);
+        Self {
+            dialogue: Dialogue::new(teacher, problem.vars()),
+            rng,
+            exceptions: problem.exceptions(),
+            order,
+            drafts: Drafts::new(problem.vars()),
+            sizes: Sizes::new(std::iter::empty()),
+            reference: None,
+            wary: 0,
+            false_anchors: 0,
+            tries: Vec::new(),
+        }
+    }
+
+    /// The variables of a set, in the random order from a random start.
+    pub(super) fn shuffled(&mut self, set: &Bits) -> Vec<usize> {
+        let count = set.count_ones();
+        // Sorting out a small set from the whole order would cost more than shuffling it.
+        if count < self.order.len() / 8 || count < 256 {
+            let mut vars: Vec<usize> = set.iter_ones().collect();
+            vars.shuffle(self.rng);
+            return vars;
+        }
+        let (head, tail) = self.order.split_at(self.rng.random_range(0..self.order.len()));
+        tail.iter().chain(head).copied().filter(|&var| set.get(var)).collect()
+    }
+
+    /// A negative point that is no exception, if one can be found.
+    fn find_reference(&mut self) -> Step<Option<Point>> {
+        let negative = self.dialogue.examples().iter().rfind(|example| !example.label);
+        let Some(negative) = negative.map(|example| example.point.clone()) else { return Ok(None) };
+        if !self.exceptions {
+            return Ok(Some(negative));
+        }
+        for probe in 0..2 * REFERENCE_PROBES {
+            let mut point = if probe.is_multiple_of(2) {
+                negative.flipped([self.rng.random_range(0..negative.len())])
+            } else {
+                Point::random(negative.len(), self.rng)
+            };
+            self.drafts.silence(&mut point, None);
+            if self.dialogue.ask(&point)?.value == Some(false) {
+                return Ok(Some(point));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the reference stands, after a search has met no other 0 and ended at `var`. Only a
+    /// membership query may vouch for it, and next to a false one every variable looks like a term.
+    pub(super) fn keeps_reference(&mut self, var: usize) -> Step<bool> {
+        let Some(reference) = self.reference.clone().filter(|_| self.exceptions) else {
+            return Ok(true);
+        };
+        for _ in 0..2 * REFERENCE_PROBES {
+            if self.fresh(&reference, Focus::default().testing(var))? != Some(true) {
+                return Ok(true);
+            }
+        }
+        debug!("the reference is false");
+        self.reference = self.find_reference()?;
+        Ok(false)
+    }
+
+    /// Grows every seed, the newest first.
+    fn settle(&mut self) -> Step {
+        loop {
+            self.drafts.compact();
+            self.sizes = Sizes::new(self.drafts.grown().map(|draft| draft.size()));
+            let Some(id) = self.drafts.newest_seed() else {
+                return Ok(());
+            };
+            self.grow(id)?;
+        }
+    }
+
+    fn explain(&mut self, point: &Point, attempt: usize) -> Step {
+        let covering = (0..self.drafts.all().len()).filter(|&id| self.drafts[id].covers(point));
+        if let Some(id) = covering.choose(self.rng) {
+            debug!("a negative counterexample satisfies {:?}", self.drafts[id].literals());
+            let is_isolated = self.exceptions && self.fresh(point, Focus::on(id))? == Some(true);
+            return if is_isolated { Ok(()) } else { self.tighten(id, point) };
+        }
+        // The second try does without the shortcut, in case that is what misled the first.
+        if attempt == 2 || !self.loosen_nearest(point)? {
+            self.absorb(point, attempt > 1)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Guesser<'a> for Learner<'a> {
+    fn dialogue(&mut self) -> &mut Dialogue<'a> {
+        &mut self.dialogue
+    }
+
+    fn revise(&mut self) -> Step {
+        if self.reference.is_none() {
+            self.reference = self.find_reference()?;
+        }
+        self.tries.resize(self.dialogue.examples().len(), 0);
+        while self.reference.is_some() {
+            self.settle()?;
+            let misfits = self.dialogue.misfits(&self.drafts.to_dnf());
+            let Some(&index) = misfits.iter().rfind(|&&index| self.tries[index] < TRIES) else {
+                break;
+            };
+            self.tries[index] += 1;
+            if self.exceptions && self.tries[index] == TRIES {
+                // Only a membership query vouches for the reference, so it may be to blame.
+                self.reference = self.find_reference()?.or(self.reference.take());
+            }
+            let point = self.dialogue.examples()[index].point.clone();
+            self.explain(&point, self.tries[index])?;
+        }
+        Ok(())
+    }
+
+    /// Until there is a reference the guess is "true", whose counterexamples are negative.
+    fn terms(&self) -> Dnf {
+        if self.reference.is_some() {
+            self.drafts.to_dnf()
+        } else {
+            Dnf::from_iter([Term::default()])
+        }
+    }
+}
