@@ -7,6 +7,7 @@ mod export;
 mod fit;
 mod predict;
 mod probe;
+mod reading;
 mod report;
 mod shared;
 mod teach;

@@ -1,0 +1,165 @@
+//! Splitting delimited text into rows and cells.
+//!
+//! This is RFC 4180 as people write it: any line end, and spaces around cells and quotes. The `csv`
+//! crate would read an unclosed quote as one long cell and a quote after a space as text.
+
+use std::borrow::Cow;
+
+use memchr::{memchr, memrchr2};
+
+use crate::error::{Error, Result};
+use crate::read::blocks::count_lines;
+
+pub(super) const UNCLOSED_QUOTE: &str = "a quote opens a cell and is never closed; close it, or write a quote in a cell as \"\" \
+     and put the cell in quotes";
+
+/// A place in delimited text.
+#[derive(Clone)]
+pub(super) struct Cursor<'a> {
+    text: &'a str,
+    delimiter: u8,
+    pub(super) at: usize,
+    /// The number of line ends that have been passed.
+    pub(super) lines: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub(super) fn new(text: &'a str, delimiter: u8) -> Self {
+        Self { text, delimiter, at: 0, lines: 0 }
+    }
+
+    #[inline]
+    pub(super) fn rest(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    /// The next cell without the spaces and quotes around it, and whether its row goes on. A quote
+    /// in a quoted cell stays doubled, so that `quoted` says whether it needs [`unescaped`].
+    #[inline]
+    pub(super) fn cell(&mut self) -> Result<(Cell<'a>, bool)> {
+        let bytes = self.text.as_bytes();
+        let start = self.at;
+        let end = self.end_of_cell(start);
+        let mut cell = Cell { text: &self.text[start..end], quoted: false };
+        self.at = end;
+        if start < end && (bytes[start] <= b'"' || bytes[end - 1] <= b' ') {
+            cell = self.padded_cell(start, end)?;
+        }
+        match bytes.get(self.at) {
+            Some(&byte) if byte == self.delimiter => {
+                self.at += 1;
+                return Ok((cell, true));
+            }
+            Some(_) => {
+                self.at += if self.rest().starts_with(b"\r\n") { 2 } else { 1 };
+                self.lines += 1;
+            }
+            None => {}
+        }
+        Ok((cell, false))
+    }
+
+    #[inline]
+    fn end_of_cell(&self, start: usize) -> usize {
+        let rest = &self.text.as_bytes()[start..];
+        start + rest.iter().position(|&byte| ends_cell(byte, self.delimiter)).unwrap_or(rest.len())
+    }
+
+    fn padded_cell(&mut self, start: usize, end: usize) -> Result<Cell<'a>> {
+        let bytes = self.text.as_bytes();
+        let open = start + bytes[start..end].iter().take_while(|&&byte| is_padding(byte)).count();
+        let plain = Cell { text: self.text[start..end].trim_ascii(), quoted: false };
+        if open == end || bytes[open] != b'"' {
+            return Ok(plain);
+        }
+        let line = self.lines + 1;
+        let close = closing_quote(bytes, open).ok_or_else(|| Error::at(line, UNCLOSED_QUOTE))?;
+        self.at = self.end_of_cell(close + 1);
+        if bytes[close + 1..self.at].iter().all(|&byte| is_padding(byte)) {
+            if close > end {
+                self.lines += count_lines(&bytes[end..close]);
+            }
+            Ok(Cell { text: self.text[open + 1..close].trim_ascii(), quoted: true })
+        } else if close < end {
+            // `"Hi" she said`, from a writer that quotes nothing.
+            Ok(plain)
+        } else {
+            Err(Error::at(line, UNCLOSED_QUOTE))
+        }
+    }
+
+    /// The next row that is not blank, with its line. It is cut off after `most` cells.
+    pub(super) fn row(&mut self, most: usize) -> Result<Option<(usize, Vec<Cow<'a, str>>)>> {
+        while !self.rest().is_empty() {
+            let (line, mut cells, mut goes_on) = (self.lines + 1, Vec::new(), true);
+            while goes_on {
+                let cell;
+                (cell, goes_on) = self.cell()?;
+                if cells.len() < most {
+                    cells.push(cell.unescaped());
+                }
+            }
+            if cells.iter().any(|cell| !cell.is_empty()) {
+                return Ok(Some((line, cells)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cell<'a> {
+    pub(super) text: &'a str,
+    pub(super) quoted: bool,
+}
+
+impl<'a> Cell<'a> {
+    #[inline]
+    pub(super) fn unescaped(self) -> Cow<'a, str> {
+        if self.quoted && self.text.contains('"') {
+            self.text.replace("\"\"", "\"").into()
+        } else {
+            self.text.into()
+        }
+    }
+}
+
+#[inline]
+fn ends_cell(byte: u8, delimiter: u8) -> bool {
+    byte == delimiter || byte == b'\n' || byte == b'\r'
+}
+
+fn is_padding(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
+
+fn closing_quote(bytes: &[u8], open: usize) -> Option<usize> {
+    let mut from = open + 1;
+    loop {
+        let quote = from + memchr(b'"', &bytes[from..])?;
+        if bytes.get(quote + 1) != Some(&b'"') {
+            return Some(quote);
+        }
+        from = quote + 2;
+    }
+}
+
+/// The length of the whole rows at the start of `bytes`, which starts with a row and is followed
+/// by more.
+pub(super) fn whole_rows(bytes: &[u8], delimiter: u8) -> Option<usize> {
+    // The other half of a final CR LF may be still to come.
+    let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
+    let (mut from, mut whole) = (0, None);
+    loop {
+        let quote = memchr(b'"', &bytes[from..]).map(|offset| from + offset);
+        let unquoted = &bytes[from..quote.unwrap_or(bytes.len())];
+        whole = memrchr2(b'\n', b'\r', unquoted).map(|end| from + end + 1).or(whole);
+        let Some(quote) = quote else { return whole };
+        let before = bytes[..quote].iter().rfind(|&&byte| byte == delimiter || !is_padding(byte));
+        from = match before.is_none_or(|&byte| ends_cell(byte, delimiter)) {
+            true if let Some(close) = closing_quote(bytes, quote) => close + 1,
+            true => return whole,
+            false => quote + 1,
+        };
+    }
+}

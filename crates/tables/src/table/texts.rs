@@ -1,0 +1,70 @@
+//! Many short strings in one allocation.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+/// A list of strings.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Texts {
+    joined: String,
+    ends: Vec<usize>,
+}
+
+impl Texts {
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.joined[start..self.ends[index]]
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    pub(crate) fn push(&mut self, text: &str) {
+        self.joined.push_str(text);
+        self.ends.push(self.joined.len());
+    }
+}
+
+/// Distinct strings, numbered in the order in which they came.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TextSet {
+    texts: Texts,
+    indices: HashTable<u32>,
+}
+
+impl TextSet {
+    pub(crate) fn texts(&self) -> &Texts {
+        &self.texts
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, text: &str) -> Option<usize> {
+        let hash = FxBuildHasher.hash_one(text);
+        let found = self.indices.find(hash, |&index| self.texts.get(index as usize) == text);
+        found.map(|&index| index as usize)
+    }
+
+    /// The number of `text`, which is added if it is new.
+    pub(crate) fn insert(&mut self, text: &str) -> usize {
+        self.find(text).unwrap_or_else(|| {
+            let index = self.texts.len();
+            self.texts.push(text);
+            let rehash = |&index: &u32| FxBuildHasher.hash_one(self.texts.get(index as usize));
+            self.indices.insert_unique(FxBuildHasher.hash_one(text), index as u32, rehash);
+            index
+        })
+    }
+
+    /// Roughly the memory that it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        self.texts.joined.len() + 8 * self.texts.len() + 5 * self.indices.capacity()
+    }
+}
