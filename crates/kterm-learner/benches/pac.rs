@@ -58,13 +58,14 @@ fn learn() -> Result<()> {
         "| n | Term sizes | m | Largest Û | Most work | Lemma 7 | Median s | Most s | Certified | Worst error |"
     );
     println!("|---:|---|---:|---:|---:|---:|---:|---:|---:|---:|");
-    let cases: [(usize, &[usize]); 8] = [
+    let cases: [(usize, &[usize]); 9] = [
         (200, &[3]),
         (10, &[3, 3]),
         (14, &[3, 3]),
         (14, &[6, 6]),
         (16, &[3, 3]),
         (8, &[2, 3, 3]),
+        (8, &[2, 2, 4]),
         (10, &[3, 3, 3]),
         (4, &[1, 1, 1, 1]),
     ];

@@ -108,9 +108,7 @@ impl Search<'_> {
             }
             self.selection.tuples += 1;
             self.work.spend(2)?;
-            // h is constant where no term holds, so the terms must cover nearly all of one class.
-            let leaves_few = |z: usize| cells[0][z] < self.alone[next][z] + self.too_many[z];
-            if last.is_none() || room > 1 || leaves_few(0) || leaves_few(1) {
+            if last.is_none() || room > 1 || self.may_finish(cells[0], self.alone[next]) {
                 self.push(next)?;
                 if last.is_none() {
                     self.alone.push(self.covered[1]);
@@ -120,6 +118,16 @@ impl Search<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a last term that covers `alone` could pass, when the others leave `uncovered`. On
+    /// those examples h is a constant, or has one value z just where the last term holds.
+    #[inline]
+    fn may_finish(&self, uncovered: Sizes, alone: Sizes) -> bool {
+        let is_few = |z: usize| uncovered[z] < self.too_many[z];
+        let misses_few = |z: usize| uncovered[z] < alone[z] + self.too_many[z];
+        let takes_few = |z: usize| uncovered[z] + alone[z] < self.totals[z] + self.too_many[z];
+        (0..2).any(|z| is_few(z) || misses_few(z) && takes_few(1 - z))
     }
 
     fn push(&mut self, next: usize) -> Result<()> {
