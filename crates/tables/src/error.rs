@@ -30,6 +30,11 @@ impl Error {
         Self { file: Some(file), ..self }
     }
 
+    /// The same error, on `line` unless it names one.
+    pub(crate) fn or_at(self, line: usize) -> Self {
+        Self { line: self.line.or(Some(line)), ..self }
+    }
+
     /// The same error, found in a part of the file that has `lines` lines above it.
     pub(crate) fn below(self, lines: usize) -> Self {
         Self { line: self.line.map(|line| line + lines), ..self }

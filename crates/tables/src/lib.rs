@@ -24,6 +24,7 @@
 mod condition;
 mod dataset;
 mod error;
+mod export;
 mod label;
 pub mod limits;
 mod model;

@@ -107,7 +107,7 @@ impl<'a> Blocks<'a> {
         Ok(())
     }
 
-    /// Calls `visit` with each line, trimmed, and its number.
+    /// Calls `visit` with each line, trimmed, and its number, which any error gets.
     pub(super) fn each_line(
         mut self,
         mut visit: impl FnMut(&str, usize) -> Result<()>,
@@ -119,7 +119,7 @@ impl<'a> Blocks<'a> {
             while !rest.is_empty() {
                 let (line, after) = split_line(rest.as_bytes());
                 number += 1;
-                visit(rest[..line.len()].trim(), number)?;
+                visit(rest[..line.len()].trim(), number).map_err(|error| error.or_at(number))?;
                 rest = &rest[rest.len() - after.len()..];
             }
         }

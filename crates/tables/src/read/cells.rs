@@ -11,7 +11,7 @@ use super::Notation;
 use crate::table::{self, Codes, TextSet};
 
 /// A column of numbers keeps codes while they fit in a byte.
-const MOST_CODED_NUMBERS: usize = 256;
+pub(super) const MOST_CODED_NUMBERS: usize = 256;
 
 /// What must be kept of a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,13 @@ pub(crate) enum Keep {
     /// Its spellings, unless it is made of many numbers.
     Values,
     Spellings,
+}
+
+impl Keep {
+    /// The same for a column that is known to be text.
+    pub(super) fn with_spellings(self) -> Self {
+        if self == Self::Nothing { self } else { Self::Spellings }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use boolcore::Bits;
 
-use super::cells::{Cells, Spelt, Store};
+use super::cells::{Cells, MOST_CODED_NUMBERS, Spelt, Store};
 use super::notation::marked_number;
 use super::{Decimal, Notation};
 use crate::error::{Error, Result, quoted};
@@ -160,6 +160,9 @@ fn coded_numbers(numbers: &[f64], counts: &[usize], codes: Codes) -> Values {
     }
     levels.sort_by(f64::total_cmp);
     levels.dedup_by(|a, b| a.total_cmp(b).is_eq());
+    if levels.len() > MOST_CODED_NUMBERS {
+        return Values::Numbers(Numbers::Many(codes.iter().map(|code| numbers[code]).collect()));
+    }
     let place = |number| levels.binary_search_by(|level| level.total_cmp(number)).unwrap_or(0);
     let codes = codes.renumbered(&Vec::from_iter(numbers.iter().map(place)));
     Values::Numbers(Numbers::Few { levels, codes })

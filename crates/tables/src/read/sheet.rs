@@ -127,16 +127,25 @@ impl Sheet {
         Self { header, columns, kinds, rows, notation, exhaustive: false, blank_line: None, notes }
     }
 
-    /// Removes the empty columns that separators at the ends of the lines make.
-    pub(super) fn trim(&mut self) {
-        let is_empty = |cells: &mut Cells| match &cells.store {
-            Store::Spelt(spelt) => spelt.spellings.texts().iter().all(str::is_empty),
-            _ => cells.rows() == Some(0),
+    /// Removes the columns with no name and no cells, which separators at the ends of lines and
+    /// margins in a sheet make. Without a header only the last ones go, so that places stay.
+    pub(super) fn drop_empty_columns(&mut self, only_last: bool) {
+        let is_empty = |(cells, &unnamed): (&Cells, &bool)| match &cells.store {
+            Store::Spelt(spelt) => unnamed && spelt.spellings.texts().iter().all(str::is_empty),
+            _ => unnamed && cells.rows() == Some(0),
         };
-        let named = self.header.named_width();
-        while self.columns.len() > named && self.columns.pop_if(is_empty).is_some() {}
-        self.header.names.truncate(self.columns.len());
-        self.header.unnamed.truncate(self.columns.len());
+        let mut empty = Vec::from_iter(self.columns.iter().zip(&self.header.unnamed).map(is_empty));
+        if only_last && let Some(last) = empty.iter().rposition(|empty| !empty) {
+            empty[..last].fill(false);
+        }
+        fn remove<T>(items: &mut Vec<T>, removed: &[bool]) {
+            let mut removed = removed.iter();
+            items.retain(|_| removed.next() == Some(&false));
+        }
+        remove(&mut self.columns, &empty);
+        remove(&mut self.kinds, &empty);
+        remove(&mut self.header.names, &empty);
+        remove(&mut self.header.unnamed, &empty);
     }
 
     /// Refuses a first row that may be data or a title.
@@ -152,18 +161,14 @@ impl Sheet {
                 ),
             ));
         }
-        // A saved row index has no name, and neither has an empty column that sets others apart.
-        let has_data = |index: usize| match &self.columns[index].store {
-            Store::Spelt(spelt) => spelt.spellings.texts().iter().any(|text| !text.is_empty()),
-            _ => true,
-        };
-        match (1..names.len()).find(|&index| unnamed[index] && has_data(index)) {
+        // The first column may be a saved row index, which has no name.
+        match (1..names.len()).find(|&index| unnamed[index]) {
             Some(index) => Err(Error::at(
                 *line,
                 format!(
-                    "column {} has no name; use --skip-rows {line} if this row is a title, \
+                    "{} has no name; use --skip-rows {line} if this row is a title, \
                      --no-header if it is data, or --header if these are the names",
-                    index + 1
+                    names[index]
                 ),
             )),
             None => Ok(()),

@@ -33,8 +33,7 @@ impl<'a> Cursor<'a> {
         &self.text.as_bytes()[self.at..]
     }
 
-    /// The next cell without the spaces and quotes around it, and whether its row goes on. A quote
-    /// in a quoted cell stays doubled, so that `quoted` says whether it needs [`unescaped`].
+    /// The next cell without the spaces and quotes around it, and whether its row goes on.
     #[inline]
     pub(super) fn cell(&mut self) -> Result<(Cell<'a>, bool)> {
         let bytes = self.text.as_bytes();
@@ -107,6 +106,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
+/// A cell's text, in which quotes are still doubled if it was `quoted`.
 #[derive(Clone, Copy)]
 pub(super) struct Cell<'a> {
     pub(super) text: &'a str,

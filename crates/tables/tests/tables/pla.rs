@@ -1,0 +1,90 @@
+//! Espresso's format.
+
+use proptest::prelude::*;
+
+use crate::support::{assert_refused, cells, read, read_label, seeded, shown};
+
+#[test]
+fn constants_are_whole_truth_tables() {
+    for (cubes, labels) in [("-- 1\n", "1111"), ("", "0000")] {
+        let data = read(format!(".i 2\n.o 1\n{cubes}.e\n")).unwrap();
+        assert!(data.exhaustive);
+        assert_eq!(shown(Ok(data)), format!("x1: 0 0 1 1; x2: 0 1 0 1; y=1: {labels}"));
+    }
+}
+
+#[test]
+fn the_label_picks_an_output() {
+    let file = "# half adder\n\n.i 2\n.o 2\n.ilb a b\n.ob sum carry\n01 1~\n10|10\n11\n01 # on two lines\n.e\n";
+    assert_eq!(shown(read_label(file, Some("sum"), None)), "a: 0 0 1 1; b: 0 1 0 1; sum=1: 0110");
+    assert_eq!(shown(read(file)), "a: 0 0 1 1; b: 0 1 0 1; carry=1: 0001");
+    assert!(read(file).unwrap().inputs.notes()[0].contains("--label"));
+    assert_refused(read_label(file, Some("a"), None), &["\"sum\", \"carry\""]);
+}
+
+#[test]
+fn a_sample_keeps_its_rows_and_their_order() {
+    let data = read(".i 2\n.o 1\n.type fr\n11 1\n00 0\n11 0\n01 -\n").unwrap();
+    assert!(!data.exhaustive);
+    assert_eq!(shown(Ok(data)), "x1: 1 0 1; x2: 1 0 1; y=1: 100");
+    let wide =
+        read(format!(".i 30\n.o 1\n.type fr\n-1-{0} 1\n000{0} 0\n", "0".repeat(27))).unwrap();
+    assert!(shown(Ok(wide)).starts_with("x1: 0 0 1 1 0; x2: 1 1 1 1 0; x3: 0 1 0 1 0;"));
+}
+
+#[test]
+fn faults_and_vast_tables_are_refused() {
+    let dashes = "-".repeat(64);
+    for (file, parts) in [
+        (".i 2\n.o 1\n1 1\n01 1\n".into(), &["line 3", "2 inputs"][..]),
+        (".i 2\n.o 1\n1x 1\n".into(), &["line 3", "'x'"]),
+        (".i 2\n.o 1\n.ilb a\n".into(), &["line 3", "1 name"]),
+        (".i 2\n.o 1\n.p 3\n11 1\n".into(), &["1 of the 3"]),
+        (".i 2\n.o 1\n.type fr\n1- 1\n-1 0\n".into(), &["row 11"]),
+        (".i 2\n11 1\n".into(), &["line 2", ".o"]),
+        (".mv 3 1 2 2\n".into(), &["line 1", ".mv"]),
+        (".i 4000000000\n".into(), &["columns"]),
+        (".i 64\n.o 1\n.e\n".into(), &["2^64", ".type fr"]),
+        (format!(".i 64\n.o 1\n.type fr\n{dashes} 1\n"), &["rows"]),
+        (format!(".i 24\n.o 1\n{}", format!("{} 1\n", &dashes[..24]).repeat(5000)), &["overlap"]),
+    ] {
+        assert_refused(read(&file as &String), parts);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn cubes_mean_what_their_type_says(
+        inputs in 1..=9usize,
+        kind in prop::sample::select(&["f", "fd", "fr", "fdr"][..]),
+        cubes in prop::collection::vec((prop::array::uniform9(prop::sample::select(&['0', '1', '-'][..])), prop::sample::select(&['0', '1', '1', '-', '~'][..])), 0..6),
+    ) {
+        let cubes = Vec::from_iter(cubes.iter().map(|(cube, value)| (String::from_iter(&cube[..inputs]), *value)));
+        let lines = String::from_iter(cubes.iter().map(|(cube, value)| format!("{cube} {value}\n")));
+        // The cube that says nothing has dashes, so that the file is a function and not a sample.
+        let file = format!(".i {inputs}\n.o 1\n.type {kind}\n{lines}{} ~\n.e\n", "-".repeat(inputs));
+        let says = |row: &str, value| {
+            let covers = |cube: &str| cube.chars().zip(row.chars()).all(|(own, bit)| own == '-' || own == bit);
+            cubes.iter().any(|cube| cube.1 == value && covers(&cube.0))
+        };
+        let (mut expected, mut contradictory, mut exhaustive) = (Vec::new(), false, true);
+        for row in (0..1 << inputs).map(|row| format!("{row:0inputs$b}")) {
+            let on = says(&row, '1');
+            let off = if kind.contains('r') { says(&row, '0') } else { !on };
+            let dont_care = kind.contains('d') && says(&row, '-');
+            contradictory |= on && off;
+            exhaustive &= on || off || dont_care;
+            expected.extend(((on || off) && !dont_care).then_some((row, on)));
+        }
+        let result = read(&file);
+        prop_assert_eq!(result.is_err(), contradictory || expected.is_empty());
+        if let Ok(data) = result {
+            let columns = cells(&data.inputs);
+            let row = |row: usize| (String::from_iter(columns.iter().map(|cells| &*cells[row])), data.labels.get(row));
+            prop_assert_eq!(Vec::from_iter((0..data.inputs.rows()).map(row)), expected);
+            prop_assert_eq!(data.exhaustive, exhaustive);
+        }
+    }
+}
