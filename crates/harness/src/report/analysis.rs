@@ -125,6 +125,11 @@ impl<'a> Pairs<'a> {
         )
     }
 
+    /// The pairs of each setting.
+    pub(super) fn by_cell(self) -> impl Iterator<Item = Self> {
+        self.0.into_iter().map(|pair| Self(vec![pair]))
+    }
+
     fn each(&self) -> impl Iterator<Item = (&Trials, &Trials, usize)> {
         self.0.iter().flat_map(|&(one, other)| {
             let shared =

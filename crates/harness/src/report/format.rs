@@ -71,10 +71,10 @@ pub(super) fn percent(share: f64) -> String {
     }
 }
 
-/// A figure with its interval, if that has ends.
+/// A figure with its interval, if that has two ends.
 pub(super) fn with_interval(estimate: Estimate, show: fn(f64) -> String) -> String {
     let Estimate { value, low, high } = estimate;
-    if high.is_finite() {
+    if high.is_finite() && show(low) != show(high) {
         format!("{} ({} to {})", show(value), show(low), show(high))
     } else {
         show(value)

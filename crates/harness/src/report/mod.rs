@@ -5,6 +5,7 @@ mod claims;
 mod document;
 mod faults;
 mod figures;
+mod findings;
 mod format;
 mod plot;
 mod rows;
@@ -74,14 +75,14 @@ fn compose(results: &Results, page: PathBuf) -> (Document, Report) {
             claim_tables.push(claims.table());
         } else {
             let analysis = Analysis::new(study, trials);
-            findings.extend(studies::finding(&analysis));
+            findings.extend(findings::finding(&analysis));
             sections.push(studies::section(&analysis, &mut figures));
             analyses.push(analysis);
         }
     }
     findings.sort_by_key(|finding| !finding.alarming);
 
-    let overview = Some(studies::summary(&analyses)).filter(|table| !table.rows.is_empty());
+    let overview = Some(findings::summary(&analyses)).filter(|table| !table.rows.is_empty());
     let tables: Vec<_> = overview.iter().chain(&claim_tables).map(Table::to_string).collect();
     let alarms = findings.iter().filter(|finding| finding.alarming);
     let alarms = alarms.map(|Finding { subject, text, .. }| format!("{subject}: {text}"));

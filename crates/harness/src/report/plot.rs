@@ -16,6 +16,8 @@ const LINE_HEIGHT: f64 = 16.0;
 /// A generous mean, since the reader's font is unknown.
 const LETTER_WIDTH: f64 = 6.6;
 const LEGEND_SAMPLE_WIDTH: f64 = 38.0;
+/// How far apart the learners stand, in all, at one value of a numeric axis.
+const MAX_SPREAD: f64 = 12.0;
 const MAX_LEGEND_CHARS: usize = 42;
 const MAX_TICK_CHARS: usize = 18;
 
@@ -182,14 +184,14 @@ impl Plot<'_> {
     fn curve(&self, number: usize, xs: &[f64], scale: &Scale, ordered: bool) -> Curve {
         let Series { style, points, .. } = &self.series[number];
         let whiskered = !style.is_bound() && (self.of_rates || !ordered || points.len() == 1);
-        // Whiskers of several learners stand side by side.
+        // Learners stand a little apart, so that equal curves don't hide each other.
         let learners = self.series.iter().filter(|series| !series.style.is_bound()).count() as f64;
         let slot = AREA_WIDTH / xs.len() as f64;
-        let shifted = !style.is_bound() && (self.of_rates || !ordered);
-        let spacing = if shifted {
-            (0.6 * slot / learners).min(if ordered { 5.0 } else { 9.0 })
-        } else {
+        let room = if ordered { MAX_SPREAD } else { 0.6 * slot };
+        let spacing = if style.is_bound() {
             0.0
+        } else {
+            (room / learners).min(if ordered { 3.0 } else { 9.0 })
         };
         let shift = spacing * (number as f64 - (learners - 1.0) / 2.0);
 

@@ -1,19 +1,16 @@
-//! The section and the finding of a study of learners.
+//! The section of a study of learners.
 
 use super::analysis::{Analysis, Group, Pairs, heading, show};
-use super::document::{Block, Finding, Section, Table};
+use super::document::{Block, Section, Table};
 use super::figures::Figures;
-use super::format::{self, NONE, axis_names, count, counted, number, percent, with_interval};
-use crate::plan::{Cell, Kind};
-use crate::record::Measure;
+use super::format::{NONE, axis_names, count, counted, number, percent, with_interval};
+use crate::plan::Kind;
 use crate::statistics::Estimate;
 
 /// The most rows of a table. `trials.csv` has everything.
-const MAX_ROWS: usize = 300;
+pub(super) const MAX_ROWS: usize = 300;
 /// Up to this many learners, each is compared with each; past it, each with the first.
 const MAX_ALL_PAIRS: usize = 6;
-/// The most learners that a finding speaks of.
-const MAX_FINDING_LEARNERS: usize = 6;
 
 pub(super) fn section(analysis: &Analysis, figures: &mut Figures) -> Section {
     let mut blocks = vec![Block::Text(setup(analysis))];
@@ -98,59 +95,4 @@ fn cells(analysis: &Analysis) -> Table {
         table.rows.push(row);
     }
     Table { folded: table.rows.len() > 8, ..table.compact() }
-}
-
-/// How the first learner did, and each other beside it.
-pub(super) fn finding(analysis: &Analysis) -> Option<Finding> {
-    let cost = analysis.costs()[0];
-    let mut ran = analysis.learners.iter().filter(|(_, group)| group.finished() > 0);
-    let (first, firsts_cells) = ran.next()?;
-    let mut text = successes(first, firsts_cells) + &own_cost(firsts_cells, cost) + ".";
-    for (learner, cells) in ran.take(MAX_FINDING_LEARNERS - 1) {
-        text += &format!(" {}", successes(learner, cells));
-        text += &match Pairs::new(cells, firsts_cells).ratio(cost) {
-            Some(ratio) => format!(", with {} times as many as {first}.", number(ratio.value)),
-            None => own_cost(cells, cost) + ".",
-        };
-    }
-    Some(Finding { subject: analysis.study.name.clone(), text, alarming: false })
-}
-
-fn successes(learner: &str, cells: &Group) -> String {
-    format!(
-        "{learner} succeeded in {} of {}",
-        count(cells.successes()),
-        counted(cells.finished(), "trial")
-    )
-}
-
-fn own_cost(cells: &Group, cost: Measure) -> String {
-    let Some(span) = cells.span(cost) else { return String::new() };
-    let over_bound = |(cell, median): (&Cell, f64)| Some(median / cell.bounds.first()?.1);
-    let ratios = cells.medians(cost).filter_map(over_bound).filter(|ratio| ratio.is_normal());
-    let beside = match format::span(ratios, number).filter(|_| cost == Measure::MembershipQueries) {
-        Some(ratios) => format!(" ({ratios} times the counting bound)"),
-        None => String::new(),
-    };
-    format!(", with a median of {span} {}{beside}", cost.words())
-}
-
-/// A line for each learner of each study.
-pub(super) fn summary(analyses: &[Analysis]) -> Table {
-    use Measure::*;
-    let caption =
-        "Each learner in each study. A range runs from the least median of a cell to the greatest.";
-    let figures = ["successes", "membership", "equivalence", "examples", "time"];
-    let mut table = Table::new(caption, ["study", "learner"], figures);
-    for Analysis { study, learners, .. } in analyses {
-        for (learner, cells) in learners.iter().take(MAX_ROWS) {
-            let successes = format!("{}/{}", count(cells.successes()), count(cells.finished()));
-            let costs = [MembershipQueries, EquivalenceQueries, Examples, Seconds];
-            let costs = costs.map(|cost| cells.span(cost).unwrap_or(NONE.into()));
-            table.rows.push(
-                [study.name.clone(), learner.clone(), successes].into_iter().chain(costs).collect(),
-            );
-        }
-    }
-    table.compact()
 }

@@ -140,9 +140,7 @@ impl<'s, 'a> Grid<'s, 'a> {
         let factories = listed.iter().map(factory).collect::<Result<Vec<_>>>()?;
         let by_learner = |key| -> Result<Option<Section>> {
             let table = section.raw(key).map(|value| section.nested(key, value)).transpose()?;
-            table
-                .iter()
-                .try_for_each(|table| table.allow(&format!("learner in `{key}`:"), &names))?;
+            table.iter().try_for_each(|table| table.allow(&format!("`{key}` entry"), &names))?;
             Ok(table)
         };
         let (params, only) = (by_learner("params")?, by_learner("only")?);
