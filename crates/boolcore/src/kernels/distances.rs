@@ -1,36 +1,32 @@
 //! Hamming distances between all pairs of columns.
 
-#![allow(clippy::needless_range_loop, reason = "loops over lanes become single instructions")]
-
-/// The words of one cache line, which is also the widest load.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
-struct Line([u64; LINE]);
-
+/// The words of one cache line. Loads that straddle two lines take twice as long.
 const LINE: usize = 8;
+
+/// Columns are padded to a multiple of this many words, which is one turn of the vector loop.
+const TURN: usize = 4 * LINE;
 
 /// The columns that meet each other column together, so that it is loaded once for them all.
 const GROUP: usize = 4;
 
 /// Short columns of equal length, packed for comparing each with every other.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct PackedColumns {
-    lines: Vec<Line>,
-    lines_each: usize,
+    words: Vec<u64>,
+    /// Where the first column starts, at the start of a cache line.
+    start: usize,
+    columns: usize,
+    stride: usize,
 }
 
 impl PackedColumns {
-    /// The most words in a column. Four distances then fit in one word.
-    pub const MAX_WORDS: usize = 1023;
-
-    /// Packs columns of `words` words each.
-    ///
-    /// # Panics
-    /// If `words` is 0 or over [`MAX_WORDS`](Self::MAX_WORDS).
-    pub fn new<'a>(columns: impl IntoIterator<Item = &'a [u64]>, words: usize) -> Self {
-        assert!((1..=Self::MAX_WORDS).contains(&words), "columns of {words} words");
-        let lines = columns.into_iter().flat_map(|column| lines_of(&column[..words])).collect();
-        Self { lines, lines_each: words.div_ceil(LINE) }
+    /// Packs columns of at most `words` words each. Missing words are zero.
+    pub fn new<'a>(columns: impl ExactSizeIterator<Item = &'a [u64]>, words: usize) -> Self {
+        let mut packed = Self::zeros(columns.len(), words);
+        for (slot, column) in packed.columns_mut().zip(columns) {
+            slot[..column.len()].copy_from_slice(column);
+        }
+        packed
     }
 
     /// Calls `visit(i, distances)` for each column `i` from `first` on. `distances` has the
@@ -39,59 +35,65 @@ impl PackedColumns {
         &self,
         offset: &[u64],
         first: usize,
-        mut visit: impl FnMut(usize, &[u16]),
+        mut visit: impl FnMut(usize, &[u32]),
     ) {
-        let offset: Vec<Line> = lines_of(offset).collect();
-        let columns = self.lines.len() / self.lines_each;
-        let mut group = vec![[Line::default(); GROUP]; self.lines_each];
-        let mut distances = vec![0; GROUP * columns];
-        for start in (first..columns).step_by(GROUP) {
-            let lines = &self.lines[start * self.lines_each..];
-            compare_group(lines, &offset, &mut group, &mut distances);
-            let rows = distances.chunks_exact(columns).take(columns - start);
+        let mut group = Self::zeros(GROUP, self.stride);
+        let mut distances = vec![0; GROUP * self.columns];
+        for start in (first..self.columns).step_by(GROUP) {
+            let columns = self.words_from(start);
+            for (slot, column) in group.columns_mut().zip(columns.chunks_exact(self.stride)) {
+                slot.iter_mut().zip(column).zip(offset).for_each(|((slot, a), b)| *slot = a ^ b);
+            }
+            compare(group.words_from(0), columns, &mut distances);
+            let rows = distances.chunks_exact(self.columns).take(self.columns - start);
             for (member, row) in rows.enumerate() {
-                visit(start + member, &row[member + 1..columns - start]);
+                visit(start + member, &row[member + 1..self.columns - start]);
             }
         }
     }
-}
 
-fn lines_of(words: &[u64]) -> impl Iterator<Item = Line> {
-    words.chunks(LINE).map(|words| {
-        let mut line = Line::default();
-        line.0[..words.len()].copy_from_slice(words);
-        line
-    })
+    /// Calls `visit(distances)` for each of `others`, with its distance to each column.
+    pub fn each_distance_to(&self, others: &[Vec<u64>], mut visit: impl FnMut(&[u32])) {
+        let mut group = Self::zeros(GROUP, self.stride);
+        let mut distances = vec![0; GROUP * self.columns];
+        for others in others.chunks(GROUP) {
+            for (slot, other) in group.columns_mut().zip(others) {
+                slot[..other.len()].copy_from_slice(other);
+            }
+            compare(group.words_from(0), self.words_from(0), &mut distances);
+            distances.chunks_exact(self.columns).take(others.len()).for_each(&mut visit);
+        }
+    }
+
+    fn zeros(columns: usize, words: usize) -> Self {
+        let stride = words.max(1).next_multiple_of(TURN);
+        let words = vec![0u64; columns * stride + LINE];
+        Self { start: words.as_ptr().align_offset(8 * LINE).min(LINE), words, columns, stride }
+    }
+
+    fn words_from(&self, column: usize) -> &[u64] {
+        &self.words[self.start..][column * self.stride..self.columns * self.stride]
+    }
+
+    fn columns_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        self.words[self.start..].chunks_exact_mut(self.stride)
+    }
 }
 
 dispatched! {
-    /// Compares the first few columns of `lines` with all of them. `group` is working space.
-    fn compare_group(lines: &[Line], offset: &[Line], group: &mut [[Line; GROUP]], out: &mut [u16]) {
-        let (columns, stride) = (lines.chunks_exact(group.len()), out.len() / GROUP);
-        for (member, column) in columns.clone().take(GROUP).enumerate() {
-            for ((lines, line), offset) in group.iter_mut().zip(column).zip(offset) {
-                for word in 0..LINE {
-                    lines[member].0[word] = line.0[word] ^ offset.0[word];
+    /// Writes a row of `out` for each column of `group`, with its distance to each of `columns`.
+    fn compare(group: &[u64], columns: &[u64], out: &mut [u32]) {
+        let (stride, row) = (group.len() / GROUP, out.len() / GROUP);
+        let [a, b, c, d] = [0, 1, 2, 3].map(|member| &group[member * stride..][..stride]);
+        for (index, column) in columns.chunks_exact(stride).enumerate() {
+            let mut sums = [0u64; GROUP];
+            for ((((word, a), b), c), d) in column.iter().zip(a).zip(b).zip(c).zip(d) {
+                for (sum, other) in sums.iter_mut().zip([a, b, c, d]) {
+                    *sum += u64::from((word ^ other).count_ones());
                 }
             }
-        }
-        for (index, column) in columns.enumerate() {
-            let mut sums = [[0u64; LINE]; GROUP];
-            for (lines, line) in group.iter().zip(column) {
-                for member in 0..GROUP {
-                    for word in 0..LINE {
-                        let differing = lines[member].0[word] ^ line.0[word];
-                        sums[member][word] += u64::from(differing.count_ones());
-                    }
-                }
-            }
-            // Adding across a vector is slow, so the four sums share one such addition.
-            let mut packed = 0;
-            for word in 0..LINE {
-                packed += sums[0][word] | sums[1][word] << 16 | sums[2][word] << 32 | sums[3][word] << 48;
-            }
-            for member in 0..GROUP {
-                out[member * stride + index] = (packed >> (16 * member)) as u16;
+            for (member, sum) in sums.into_iter().enumerate() {
+                out[member * row + index] = sum as u32;
             }
         }
     }

@@ -34,6 +34,8 @@ pub struct Scan<'a> {
     /// 1 if a term must lean positive, -1 if it must lean negative, 0 if it may do either. One
     /// that leans the wrong way has its free gain negated.
     pub lean: f32,
+    /// For each strip, what is added to the gains of its columns.
+    pub bonuses: &'a [[f32; STRIP]],
 }
 
 /// The bits of label entropy that the literals of a strip of columns save. Index 0 is for the
@@ -48,25 +50,27 @@ pub struct Gains {
 }
 
 impl Scan<'_> {
-    /// Fills in the gains of the first `gains.len()` strips.
-    pub fn run(&self, gains: &mut [Gains]) {
-        scan(self, gains);
+    /// The gains of each strip that has bonuses.
+    pub fn gains(&self) -> Vec<Gains> {
+        let mut gains = vec![Gains::default(); self.bonuses.len()];
+        scan(self, &mut gains);
+        gains
     }
 }
 
 dispatched! {
     fn scan(input: &Scan, gains: &mut [Gains]) {
-        let Scan { tiles, cells, inside, lean } = *input;
+        let Scan { tiles, cells, inside, lean, bonuses } = *input;
         let is_tied = cells.iter().any(|cell| cell.source.is_some());
         let inside_of = |cell: usize| [0, 1].map(|label| inside.count(2 * cell + label));
         let all_inside: usize = (0..2 * cells.len()).map(|run| inside.count(run)).sum();
         let all_rows = [0, 1].map(|label| cells.iter().map(|cell| cell.rows[label]).sum());
         // For each cell, sign and label, the rows that the term holds on.
         let mut held = vec![[[[0.0; STRIP]; 2]; 2]; if is_tied { cells.len() } else { 1 }];
-        for (strip, gains) in gains.iter_mut().enumerate() {
+        for (strip, (gains, bonus)) in gains.iter_mut().zip(bonuses).enumerate() {
             let (band, half) = (tiles.band_of(strip * STRIP), strip % 2);
-            let mut ones = [0.0; STRIP];
-            *gains = Gains::default();
+            let mut ones = [0; STRIP];
+            *gains = Gains { free: [*bonus; 2], tied: [*bonus; 2] };
             for (index, cell) in cells.iter().enumerate() {
                 let rows = inside_of(index);
                 if rows == [0, 0] {
@@ -75,9 +79,9 @@ dispatched! {
                 let held = &mut held[if is_tied { index } else { 0 }];
                 for label in 0..2 {
                     let counts = count_strip(band, half, inside.pieces(2 * index + label));
+                    held[0][label] = to_floats(&counts, 0, 1);
+                    held[1][label] = to_floats(&counts, rows[label] as i32, -1);
                     for lane in 0..STRIP {
-                        held[0][label][lane] = counts[lane];
-                        held[1][label][lane] = rows[label] as f32 - counts[lane];
                         ones[lane] += counts[lane];
                     }
                 }
@@ -100,7 +104,7 @@ dispatched! {
 }
 
 #[inline(always)]
-fn count_strip(band: &[Tile], half: usize, pieces: &[Piece]) -> Lanes {
+fn count_strip(band: &[Tile], half: usize, pieces: &[Piece]) -> [u64; STRIP] {
     let mut counts = [0u64; STRIP];
     for piece in pieces {
         let words = &band[piece.block].0[half * STRIP..][..STRIP];
@@ -108,9 +112,14 @@ fn count_strip(band: &[Tile], half: usize, pieces: &[Piece]) -> Lanes {
             counts[lane] += u64::from((words[lane] & piece.rows).count_ones());
         }
     }
+    counts
+}
+
+#[inline(always)]
+fn to_floats(counts: &[u64; STRIP], offset: i32, sign: i32) -> Lanes {
     let mut floats = [0.0; STRIP];
     for lane in 0..STRIP {
-        floats[lane] = counts[lane] as i32 as f32;
+        floats[lane] = (offset + sign * counts[lane] as i32) as f32;
     }
     floats
 }
@@ -144,9 +153,9 @@ fn add_tied(
 
 /// Rules out the columns that are 1 on none or on all of `rows` rows.
 #[inline(always)]
-fn keep_splits(gains: &mut Lanes, ones: &Lanes, rows: usize) {
+fn keep_splits(gains: &mut Lanes, ones: &[u64; STRIP], rows: usize) {
     for lane in 0..STRIP {
-        let splits = (ones[lane] > 0.0) & (ones[lane] < rows as f32);
+        let splits = (ones[lane] > 0) & (ones[lane] < rows as u64);
         gains[lane] = if splits { gains[lane] } else { f32::NEG_INFINITY };
     }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use boolcore::Term;
+use rustc_hash::FxHashSet;
 
-use super::code::{TOLERANCE, Tally};
+use super::code::{TOLERANCE, Tally, label_bits};
 use super::stage::Stage;
 use super::{Head, Options};
 
@@ -29,6 +30,8 @@ pub(super) struct Candidate {
     /// The description length.
     pub(super) bits: f64,
     pub(super) errors: usize,
+    /// Whether the errors are spread as evenly as label noise.
+    pub(super) has_even_noise: bool,
 }
 
 impl Candidate {
@@ -38,6 +41,19 @@ impl Candidate {
 
     pub(super) fn has(&self, term: &Term) -> bool {
         self.parts.iter().any(|part| part.term == *term)
+    }
+
+    pub(super) fn literals(&self) -> usize {
+        self.parts.iter().map(|part| part.term.len()).sum()
+    }
+
+    /// Whether no column is used twice.
+    pub(super) fn is_read_once(&self) -> bool {
+        let mut seen = FxHashSet::default();
+        self.parts
+            .iter()
+            .flat_map(|part| part.term.iter())
+            .all(|literal| seen.insert(literal.var()))
     }
 
     /// The bits of the terms alone.
@@ -139,8 +155,12 @@ impl<'a> Climber<'a> {
         let tallies = self.tallies(&parts);
         let errors = tallies.iter().map(|tally| tally.errors()).sum();
         let filled = tallies.iter().filter(|tally| tally.rows() > 0);
-        let bits = filled.map(|tally| tally.bits()).sum::<f64>() + self.head.penalty(&tallies);
-        let mut candidate = Candidate { parts, bits, errors };
+        let bits =
+            filled.clone().map(|tally| tally.bits()).sum::<f64>() + self.head.penalty(&tallies);
+        let pooled = label_bits(errors, self.stage.rows() - errors) + filled.count() as f64;
+        // One error rate and a bit for each cell are then shorter than a rate for each cell.
+        let has_even_noise = pooled < bits;
+        let mut candidate = Candidate { parts, bits, errors, has_even_noise };
         candidate.bits += candidate.term_bits();
         candidate
     }

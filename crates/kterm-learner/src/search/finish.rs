@@ -72,7 +72,7 @@ impl Climber<'_> {
 
     /// Whether each column of the terms meets every other column in all four combinations.
     /// One-hot and threshold columns do not, and their implied literals would be mere clutter.
-    fn looks_smooth(&self, terms: &[Term]) -> bool {
+    pub(super) fn looks_smooth(&self, terms: &[Term]) -> bool {
         let stage = self.stage;
         let ones = Vec::from_iter((0..stage.vars()).map(|v| kernels::count_ones(stage.column(v))));
         terms.iter().flat_map(Term::iter).map(Literal::var).all(|used| {

@@ -4,8 +4,9 @@ use boolcore::kernels::{Gains, STRIP, Selection};
 use boolcore::{Literal, Term};
 use rustc_hash::FxHashSet;
 
-use super::threads;
+use super::best::Best;
 use super::view::View;
+use super::{Head, threads};
 
 /// How many of the best children of each level, in each ranking, are scored exactly.
 const SCORED_PER_LEVEL: usize = 4;
@@ -37,42 +38,6 @@ struct Child {
     gain: f32,
     parent: usize,
     literal: Literal,
-}
-
-/// The items of highest score among those offered; of equal ones, the earliest.
-pub(super) struct Best<T> {
-    capacity: usize,
-    /// The score to beat.
-    pub(super) bar: f32,
-    items: Vec<(f32, T)>,
-}
-
-impl<T> Best<T> {
-    pub(super) fn new(capacity: usize, bar: f32) -> Self {
-        Self { capacity, bar, items: Vec::new() }
-    }
-
-    #[inline]
-    pub(super) fn offer(&mut self, score: f32, item: T) {
-        if score > self.bar {
-            self.items.push((score, item));
-            if self.items.len() >= 2 * self.capacity {
-                self.settle();
-                self.bar = self.items[self.capacity - 1].0;
-            }
-        }
-    }
-
-    fn settle(&mut self) {
-        self.items.sort_by(|a, b| b.0.total_cmp(&a.0));
-        self.items.truncate(self.capacity);
-    }
-
-    /// The items with their scores, best first.
-    pub(super) fn into_sorted(mut self) -> Vec<(f32, T)> {
-        self.settle();
-        self.items
-    }
 }
 
 impl View<'_> {
@@ -140,29 +105,18 @@ impl View<'_> {
         let stage = self.climber.stage;
         let work = parents.iter().map(|parent| self.scan_work(&parent.rows)).sum();
         let scans = threads::map(parents.len(), work, |parent| self.scan(&parents[parent].rows));
-        let rank = |gains_of: fn(&Gains) -> &[[f32; STRIP]; 2]| {
-            let mut best = Best::new(OVERSAMPLING * width, f32::MIN);
-            for (parent, (node, scan)) in parents.iter().zip(&scans).enumerate() {
-                let len = node.term.len();
-                let bits = stage.term_bits(&node.term) - stage.length_bits(len);
-                let bits = (bits + stage.length_bits(len + 1)) as f32;
-                for (strip, gains) in scan.iter().map(gains_of).enumerate() {
-                    for (gains, value) in gains.iter().zip([true, false]) {
-                        let is_hopeful = |any, gain| any | (gain - bits > best.bar);
-                        if !gains.iter().fold(false, is_hopeful) {
-                            continue;
-                        }
-                        for (var, gain) in (strip * STRIP..stage.vars()).zip(gains) {
-                            let gain = gain - bits - stage.sample.extra_bits(var) as f32;
-                            best.offer(gain, (parent, Literal::new(var, value)));
-                        }
-                    }
-                }
-            }
-            let child = |(gain, (parent, literal))| Child { gain, parent, literal };
-            best.into_sorted().into_iter().map(child).collect()
+        let child_bits = |parent: &Node| {
+            let len = parent.term.len();
+            (stage.term_bits(&parent.term) - stage.length_bits(len) + stage.length_bits(len + 1))
+                as f32
         };
-        [rank(|gains| &gains.free), rank(|gains| &gains.tied)]
+        let bits = Vec::from_iter(parents.iter().map(child_bits));
+        let count = OVERSAMPLING * width;
+        let tied_count = if self.climber.head == Head::Table { 0 } else { count };
+        [
+            best_children(&scans, &bits, count, |gains| gains.free.as_flattened()),
+            best_children(&scans, &bits, tied_count, |gains| gains.tied.as_flattened()),
+        ]
     }
 
     /// Removes literals while that shortens the description.
@@ -177,4 +131,44 @@ impl View<'_> {
         }
         (bits, term)
     }
+}
+
+/// The `count` children of highest gain less their `bits`, best first.
+fn best_children(
+    scans: &[Vec<Gains>],
+    bits: &[f32],
+    count: usize,
+    ranking: impl Fn(&Gains) -> &[f32],
+) -> Vec<Child> {
+    if count == 0 {
+        return Vec::new();
+    }
+    // The best of each lane are distinct children, so they give a bar that few others pass.
+    let mut tops = [f32::MIN; 2 * STRIP];
+    for (scan, bits) in scans.iter().zip(bits) {
+        for gains in scan {
+            for (top, gain) in tops.iter_mut().zip(ranking(gains)) {
+                *top = if gain - bits > *top { gain - bits } else { *top };
+            }
+        }
+    }
+    let mut sorted = tops;
+    let bar = match count <= sorted.len() {
+        true => *sorted.select_nth_unstable_by(count - 1, |a, b| b.total_cmp(a)).1,
+        false => f32::MIN,
+    };
+    let mut best = Best::new(count, bar.next_down());
+    for lane in (0..tops.len()).filter(|&lane| tops[lane] >= bar) {
+        for (parent, (scan, bits)) in scans.iter().zip(bits).enumerate() {
+            for (strip, gains) in scan.iter().enumerate() {
+                best.offer(ranking(gains)[lane] - bits, (parent, strip, lane));
+            }
+        }
+    }
+    let child = |(gain, (parent, strip, lane)): (f32, (usize, usize, usize))| Child {
+        gain,
+        parent,
+        literal: Literal::new(strip * STRIP + lane % STRIP, lane < STRIP),
+    };
+    best.into_sorted().into_iter().map(child).collect()
 }

@@ -20,14 +20,19 @@
 //!
 //! Large fits use the current rayon pool. The result is the same on any number of threads.
 
+mod best;
 mod climber;
 mod code;
+mod compact;
 mod finish;
 mod grow;
 mod head;
+mod judged;
 mod moves;
 mod options;
 mod outer;
+mod pace;
+mod pairs;
 mod parity;
 mod race;
 mod rebuild;

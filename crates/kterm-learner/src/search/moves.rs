@@ -15,6 +15,12 @@ const LONGEST_CUT: usize = 6;
 /// Terms of up to this many literals may be factors that the other terms have in common.
 const LONGEST_FACTOR: usize = 2;
 
+/// A kick may remove all terms if there are at most this many. More take too long to find again.
+const MOST_RESTARTED: usize = 16;
+
+/// The levels in a row that may set no record in the search for a new term.
+const PATIENCE: usize = 2;
+
 /// The levels that a beam search usually takes.
 const USUAL_LEVELS: usize = 6;
 
@@ -25,7 +31,7 @@ impl Climber<'_> {
             return false;
         }
         let (view, old) = (View::new(self, &now.parts, USUAL_LEVELS * width), now.parts.clone());
-        let terms = view.grow(vec![view.node(Term::default())], Beam { width, patience: 2 });
+        let terms = view.grow(vec![view.node(Term::default())], Beam { width, patience: PATIENCE });
         terms.into_iter().next().is_some_and(|term| self.try_move(now, with(&old, self.part(term))))
     }
 
@@ -153,7 +159,8 @@ impl Climber<'_> {
     /// is grown from a random literal.
     pub(super) fn kick(&self, best: &Candidate, rng: &mut Rng) -> Candidate {
         let mut parts = best.parts.clone();
-        let removed = if rng.random_ratio(1, 6) { parts.len() } else { rng.random_range(0..3) };
+        let is_restart = parts.len() <= MOST_RESTARTED && rng.random_ratio(1, 6);
+        let removed = if is_restart { parts.len() } else { rng.random_range(0..3) };
         for _ in 0..removed.max(usize::from(self.room(&parts) == 0)).min(parts.len()) {
             parts.remove(rng.random_range(0..parts.len()));
         }
@@ -165,7 +172,7 @@ impl Climber<'_> {
         let start = Term::from(vec![Literal::new(var, rng.random())]);
         if self.room(&parts) > 0 {
             let view = View::new(self, &parts, 2 * USUAL_LEVELS);
-            let terms = view.grow(vec![view.node(start)], Beam { width: 2, patience: 2 });
+            let terms = view.grow(vec![view.node(start)], Beam { width: 2, patience: PATIENCE });
             parts
                 .extend(terms.into_iter().find(|term| !best.has(term)).map(|term| self.part(term)));
         }

@@ -1,5 +1,7 @@
 //! From the labels in each cell to g.
 
+use std::iter;
+
 use boolcore::{Bits, KTerm, Outer, Term, minimise};
 
 use super::Head;
@@ -54,8 +56,9 @@ fn completed(known: &[Option<bool>]) -> Vec<bool> {
         let bits = |ones: bool| -> usize {
             term.iter().filter(|l| l.value() || !ones).map(|l| 1 << l.var()).sum()
         };
-        let (fixed, ones) = (bits(false), bits(true));
-        (0..known.len()).filter(|cell| cell & fixed == ones).for_each(|cell| values[cell] = value);
+        let (free, ones) = ((known.len() - 1) ^ bits(false), bits(true));
+        let subsets = iter::successors(Some(free), |subset| Some(subset.checked_sub(1)? & free));
+        subsets.for_each(|subset| values[ones | subset] = value);
     }
     values
 }

@@ -5,6 +5,7 @@ use oracles::stream;
 
 use super::climber::{Candidate, Climber, Part};
 use super::code::TOLERANCE;
+use super::pace::{Effort, Pace};
 use super::runner::Runner;
 use super::stage::Stage;
 use super::{Head, Options, Progress, Stop, threads};
@@ -15,21 +16,19 @@ const LEADER_SHARE: u64 = 4;
 /// A leader of this many terms is rebuilt whenever the work has doubled, stalled or not.
 const MANY_TERMS: usize = 6;
 
-/// Work that is too little to save: about half a millisecond.
-const PETTY_WORK: u64 = 5_000_000;
+/// The work that a screen for parities may always take: about 0.1 ms.
+const PETTY_SCREEN: u64 = 1_250_000;
 
-/// The most work of the beam over parities, for each row. Less would miss parities that the rows
-/// can show, and more would be wasted on random labels.
-const PARITY_WORK_PER_ROW: u64 = 400_000;
+/// The work of the beam over parities is this many times the square of the rows, up to a limit.
+/// Few rows cannot show a faint parity, and all of the work is wasted on random labels.
+const BEAM_WORK_PER_SQUARE: u64 = 16;
+const MOST_BEAM_ROWS: u64 = 20_000;
 
-/// How long a race goes on.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Effort {
-    /// To the leader's first stall: the formula will be judged on more rows.
-    Brief,
-    /// To the number of stalls in the options.
-    Thorough,
-}
+/// The beam runs first on this fraction of its work, which finds most parities.
+const FIRST_BEAM_ONE_IN: u64 = 16;
+
+/// A formula has found nothing if its description is over this share of a constant's.
+const NOTHING_SAVED: f64 = 0.99;
 
 /// One runner for each head, on one stage.
 pub(super) struct Race<'a> {
@@ -109,13 +108,15 @@ impl<'a> Race<'a> {
 
     /// The work that a screen for parities may take: never much more than the search itself.
     fn allowance(&self, left: u64) -> u64 {
-        (self.work() / 4).max(PETTY_WORK / 4).min(left / 2)
+        (self.work() / 4).max(PETTY_SCREEN).min(left / 2)
     }
 
     /// Steps the runners that are furthest behind their share. Returns false if all are done.
     fn round(&mut self, effort: Effort, left: u64) -> bool {
         let (lead, allowance) = (self.lead(), self.allowance(left));
-        let active = Vec::from_iter((0..self.runners.len()).filter(|&i| self.is_active(i, effort)));
+        let pace = Pace::new(&self.runners[lead], effort);
+        let active =
+            Vec::from_iter((0..self.runners.len()).filter(|&i| pace.lets_run(&self.runners[i])));
         let weight = |index: usize| if index == lead { 1 } else { LEADER_SHARE };
         let spent = |index: usize| weight(index) * self.runners[index].climber.work();
         let Some(&first) = active.iter().min_by_key(|&&index| spent(index)) else { return false };
@@ -133,30 +134,6 @@ impl<'a> Race<'a> {
             }
         }
         true
-    }
-
-    fn is_active(&self, index: usize, effort: Effort) -> bool {
-        let (runner, leader) = (&self.runners[index], self.leader());
-        let is_exact = leader.best.errors == 0;
-        let enough = match effort {
-            Effort::Brief => 1,
-            Effort::Thorough if is_exact => (self.options.stalls / 4).max(1),
-            Effort::Thorough => self.options.stalls.max(1),
-        };
-        if index == self.lead() {
-            return runner.stalls < enough;
-        }
-        if runner.best.errors > 0 && runner.best.term_bits() >= leader.best.bits - TOLERANCE {
-            return false;
-        }
-        let (own, leading) = (runner.climber.work(), leader.climber.work());
-        if is_exact {
-            // It may yet find the same function in fewer bits.
-            let spare = if effort == Effort::Thorough { PETTY_WORK } else { 0 };
-            return runner.stalls == 0 && own < leading / 2 + spare;
-        }
-        let outlasts = effort == Effort::Thorough && own < leading / 2;
-        runner.stalls < enough && (leader.stalls < enough || outlasts || leader.is_lost())
     }
 
     fn is_rebuild_due(&self) -> bool {
@@ -202,13 +179,16 @@ impl<'a> Race<'a> {
         }
         let climber = Climber::new(self.stage, self.options, Head::Parity);
         let mut now = climber.score(Vec::new());
-        let most = (PARITY_WORK_PER_ROW * self.stage.rows() as u64).min(left / 2);
-        let beam_most = most.min(most / 20_000 * self.stage.rows() as u64);
-        let is_found = climber.add_parity(&mut now, left / 4)
-            || [64, 8, 1]
-                .iter()
-                .any(|part| climber.add_parity_of_pairs(&mut now, beam_most / part));
-        let is_better = is_found && now.beats(&leader.best);
+        let has_nothing = leader.best.bits > NOTHING_SAVED * now.bits;
+        if !climber.add_parity(&mut now, left / 4) && has_nothing {
+            let rows = (self.stage.rows() as u64).min(MOST_BEAM_ROWS);
+            let most = (BEAM_WORK_PER_SQUARE * rows * rows).min(left / 2);
+            let found = [most / FIRST_BEAM_ONE_IN, most]
+                .into_iter()
+                .find_map(|work| climber.parity_of_pairs(work));
+            now = found.unwrap_or(now);
+        }
+        let is_better = now.beats(&leader.best);
         self.side_work += climber.work();
         self.share(&now.parts);
         is_better

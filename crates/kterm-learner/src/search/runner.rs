@@ -10,7 +10,16 @@ use super::code::TOLERANCE;
 const WIDTH: usize = 4;
 
 /// How often it doubles, a stall at a time, while over a quarter of the rows are wrong.
-const DOUBLINGS_WHEN_LOST: usize = 4;
+pub(super) const DOUBLINGS_WHEN_LOST: usize = 4;
+
+/// How often it doubles for one last look under errors that seem to be noise.
+const DOUBLINGS_IN_NOISE: usize = 3;
+
+/// On fewer rows, any errors look like noise.
+pub(super) const ROWS_TO_TELL_NOISE: usize = 2048;
+
+/// One error for this many rows of the smaller class is not worth a long search.
+const NEGLIGIBLE_ONE_IN: usize = 2000;
 
 /// A climber with its present and its best formula.
 pub(super) struct Runner<'a> {
@@ -37,6 +46,13 @@ impl<'a> Runner<'a> {
     /// Whether its best formula explains little.
     pub(super) fn is_lost(&self) -> bool {
         4 * self.best.errors > self.climber.stage.rows()
+    }
+
+    /// Whether its best formula has hardly any errors, or only errors that look like noise.
+    pub(super) fn is_explained(&self) -> bool {
+        let total = self.climber.stage.total;
+        self.best.errors <= total.errors() / NEGLIGIBLE_ONE_IN
+            || self.best.has_even_noise && !self.is_lost() && total.rows() >= ROWS_TO_TELL_NOISE
     }
 
     /// Restarts from these terms, if they beat its best.
@@ -75,15 +91,26 @@ impl<'a> Runner<'a> {
         );
     }
 
+    /// The width of the beam that adds a term.
+    fn width(&self) -> usize {
+        let doublings = match self.stalls {
+            1 if self.climber.head == Head::Table && self.is_explained() => DOUBLINGS_IN_NOISE,
+            stalls if self.is_lost() => stalls.min(DOUBLINGS_WHEN_LOST),
+            stalls => stalls.min(1),
+        };
+        // With many terms, each is faint, and the other moves cost more than a wide beam.
+        WIDTH.max(self.now.parts.len() / 2) << doublings
+    }
+
     /// Tries the moves, cheapest first, until one improves the present formula.
     fn descend(&mut self, allowance: u64) -> bool {
-        let width = WIDTH << self.stalls.min(if self.is_lost() { DOUBLINGS_WHEN_LOST } else { 1 });
+        let width = self.width();
         let (climber, now) = (&self.climber, &mut self.now);
         let known = self.optima.iter().rfind(|optimum| (optimum.0 - now.bits).abs() < TOLERANCE);
         let withstood = known.map_or(0, |optimum| optimum.1);
         if width > withstood && climber.add(now, width) {
             // Polishing after each of k terms would take k^2 refits.
-            if 4 * now.parts.len() > 5 * self.polished {
+            if 4 * now.parts.len() > 5 * self.polished.max(1) {
                 climber.polish(now);
                 self.polished = now.parts.len();
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use boolcore::{Bits, Columns, Term, kernels};
+use boolcore::{Bits, Columns, Literal, Term, kernels};
 
 use super::code::Tally;
 use super::{Head, threads};
@@ -100,21 +100,23 @@ impl<'a> Sample<'a> {
             let span: Range<usize> = chunk * CHUNK_WORDS..words.min((chunk + 1) * CHUNK_WORDS);
             let rows = Bits::ones(self.labels.len().min(64 * span.end) - 64 * span.start);
             let column = |var| &self.columns.column(var).words()[span.clone()];
-            let covers = Vec::from_iter(terms.iter().map(|term| cover(term, rows.words(), column)));
+            let covers = Vec::from_iter(
+                terms.iter().map(|term| cover(term.literals(), rows.words(), column)),
+            );
             let covers = Vec::from_iter(covers.iter().map(Vec::as_slice));
             map(&covers, rows.words(), &self.labels.words()[span])
         })
     }
 }
 
-/// Those of `rows` on which `term` holds.
+/// Those of `rows` on which all of `literals` hold.
 pub(super) fn cover<'a>(
-    term: &Term,
+    literals: &[Literal],
     rows: &[u64],
     column: impl Fn(usize) -> &'a [u64],
 ) -> Vec<u64> {
     let mut cover = rows.to_vec();
-    for literal in term.iter() {
+    for literal in literals {
         let flip = literal.word_mask();
         cover.iter_mut().zip(column(literal.var())).for_each(|(rows, word)| *rows &= word ^ flip);
     }

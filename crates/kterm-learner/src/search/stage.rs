@@ -1,6 +1,6 @@
 //! The rows that are being searched, in the three layouts that the moves need.
 
-use boolcore::kernels::{self, Tile, Tiles};
+use boolcore::kernels::{self, STRIP, Tile, Tiles};
 use boolcore::{Bits, Term};
 
 use super::code::Tally;
@@ -22,6 +22,8 @@ pub(super) struct Stage<'a> {
     pub(super) total: Tally,
     /// By tile, for scans.
     pub(super) tiles: Tiles,
+    /// Minus the extra bits of each column, by strip.
+    pub(super) bonuses: Vec<[f32; STRIP]>,
     /// By column, for covers.
     columns: Vec<Vec<u64>>,
     /// By row, one word for each band of 64 columns, for regrouping.
@@ -47,7 +49,10 @@ impl<'a> Stage<'a> {
             tiles.band_of(var).iter().map(|tile| tile.0[var % 64]).collect()
         });
         let length_bits = std::array::from_fn(|len| sample.length_bits(len));
-        Self { sample, all, total, tiles, columns, bands, length_bits }
+        let bonus = |var: usize| -sample.extra_bits(var) as f32;
+        let strip = |first: usize| std::array::from_fn(|lane| bonus(first + lane));
+        let bonuses = (0..vars).step_by(STRIP).map(strip).collect();
+        Self { sample, all, total, tiles, bonuses, columns, bands, length_bits }
     }
 
     pub(super) fn vars(&self) -> usize {
@@ -68,7 +73,7 @@ impl<'a> Stage<'a> {
     }
 
     pub(super) fn cover(&self, term: &Term) -> Vec<u64> {
-        cover(term, &self.all, |var| self.column(var))
+        cover(term.literals(), &self.all, |var| self.column(var))
     }
 
     /// The positive and the negative words of a set of rows.

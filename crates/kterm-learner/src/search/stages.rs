@@ -1,15 +1,20 @@
 //! Fitting on growing subsamples, and judging on all rows.
 
+use std::iter;
+
 use boolcore::{Bits, KTerm, Term};
 use oracles::stream;
 use rand::RngExt;
 
-use super::code::Tally;
-use super::race::{Effort, Race};
+use super::climber::Climber;
+use super::judged::Judged;
+use super::pace::Effort;
+use super::race::Race;
+use super::runner::Runner;
 use super::stage::{Stage, TILE_WORK};
-use super::{Found, Head, Options, Sample, Stop, outer, threads};
+use super::{Found, Head, Options, Sample, Stop, threads};
 
-/// The first stage has at least this many rows. Fewer would save little, as the entropies then
+/// The rows of the first stage. Fewer would save little, as the entropies then
 /// cost more than the counts.
 const FEWEST_ROWS: usize = 1024;
 
@@ -21,7 +26,7 @@ const MOST_ROWS: usize = 1 << 20;
 const MOST_BITS: usize = 1 << 28;
 
 /// How often a stage that cannot grow is run again with the rows that it got wrong.
-const REPEATS: usize = 3;
+const REPEATS: usize = 2;
 
 /// The formula with the shortest description that the search finds.
 ///
@@ -32,24 +37,30 @@ pub fn fit(sample: &Sample, options: &Options) -> Found {
     if vars == 0 || constant.errors == 0 {
         return constant.found(sample, 0, Stop::Settled);
     }
-    let sizes = stage_sizes(rows, vars);
-    let mut carried =
-        Carried { starts: Vec::new(), mistakes: Bits::zeros(rows), work: 0, exact: None };
-    for (index, &size) in sizes.iter().enumerate() {
-        let is_largest = Some(&size) == sizes.last();
-        let is_last = size == rows || index + 1 == sizes.len();
-        let run = || carried.run_stage(sample, options, size, is_largest, is_last);
-        if let Some(found) = threads::enter(size * vars, run) {
-            return found;
-        }
-    }
-    unreachable!("the last stage gives a result")
+    let largest = (MOST_BITS / vars).clamp(GROWTH * FEWEST_ROWS, MOST_ROWS).min(rows);
+    let growing = iter::successors(Some(FEWEST_ROWS), |size| Some(size * GROWTH));
+    let early = growing.take_while(|size| 2 * size <= largest).map(|size| (size, Turn::Early));
+    let late =
+        iter::repeat_n(Turn::Largest, REPEATS).chain([Turn::Last]).map(|turn| (largest, turn));
+    let mut stages = Stages {
+        sample,
+        options,
+        starts: Vec::new(),
+        mistakes: Bits::zeros(rows),
+        exact: None,
+        work: 0,
+    };
+    let run = |(size, turn)| threads::enter(size * vars, || stages.run(size, turn));
+    early.chain(late).find_map(run).unwrap_or_else(|| unreachable!("the last stage gives a result"))
 }
 
 /// Each head's best formula after a race from the terms of `start`, shortest description first.
 ///
 /// It searches all rows at once and leaves the formulas as the race does, so it suits a small
 /// sample that grows between calls.
+///
+/// # Panics
+/// If `start` uses a column that the sample lacks.
 pub fn resume(sample: &Sample, options: &Options, start: &KTerm) -> Vec<Found> {
     let stage = Stage::new(*sample, &Bits::ones(sample.columns().rows()));
     let mut race = Race::new(&stage, options, 0);
@@ -62,144 +73,127 @@ pub fn resume(sample: &Sample, options: &Options, start: &KTerm) -> Vec<Found> {
     found
 }
 
-fn stage_sizes(rows: usize, vars: usize) -> Vec<usize> {
-    let largest = (MOST_BITS / vars).clamp(GROWTH * FEWEST_ROWS, MOST_ROWS).min(rows);
-    let mut sizes = vec![largest; if largest < rows { REPEATS } else { 1 }];
-    while sizes[0] / GROWTH >= FEWEST_ROWS {
-        sizes.insert(0, sizes[0] / GROWTH);
-    }
-    sizes
+/// The place of a stage among the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    Early,
+    /// No stage has more rows, but this one may be run again.
+    Largest,
+    Last,
 }
 
-/// What a stage hands to the next.
-struct Carried {
+/// What each stage hands to the next.
+struct Stages<'a> {
+    sample: &'a Sample<'a>,
+    options: &'a Options<'a>,
     /// Each head's best terms.
     starts: Vec<Vec<Term>>,
     /// Rows that refuted a formula without errors on its stage. They lead to the rare terms.
     mistakes: Bits,
-    /// The latest formula without errors on all rows.
-    exact: Option<Judged>,
+    /// The latest terms without errors on all rows.
+    exact: Option<Vec<Term>>,
     work: u64,
 }
 
-impl Carried {
+impl Stages<'_> {
     /// Searches about `size` rows, and returns the result if no more are needed.
-    fn run_stage(
-        &mut self,
-        sample: &Sample,
-        options: &Options,
-        size: usize,
-        is_largest: bool,
-        is_last: bool,
-    ) -> Option<Found> {
-        let stage = Stage::new(*sample, &self.choose_rows(size, options.seed));
+    fn run(&mut self, size: usize, turn: Turn) -> Option<Found> {
+        let stage = Stage::new(*self.sample, &self.choose_rows(size));
         self.work += (3 * TILE_WORK * stage.words() * stage.vars().div_ceil(64)) as u64;
-        let mut race = Race::new(&stage, options, self.work);
-        self.starts.iter().for_each(|terms| race.offer(terms));
-        let inherited = race.leader().best.clone();
-        let budget = if is_largest { options.budget } else { options.budget / 2 };
-        let mut stop = race.run(Effort::Brief, budget);
-
-        let judge = |race: &Race| {
-            Judged::new(sample, race.leader().climber.head, race.leader().best.terms())
-        };
-        let (brief, leader) = (race.leader().best.clone(), race.leader());
-        let mut judged = (brief.errors == 0).then(|| judge(&race));
-        let is_exact = judged.as_ref().is_some_and(|judged| judged.errors == 0);
-        let is_confirmed = !self.starts.is_empty()
-            && !brief.beats(&inherited)
-            && !leader.is_lost()
-            && is_even_noise(&leader.climber.tallies(&brief.parts));
-        if is_exact || is_largest && brief.errors > 0 && !is_confirmed {
-            stop = race.run(Effort::Thorough, budget);
-            if race.leader().best.beats(&brief) {
-                self.exact = judged.filter(|_| is_exact).or(self.exact.take());
-                judged = (race.leader().best.errors == 0).then(|| judge(&race));
-            }
-        }
+        let mut race = Race::new(&stage, self.options, self.work);
+        self.starts.iter().chain(&self.exact).for_each(|terms| race.offer(terms));
+        let (stop, judged) = self.settle(&mut race, turn);
+        let leader = race.leader();
         self.work = race.work();
-        let (climber, best) = (&race.leader().climber, &race.leader().best);
-        tracing::debug!(rows = stage.rows(), head = ?climber.head, errors = best.errors, work = self.work, terms = ?best.terms(), "stage");
-
-        let is_over = is_last
-            || stop == Stop::Deadline
-            || is_largest && (best.errors > 0 || stop == Stop::Budget);
-        let result = match judged {
-            Some(judged) if judged.errors == 0 => {
-                let tightened =
-                    climber.tighten(best).map(|terms| Judged::new(sample, climber.head, terms));
-                tightened.filter(|tightened| tightened.errors == 0).unwrap_or(judged)
-            }
-            _ if is_over => {
-                self.exact.take().filter(|_| stage.rows() < sample.labels().len()).unwrap_or_else(
-                    || Judged::new(sample, climber.head, climber.trim(best.clone()).terms()),
-                )
-            }
-            refuted => {
-                if let Some(judged) = refuted {
-                    self.remember_mistakes(sample, &judged, size / GROWTH);
-                }
-                let bests = race.runners.iter().map(|runner| runner.best.terms());
-                self.starts =
-                    bests.chain(self.exact.iter().map(|exact| exact.terms.clone())).collect();
-                self.starts.dedup();
-                return None;
-            }
+        tracing::debug!(
+            rows = stage.rows(),
+            head = ?leader.climber.head,
+            errors = leader.best.errors,
+            work = self.work,
+            terms = ?leader.best.terms(),
+            "stage"
+        );
+        let is_over = match turn {
+            Turn::Early => stop == Stop::Deadline,
+            Turn::Largest => stop != Stop::Settled || judged.is_none(),
+            Turn::Last => true,
         };
-        Some(result.found(sample, self.work, stop))
+        if is_over || judged.as_ref().is_some_and(|judged| judged.errors == 0) {
+            let simplest = self.simplest(leader, judged, stop);
+            return Some(simplest.found(self.sample, self.work, stop));
+        }
+        if let Some(refuted) = judged {
+            let (mistakes, step) =
+                (refuted.mistakes(self.sample), refuted.errors.div_ceil(size / GROWTH));
+            mistakes.iter_ones().step_by(step).for_each(|row| self.mistakes.set(row, true));
+        }
+        self.starts = race.runners.iter().map(|runner| runner.best.terms()).collect();
+        self.starts.dedup();
+        None
+    }
+
+    /// Races briefly, then thoroughly if the result may be final. A leader without errors on the
+    /// stage is judged on all rows.
+    fn settle(&mut self, race: &mut Race, turn: Turn) -> (Stop, Option<Judged>) {
+        let budget = self.options.budget / if turn == Turn::Early { 2 } else { 1 };
+        let judge = |leader: &Runner| {
+            let is_exact = leader.best.errors == 0;
+            is_exact.then(|| Judged::new(self.sample, leader.climber.head, leader.best.terms()))
+        };
+        let stop = race.run(Effort::Brief, budget);
+        let (brief, judged) = (race.leader().best.clone(), judge(race.leader()));
+        match &judged {
+            Some(judged) if judged.errors == 0 => self.exact = Some(judged.terms.clone()),
+            None if turn != Turn::Early => {}
+            _ => return (stop, judged),
+        }
+        let stop = race.run(Effort::Thorough, budget);
+        (stop, if race.leader().best.beats(&brief) { judge(race.leader()) } else { judged })
+    }
+
+    /// The leader after each last touch that adds no error on all rows.
+    fn simplest(&mut self, leader: &Runner, judged: Option<Judged>, stop: Stop) -> Judged {
+        let (sample, stage) = (self.sample, leader.climber.stage);
+        let [own, table] =
+            [leader.climber.head, Head::Table].map(|head| Climber::new(stage, self.options, head));
+        let mut best = if leader.best.errors > 0 {
+            own.trim(leader.best.clone())
+        } else {
+            leader.best.clone()
+        };
+        let mut judged = judged.unwrap_or_else(|| Judged::new(sample, own.head, best.terms()));
+        let mut climber = &own;
+        let mut accept = |head, terms| {
+            let new =
+                Some(Judged::new(sample, head, terms)).filter(|new| new.errors <= judged.errors);
+            new.map(|new| judged = new).is_some()
+        };
+        while stop == Stop::Settled
+            && leader.is_explained()
+            && let Some(fewer) = climber.compact(&best)
+            && accept(Head::Table, fewer.terms())
+        {
+            (best, climber) = (fewer, &table);
+        }
+        if best.errors == 0
+            && let Some(longer) = climber.tighten(&best)
+        {
+            accept(climber.head, longer);
+        }
+        self.work += own.work() + table.work();
+        judged
     }
 
     /// The mistakes, and a random word of rows from each of enough equal stretches of the table.
     /// Whole words are 64 times cheaper to copy than single rows.
-    fn choose_rows(&self, size: usize, seed: u64) -> Bits {
+    fn choose_rows(&self, size: usize) -> Bits {
         let (mut chosen, rows) = (self.mistakes.words().to_vec(), self.mistakes.len());
         let (words, stretches) = (chosen.len(), size.div_ceil(64));
-        let mut rng = stream(seed, &["stage", &size.to_string()]);
+        let mut rng = stream(self.options.seed, &["stage", &size.to_string()]);
+        let start = |stretch: usize| stretch * words / stretches;
         for stretch in 0..stretches {
-            chosen[rng
-                .random_range(stretch * words / stretches..(stretch + 1) * words / stretches)] = !0;
+            chosen[rng.random_range(start(stretch)..start(stretch + 1))] = !0;
         }
         Bits::from_words(chosen, rows)
-    }
-
-    /// Keeps up to `most` rows that the formula gets wrong, spread over the table.
-    fn remember_mistakes(&mut self, sample: &Sample, judged: &Judged, most: usize) {
-        let values = outer::by_neighbours(judged.head, &judged.tallies);
-        let mistakes = sample.mistakes(judged.head, &judged.terms, &values);
-        for row in mistakes.iter_ones().step_by(judged.errors.div_ceil(most.max(1))) {
-            self.mistakes.set(row, true);
-        }
-    }
-}
-
-/// Whether one error rate for all cells describes the labels better than a rate for each.
-fn is_even_noise(tallies: &[Tally]) -> bool {
-    let filled = tallies.iter().filter(|tally| tally.rows() > 0);
-    let pooled =
-        filled.clone().map(|t| Tally { positives: t.errors(), negatives: t.rows() - t.errors() });
-    pooled.sum::<Tally>().bits() + (filled.clone().count() as f64) < filled.map(|t| t.bits()).sum()
-}
-
-/// Terms, with the labels of all rows in their cells.
-struct Judged {
-    head: Head,
-    terms: Vec<Term>,
-    tallies: Vec<Tally>,
-    errors: usize,
-}
-
-impl Judged {
-    fn new(sample: &Sample, head: Head, terms: Vec<Term>) -> Self {
-        let tallies = sample.tallies(head, &terms);
-        Self { head, terms, errors: tallies.iter().map(|tally| tally.errors()).sum(), tallies }
-    }
-
-    fn found(self, sample: &Sample, work: u64, stop: Stop) -> Found {
-        let Self { head, terms, tallies, errors } = self;
-        let label_bits = tallies.iter().map(|tally| tally.bits()).sum();
-        let bits = label_bits + terms.iter().map(|term| sample.term_bits(term)).sum::<f64>();
-        let formula = outer::formula(head, terms, &outer::values(head, &tallies));
-        let stop = if errors == 0 { Stop::Exact } else { stop };
-        Found { formula, head, errors, label_bits, bits, work, stop }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use boolcore::kernels::{Gains, STRIP, Scan, ScanCell, Selection, Tiles};
+use boolcore::kernels::{Gains, Scan, ScanCell, Selection, Tiles};
 use boolcore::{Bits, Literal, Term};
 
 use super::Head;
@@ -87,7 +87,7 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn strips(&self) -> usize {
-        self.climber.stage.vars().div_ceil(STRIP)
+        self.climber.stage.bonuses.len()
     }
 
     /// The rows on which `term` holds.
@@ -153,9 +153,7 @@ impl<'a> View<'a> {
     /// The gain of each literal as the next of a term that holds on `rows`.
     pub(super) fn scan(&self, rows: &Selection) -> Vec<Gains> {
         self.climber.spend(self.scan_work(rows));
-        let mut gains = vec![Gains::default(); self.strips()];
-        let lean = self.climber.head.lean();
-        Scan { tiles: &self.tiles, cells: &self.cells, inside: rows, lean }.run(&mut gains);
-        gains
+        let (lean, bonuses) = (self.climber.head.lean(), &self.climber.stage.bonuses);
+        Scan { tiles: &self.tiles, cells: &self.cells, inside: rows, lean, bonuses }.gains()
     }
 }
