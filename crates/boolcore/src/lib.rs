@@ -23,6 +23,7 @@ mod formula;
 pub mod kernels;
 mod kterm;
 pub mod minimise;
+mod select;
 mod syntax;
 mod term;
 

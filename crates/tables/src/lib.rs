@@ -23,6 +23,7 @@
 
 mod condition;
 mod dataset;
+pub mod encode;
 mod error;
 mod export;
 mod label;

@@ -1,0 +1,112 @@
+//! Runs the logical heads with the effort that a table deserves, and judges what they find.
+
+use boolcore::{KTerm, kernels};
+use rayon::prelude::*;
+
+use super::{Data, Options};
+use crate::scorecard::entropy;
+use crate::search::{self, Found, Sample, Stop};
+
+/// Measurements seldom follow a logical rule, so their first search gets the default budget
+/// divided by this...
+const FIRST_LOOK: u64 = 1000;
+/// ...and by this once it has beaten the scorecard.
+const SECOND_LOOK: u64 = 10;
+/// With fewer errors than this, a pattern among them could go unseen.
+const ERRORS_TO_JUDGE: usize = 256;
+/// A column explains errors if it saves this many bits more than it takes to name it.
+const PATTERN_BITS: f64 = 6.0;
+/// The most sizes that a frontier tries below the best formula's.
+const FRONTIER_SIZES: usize = 12;
+
+pub(super) struct Logic {
+    pub(super) found: Found,
+    /// Whether it had only a part of the budget.
+    brief: bool,
+}
+
+impl Logic {
+    pub(super) fn first(data: &Data, options: &Options) -> Self {
+        let brief = data.is_measured() && !data.exhaustive;
+        Self { found: search(data, options, if brief { FIRST_LOOK } else { 1 }), brief }
+    }
+
+    /// Searches for longer, if the first look was cut short.
+    pub(super) fn deepen(&mut self, data: &Data, options: &Options) {
+        if self.brief && self.found.stop == Stop::Budget {
+            let deeper = search(data, options, SECOND_LOOK);
+            if deeper.bits < self.found.bits {
+                self.found = deeper;
+            }
+        }
+    }
+
+    /// Whether a scorecard has nothing to add: there is no error, or the errors look like noise.
+    pub(super) fn explains_all(&self, data: &Data, options: &Options) -> bool {
+        let Found { formula, errors, bits, .. } = &self.found;
+        if *errors == 0 {
+            // Some thresholds separate any few rows, so they must also halve the labels' bits.
+            return !self.brief || 2.0 * bits < entropy(data.classes().map(|rows| rows as f64));
+        }
+        !options.balanced
+            && !self.brief
+            && formula.k() > 0
+            && *errors >= ERRORS_TO_JUDGE
+            && !errors_have_pattern(formula, data)
+    }
+}
+
+fn search(data: &Data, options: &Options, budget_divisor: u64) -> Found {
+    let choice_bits = super::choice_bits(&data.fields);
+    let mut sample = Sample::new(data.columns, data.labels);
+    if data.fields.len() < data.columns.vars() {
+        sample = sample.with_fields(data.fields.len(), &choice_bits);
+    }
+    let defaults = search::Options::default();
+    // A limit above the default is a wish for more terms; no limit is not.
+    let max_terms =
+        if options.max_terms == usize::MAX { defaults.max_terms } else { options.max_terms };
+    let options = search::Options {
+        max_terms,
+        max_literals: options.max_literals,
+        budget: defaults.budget / budget_divisor,
+        seed: options.seed,
+        deadline: options.deadline,
+        progress: options.progress,
+        ..defaults
+    };
+    search::fit(&sample, &options)
+}
+
+/// Whether some column tells the rows that `formula` gets wrong from the others of the same value.
+fn errors_have_pattern(formula: &KTerm, data: &Data) -> bool {
+    let predicted = formula.eval_columns(data.columns);
+    let sides = [!predicted.clone(), predicted].map(|rows| {
+        let mut positives = rows.clone();
+        positives &= data.labels;
+        let counts = [rows.count_ones(), positives.count_ones()];
+        (rows, positives, counts)
+    });
+    let bits =
+        |[rows, positives]: [usize; 2]| entropy([(rows - positives) as f64, positives as f64]);
+    let needed = (data.columns.vars() as f64).log2() + PATTERN_BITS;
+    data.columns.iter().any(|column| {
+        let saved = sides.iter().map(|(rows, positives, all)| {
+            let inside =
+                [rows, positives].map(|rows| kernels::count_and(rows.words(), column.words()));
+            bits(*all) - bits(inside) - bits([all[0] - inside[0], all[1] - inside[1]])
+        });
+        saved.sum::<f64>() > needed
+    })
+}
+
+/// The best logical formulas at some sizes below that of `formula`.
+pub(super) fn shortenings(formula: &KTerm, data: &Data, options: &Options) -> Vec<KTerm> {
+    let size = formula.literal_count();
+    let limits = Vec::from_iter((1..size).step_by(size.div_ceil(FRONTIER_SIZES).max(1)));
+    let within = |&max_literals: &usize| {
+        let options = Options { max_literals, progress: None, ..*options };
+        search(data, &options, SECOND_LOOK * FRONTIER_SIZES as u64).formula
+    };
+    limits.par_iter().map(within).collect()
+}

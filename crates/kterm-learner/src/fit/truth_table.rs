@@ -1,0 +1,75 @@
+//! Exact formulas for rows that list every combination: there, nothing is left to generalise to,
+//! so no term is too rare to keep.
+
+use boolcore::{Bits, KTerm, Literal, Outer, Term, minimise};
+
+use super::plain::plainest;
+use super::{Data, Options};
+
+/// With more columns, the function is not listed point by point.
+const MAX_COLUMNS: usize = 20;
+/// A minimised g over more single literals than this is slow to find and to read.
+const MAX_OUTER_VARS: usize = 10;
+
+/// The shortest exact formula that is known, if the rows are a truth table; else `formula`.
+pub(super) fn made_exact(formula: KTerm, data: &Data, options: &Options) -> KTerm {
+    let is_exact = formula.eval_columns(data.columns) == *data.labels;
+    if is_exact && data.columns.vars() > MAX_OUTER_VARS || options.is_late() {
+        return formula;
+    }
+    let Some([off, on]) = listed(data) else { return formula };
+    let cover = |must: &Bits, never: &Bits| minimise::cover(must, &!never.clone()).terms;
+    let mut shapes = vec![(cover(&on, &off), Outer::AnyOf), (cover(&off, &on), Outer::NoneOf)];
+    if data.columns.vars() <= MAX_OUTER_VARS && data.fields.len() == data.columns.vars() {
+        let inputs = (0..data.columns.vars()).map(|var| Term::from(vec![Literal::new(var, true)]));
+        shapes.push((inputs.collect(), Outer::Table(on)));
+    }
+    let minimised = shapes.into_iter().filter_map(|(terms, outer)| KTerm::new(terms, outer).ok());
+    let exact = is_exact.then(|| formula.clone()).into_iter().chain(minimised.map(plainest));
+    let allowed = exact.filter(|exact| options.allows(exact.k(), exact.literal_count()));
+    allowed.min_by_key(reading_effort).unwrap_or(formula)
+}
+
+/// The literals of the terms, and those of g where it has to be spelt out.
+fn reading_effort(formula: &KTerm) -> usize {
+    let spelt_out = matches!(formula.outer(), Outer::Table(_));
+    formula.literal_count() + if spelt_out { formula.outer_formula().literal_count() } else { 0 }
+}
+
+impl Data<'_> {
+    /// Whether the rows list every combination of the fields' values, each with one label.
+    pub fn is_truth_table(&self) -> bool {
+        listed(self).is_some()
+    }
+}
+
+/// The points of the columns that are negative and positive, if the rows are a truth table.
+fn listed(data: &Data) -> Option<[Bits; 2]> {
+    let vars = data.columns.vars();
+    // One category lists its own values whatever the labels are.
+    let trivial = data.fields.len() == 1 && vars > 1;
+    if vars > MAX_COLUMNS || data.is_measured() || trivial {
+        return None;
+    }
+    if !data.exhaustive && data.rows() < 1 << data.fields.len() {
+        return None;
+    }
+    let mut points = vec![0u32; data.rows()];
+    for (var, column) in data.columns.iter().enumerate() {
+        column.iter_ones().for_each(|row| points[row] |= 1 << var);
+    }
+    let mut classes = [Bits::zeros(1 << vars), Bits::zeros(1 << vars)];
+    for (&point, label) in points.iter().zip(data.labels.iter()) {
+        if classes[usize::from(!label)].get(point as usize) {
+            return None;
+        }
+        classes[usize::from(label)].set(point as usize, true);
+    }
+    let seen = Vec::from_iter(classes.iter().flat_map(Bits::iter_ones));
+    let values = data.fields.iter().map(|field| {
+        let mut values = Bits::zeros(1 << field.columns.len());
+        seen.iter().for_each(|p| values.set((p >> field.columns.start) % values.len(), true));
+        values.count_ones()
+    });
+    (data.exhaustive || values.product::<usize>() == seen.len()).then_some(classes)
+}

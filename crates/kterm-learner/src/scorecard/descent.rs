@@ -1,0 +1,142 @@
+//! Grows a logistic model term by term, and then prunes it down to a constant.
+
+use boolcore::Term;
+
+use super::grid::Grid;
+use super::logistic::{Cells, Logistic};
+use super::prices::Prices;
+use super::propose::{MAX_TERM_LEN, Proposer, with_negation};
+use crate::fit::Options;
+
+/// Nobody adds up a longer scorecard.
+const MAX_TERMS: usize = 32;
+/// Bounds the work: a descent seldom takes half as many rounds.
+const MAX_ROUNDS: usize = 2 * MAX_TERMS;
+/// The least saving, in bits, for which a change is made.
+const MIN_SAVING: f64 = 0.05;
+
+/// A term to remove, by its number, and a term to add.
+type Edit = (Option<usize>, Option<Term>);
+
+pub(super) struct Descent<'a> {
+    cells: Cells<'a>,
+    prices: &'a Prices,
+    options: &'a Options<'a>,
+}
+
+pub(super) fn literals(terms: &[Term]) -> usize {
+    terms.iter().map(Term::len).sum()
+}
+
+impl<'a> Descent<'a> {
+    pub(super) fn new(
+        grid: &'a Grid,
+        prices: &'a Prices,
+        start: Vec<Term>,
+        options: &'a Options,
+    ) -> Self {
+        Self { cells: Cells::fitted(grid, start, prices.line()), prices, options }
+    }
+
+    /// Adds and polishes terms while that saves bits. `hints` are candidates for every addition.
+    pub(super) fn descend(&mut self, hints: &[Term]) -> &[Term] {
+        let mut polished = self.cells.model.terms.len().max(1);
+        for _ in 0..MAX_ROUNDS {
+            if self.options.is_late() {
+                break;
+            }
+            let added = self.add(hints);
+            let terms = self.cells.model.terms.len();
+            // Polishing is dear, so it waits until the model has grown by half.
+            if !added || 2 * terms > 3 * polished {
+                polished = terms;
+                if !self.polish() && !added {
+                    break;
+                }
+            }
+        }
+        &self.cells.model.terms
+    }
+
+    /// The model, and what is left as the term or literal that helps least is removed, again and
+    /// again. The last is a constant.
+    pub(super) fn prune(mut self) -> Vec<Logistic> {
+        let mut path = vec![self.cells.model.clone()];
+        while !self.cells.model.terms.is_empty() {
+            let model = &self.cells.model;
+            let mut edits: Vec<Edit> = Vec::new();
+            for (index, term) in model.terms.iter().enumerate() {
+                edits.push((Some(index), None));
+                edits.extend(shortenings(term).map(|shorter| (Some(index), Some(shorter))));
+            }
+            if self.options.is_late() {
+                edits = vec![(Some(model.terms.len() - 1), None)];
+            }
+            // A wrong row counts as one more bit.
+            let cost = |model: &Logistic| model.loss + self.prices.of_errors(model.missed);
+            let harm = |smaller: &Logistic| {
+                let saved = literals(&model.terms) - literals(&smaller.terms);
+                (cost(smaller) - cost(model)) / saved as f64
+            };
+            let Some(smaller) = self.best(&edits, harm) else { break };
+            path.push(smaller.clone());
+            self.cells.adopt(smaller);
+        }
+        path
+    }
+
+    fn add(&mut self, hints: &[Term]) -> bool {
+        let Logistic { terms, weights, .. } = &self.cells.model;
+        if terms.len() >= MAX_TERMS {
+            return false;
+        }
+        let proposer =
+            Proposer::new(self.cells.grid, self.prices, terms, self.cells.slopes(weights));
+        let mut candidates = proposer.grow(vec![Term::default()], MAX_TERM_LEN, 2);
+        candidates.extend(proposer.grow(terms.clone(), 1, 2));
+        candidates.extend(hints.iter().filter(|hint| !terms.contains(hint)).cloned());
+        self.improve(candidates.into_iter().map(|term| (None, Some(term))).collect())
+    }
+
+    /// For each term: drops it, or drops, swaps or adds a literal.
+    fn polish(&mut self) -> bool {
+        let mut improved = false;
+        for term in self.cells.model.terms.clone() {
+            let index = self.cells.model.terms.iter().position(|own| *own == term);
+            let Some(index) = index.filter(|_| !self.options.is_late()) else { continue };
+            let Logistic { terms, mut weights, .. } = self.cells.refit(Some(index), None);
+            weights.insert(index + 1, 0.0);
+            let slopes = self.cells.slopes(&weights);
+            let proposer = Proposer::new(self.cells.grid, self.prices, &terms, slopes);
+            let mut candidates =
+                proposer.grow(term.iter().map(|l| term.without(l)).collect(), 1, 2);
+            candidates.extend(proposer.grow(with_negation(&term), 1, 1));
+            candidates.extend(shortenings(&term));
+            candidates.retain(|candidate| *candidate != term);
+            let replacements = candidates.into_iter().map(Some).chain([None]);
+            improved |= self.improve(replacements.map(|new| (Some(index), new)).collect());
+        }
+        improved
+    }
+
+    /// Makes the best of the edits, if it saves bits.
+    fn improve(&mut self, mut edits: Vec<Edit>) -> bool {
+        edits.sort();
+        edits.dedup();
+        let bits =
+            |model: &Logistic| model.loss + self.prices.of_terms(self.cells.grid, &model.terms);
+        let to_beat = bits(&self.cells.model) - MIN_SAVING;
+        let better = self.best(&edits, bits).filter(|model| bits(model) < to_beat);
+        better.map(|model| self.cells.adopt(model)).is_some()
+    }
+
+    fn best(&self, edits: &[Edit], cost: impl Fn(&Logistic) -> f64) -> Option<Logistic> {
+        let refit = |(removed, added): &Edit| self.cells.refit(*removed, added.as_ref());
+        super::least(super::map(self.cells.grid, edits, refit), cost)
+    }
+}
+
+/// The term less each literal in turn, unless that leaves nothing.
+fn shortenings(term: &Term) -> impl Iterator<Item = Term> {
+    term.iter().map(|literal| term.without(literal)).filter(|shorter| !shorter.is_empty())
+}

@@ -1,0 +1,61 @@
+//! Scorecards of every size, and the choice of one.
+
+use boolcore::{KTerm, Outer};
+
+use super::card::Card;
+use super::descent::{Descent, literals};
+use super::excerpt::Excerpt;
+use super::grid::Grid;
+use super::logistic::{Cells, Logistic};
+use super::prices::Prices;
+use super::{Scorecards, least, map, smooth};
+use crate::fit::Options;
+
+pub(crate) struct Sizes {
+    excerpt: Excerpt,
+    grid: Grid,
+    prices: Prices,
+    /// Those within the limits, from a constant up.
+    models: Vec<Logistic>,
+}
+
+impl Sizes {
+    /// Goes on from the largest model on smoothed rows, where only brevity has a price.
+    pub(crate) fn new(scorecards: Scorecards, options: &Options) -> Self {
+        let Scorecards { excerpt, prices, path } = scorecards;
+        let mut rng = oracles::stream(options.seed, &["smoothing"]);
+        let grid = match options.is_late() {
+            true => excerpt.grid.clone(),
+            false => smooth::smoothed(&excerpt.grid, excerpt.weights, &path[0], &mut rng),
+        };
+        let prices = prices.for_brevity_alone();
+        let mut descent = Descent::new(&grid, &prices, path[0].terms.clone(), options);
+        descent.descend(&[]);
+        let mut models = descent.prune();
+        models.retain(|model| options.allows(model.terms.len(), literals(&model.terms)));
+        models.reverse();
+        Self { excerpt, grid, prices, models }
+    }
+
+    /// The scorecard that is worth its literals.
+    pub(crate) fn best(&self, options: &Options) -> KTerm {
+        let toll = if options.use_all_terms { 0.0 } else { self.prices.toll };
+        let price = |model: &&Logistic| {
+            self.prices.of_errors(model.missed) + toll * literals(&model.terms) as f64
+        };
+        self.rounded(least(&self.models, price).expect("a constant is within any limits"))
+    }
+
+    pub(crate) fn all(&self) -> Vec<KTerm> {
+        map(&self.grid, &self.models, |model| self.rounded(model))
+    }
+
+    fn rounded(&self, model: &Logistic) -> KTerm {
+        let cells = Cells::new(&self.grid, model.clone(), self.prices.line());
+        let mut card = Card::rounded(&cells, &self.prices);
+        card.sharpen(&self.grid, &self.prices);
+        let terms = card.terms.iter().map(|term| self.excerpt.export(term)).collect();
+        let outer = Outer::Scorecard { points: card.points, threshold: card.threshold };
+        KTerm::new(terms, outer).expect("each term has its points")
+    }
+}
