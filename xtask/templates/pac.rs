@@ -82,10 +82,9 @@ fn climb(terms: &mut Vec<Term>, sample: &Sample, vars: usize) {
     loop {
         let mut best = (impurity(terms, sample), None);
         for (index, term) in terms.iter().enumerate() {
-            for literal in (0..2 * vars).map(Literal::from_index) {
+            for neighbour in neighbours(term, vars) {
                 let mut changed = terms.clone();
-                changed[index] =
-                    if term.contains(literal) { term.without(literal) } else { term.with(literal) };
+                changed[index] = neighbour;
                 let score = impurity(&changed, sample);
                 if score < best.0 {
                     best = (score, Some(changed));
@@ -95,6 +94,17 @@ fn climb(terms: &mut Vec<Term>, sample: &Sample, vars: usize) {
         let Some(better) = best.1 else { return };
         *terms = better;
     }
+}
+
+fn neighbours(term: &Term, vars: usize) -> Vec<Term> {
+    let literals = (0..2 * vars).map(Literal::from_index);
+    let mut all: Vec<_> = term.iter().map(|literal| term.without(literal)).collect();
+    all.extend(literals.clone().map(|literal| term.with(literal)));
+    // A literal splits the sample as its negation does, so either may be the one to grow.
+    if let &[only] = term.literals() {
+        all.extend(literals.map(|literal| Term::from(vec![!only, literal])));
+    }
+    all
 }
 
 /// Gini's impurity, summed over the examples.

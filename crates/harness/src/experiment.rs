@@ -1,6 +1,7 @@
 //! A checked spec, and a run of its trials.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::directory::Directory;
 use crate::journal::{Header, Writer};
-use crate::plan::{Plan, Shard};
+use crate::plan::{Plan, Shard, distinct};
 use crate::results::Results;
 use crate::trial::{Job, Trial};
 use crate::{Error, Registry, Result, report, spec};
@@ -63,6 +64,10 @@ impl Experiment {
         let claim = directory.claim(shard)?;
         let before = directory.read()?.unwrap_or_else(|| Results::empty(header.clone()));
         before.header.agrees_with(&header, directory.0)?;
+        let other_build = before.builds.iter().any(|&build| build != header.build);
+        if other_build {
+            self.recheck(&before, directory.0)?;
+        }
 
         let rows = self.plan.rows().zip(before.done()).zip(0..);
         let (mut kept, mut pending) = (0, Vec::new());
@@ -75,8 +80,31 @@ impl Experiment {
 
         let journal =
             (!pending.is_empty()).then(|| directory.start_journal(&header)).transpose()?;
-        let other_build = kept > 0 && before.builds.iter().any(|&build| build != header.build);
+
         Ok(Run { experiment: self, pending, kept, other_build, journal, _claim: claim })
+    }
+
+    /// Runs a finished trial of each learner's first and last cell in each study again, so that
+    /// the trials of a learner that has since been edited are not passed off as new.
+    fn recheck(&self, before: &Results, directory: &Path) -> Result<()> {
+        let mut ends = BTreeMap::new();
+        for (number, ((study, cell), trials)) in self.plan.cells().zip(&before.cells).enumerate() {
+            if let Some(trial) = trials.finished().next() {
+                let sample = (number, trial);
+                ends.entry((&study.name, cell.label())).or_insert([sample; 2])[1] = sample;
+            }
+        }
+        let differs = |(cell, trial): (usize, usize)| {
+            let record = Trial::run(&self.jobs[cell], self.plan.seed, cell as u32, trial as u32);
+            !before.cells[cell].agrees_with(record)
+        };
+        match ends.into_iter().find(|(_, samples)| distinct(*samples).into_iter().any(differs)) {
+            None => Ok(()),
+            Some(((_, learner), _)) => Err(Error::Refused(format!(
+                "{} holds trials of another build, in which {learner} behaved differently; delete it or use another directory",
+                directory.display()
+            ))),
+        }
     }
 }
 
@@ -96,7 +124,8 @@ impl Run<'_> {
         self.kept
     }
 
-    /// Whether trials were kept from another build of the program, whose learners may differ.
+    /// Whether another build of the program has written to the directory. A sample of its trials
+    /// was run again with the same results, but its times may be out of date.
     pub fn follows_another_build(&self) -> bool {
         self.other_build
     }

@@ -64,6 +64,23 @@ impl Trials {
         true
     }
 
+    /// Whether a finished trial went as `record` did, times and messages aside.
+    pub(crate) fn agrees_with(&self, record: Record) -> bool {
+        let trial = record.trial as usize;
+        let mut again = Self::new(1);
+        again.insert(record, 0);
+        self.timeless(trial) == again.timeless(0)
+    }
+
+    fn timeless(&self, trial: usize) -> (Option<Ending>, Vec<(&str, f64)>) {
+        let measures = Measure::ALL.map(Measure::column).into_iter().zip(&self.measures);
+        let columns =
+            measures.chain(self.metrics.iter().map(|(name, column)| (name.as_str(), column)));
+        let values = columns.filter_map(|(name, column)| Some((name, *column.get(trial)?)));
+        let lasting = |(name, value): &(&str, f64)| !name.ends_with("seconds") && !value.is_nan();
+        (self.endings[trial], values.filter(lasting).collect())
+    }
+
     /// Room for `count` trials, none finished.
     pub(crate) fn new(count: u32) -> Self {
         Self { endings: vec![None; count as usize], ..Self::default() }

@@ -108,7 +108,7 @@ fn run_trials(experiment: &Experiment, directory: &Path, shard: Shard) -> Comman
     }
     if run.follows_another_build() {
         output::note(
-            "another build of the program ran them; if a learner has changed, use a new --out",
+            "it has trials of another build, with that build's times; a sample gave the same results again",
         );
     }
     let bar = progress::bar(kept + pending).with_position(kept).with_message("trials");

@@ -6,7 +6,7 @@ use super::analysis::{Analysis, Group, heading, show};
 use super::document::{Figure, Panel};
 use super::format::{axis_names, slug};
 use super::plot::{Plot, Point, Series, Style};
-use crate::plan::{Cell, distinct};
+use crate::plan::{Cell, Kind, distinct};
 use crate::record::Measure;
 use crate::statistics::Estimate;
 
@@ -20,7 +20,8 @@ const MAX_LEARNERS: usize = 12;
 /// Draws the figures of one report, so that a learner keeps its colour and figures are numbered.
 #[derive(Default)]
 pub(super) struct Figures {
-    styles: HashMap<String, Style>,
+    /// For exact learners, and for PAC learners.
+    styles: [HashMap<String, Style>; 2],
     drawn: usize,
 }
 
@@ -77,8 +78,9 @@ impl Figures {
         for measure in measures {
             let mut series = Vec::new();
             for ((label, _), groups) in learners.iter().zip(&slice.groups).take(MAX_LEARNERS) {
-                let unused = Style::of_learner(self.styles.len());
-                let style = *self.styles.entry(label.clone()).or_insert(unused);
+                let styles = &mut self.styles[usize::from(study.kind == Kind::Pac)];
+                let unused = Style::of_learner(styles.len());
+                let style = *styles.entry(label.clone()).or_insert(unused);
                 series.push(Series {
                     label: label.clone(),
                     style,

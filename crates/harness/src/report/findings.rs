@@ -2,7 +2,7 @@
 
 use super::analysis::{Analysis, Group, Pairs};
 use super::document::{Finding, Table};
-use super::format::{NONE, count, counted, number, span};
+use super::format::{self, NONE, count, counted, span};
 use super::studies::MAX_ROWS;
 use crate::plan::Cell;
 use crate::record::Measure;
@@ -21,7 +21,7 @@ pub(super) fn finding(analysis: &Analysis) -> Option<Finding> {
         let compared = |(learner, cells): &(String, Group)| {
             let ratios =
                 Pairs::new(cells, firsts_cells).by_cell().filter_map(|one| one.ratio(cost));
-            Some(match span(ratios.map(|ratio| ratio.value), number)?.as_str() {
+            Some(match span(ratios.map(|ratio| ratio.value), format::ratio)?.as_str() {
                 "1" => format!("{learner} needed as many"),
                 ratios => format!("{learner} needed {ratios} times as many"),
             })
@@ -50,7 +50,7 @@ pub(super) fn finding(analysis: &Analysis) -> Option<Finding> {
 fn beside_bound(cells: &Group, cost: Measure) -> String {
     let over_bound = |(cell, median): (&Cell, f64)| Some(median / cell.bounds.first()?.1);
     let ratios = cells.medians(cost).filter_map(over_bound).filter(|ratio| ratio.is_normal());
-    let ratios = span(ratios, number).filter(|_| cost == Measure::MembershipQueries);
+    let ratios = span(ratios, format::ratio).filter(|_| cost == Measure::MembershipQueries);
     ratios.map_or(String::new(), |ratios| format!(", or {ratios} times the counting bound"))
 }
 

@@ -32,19 +32,28 @@ pub(super) fn number(value: f64) -> String {
         let decimals = (2.0 - size.log10().floor()) as usize;
         trimmed(&format!("{value:.decimals$}")).into()
     } else {
-        let text = format!("{value:.2e}");
-        let Some((digits, exponent)) = text.split_once('e') else { return text };
-        let raised = |letter: char| {
-            let digit =
-                letter.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize));
-            digit.unwrap_or('⁻')
-        };
-        let exponent: String = exponent.chars().map(raised).collect();
-        match trimmed(digits) {
-            "1" => format!("10{exponent}"),
-            digits => format!("{digits}×10{exponent}"),
-        }
+        scientific(value)
     }
+}
+
+/// Three significant digits and a power of ten.
+pub(super) fn scientific(value: f64) -> String {
+    let text = format!("{value:.2e}");
+    let Some((digits, exponent)) = text.split_once('e') else { return text };
+    let raised = |letter: char| {
+        let digit = letter.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize));
+        digit.unwrap_or('⁻')
+    };
+    let exponent: String = exponent.chars().map(raised).collect();
+    match trimmed(digits) {
+        "1" => format!("10{exponent}"),
+        digits => format!("{digits}×10{exponent}"),
+    }
+}
+
+/// Three significant digits, however large it is.
+pub(super) fn ratio(value: f64) -> String {
+    number(format!("{value:.2e}").parse().unwrap_or(value))
 }
 
 fn trimmed(decimal: &str) -> &str {
@@ -143,6 +152,7 @@ mod tests {
             "−3",
         ];
         assert_eq!(values.map(number), expected);
+        assert_eq!(ratio(215_314.0), "215,000");
         assert_eq!(
             [0.0, 0.5, 0.9876, 0.999_99, 1.0].map(percent),
             ["0%", "50%", "98.8%", "99.999%", "100%"]

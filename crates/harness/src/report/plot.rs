@@ -8,8 +8,8 @@ use crate::statistics::Estimate;
 
 // Sizes in pixels. A plot fits one column of a paper at about its own size.
 const WIDTH: f64 = 380.0;
-const LEFT: f64 = 68.0;
-const AREA_WIDTH: f64 = 296.0;
+const LEFT: f64 = 74.0;
+const AREA_WIDTH: f64 = 292.0;
 const AREA_HEIGHT: f64 = 200.0;
 const FONT_SIZE: f64 = 12.0;
 const LINE_HEIGHT: f64 = 16.0;
@@ -137,6 +137,13 @@ impl Plot<'_> {
         let widest = x_ticks.iter().map(|(_, label)| text_width(label)).fold(0.0, f64::max);
         let slanted = numbers.is_none() && widest > AREA_WIDTH / slots;
 
+        let curve = |at| self.curve(at, &xs, &scale, numbers.is_some());
+        // The first learner is drawn over the others, and the bounds over all.
+        let mut curves: Vec<_> = (0..self.series.len()).rev().map(curve).collect();
+        curves.sort_by_key(|curve| curve.style.is_bound());
+        let y_label =
+            if scale.log && most >= 1e6 { super::format::scientific } else { self.y_label };
+
         let legend = self.legend();
         let top = legend.last().map_or(0.0, |entry| entry.y) + LINE_HEIGHT;
         let below = 2.6 * LINE_HEIGHT + if slanted { 0.6 * widest } else { 0.0 };
@@ -153,14 +160,10 @@ impl Plot<'_> {
             y_ticks: scale
                 .ticks
                 .iter()
-                .map(|&tick| (height_of(&scale, tick), (self.y_label)(tick)))
+                .map(|&tick| (height_of(&scale, tick), y_label(tick)))
                 .collect(),
             slanted,
-            // Last first, so that the first learner is drawn on top.
-            curves: (0..self.series.len())
-                .rev()
-                .map(|at| self.curve(at, &xs, &scale, numbers.is_some()))
-                .collect(),
+            curves,
         };
         Some(drawing.to_string())
     }

@@ -38,7 +38,7 @@ fn setup(analysis: &Analysis) -> String {
 }
 
 fn ratio_text(ratio: Option<Estimate>) -> String {
-    ratio.map_or(NONE.into(), |ratio| with_interval(ratio, number))
+    ratio.map_or(NONE.into(), |ratio| with_interval(ratio, super::format::ratio))
 }
 
 fn comparisons(analysis: &Analysis) -> Table {

@@ -1,6 +1,6 @@
 use std::fs;
 
-use harness::{Experiment, Results, Shard};
+use harness::{Bound, Claim, Experiment, Registry, Results, Shard};
 use rand::RngExt;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -14,6 +14,13 @@ fn frame_starts(journal: &[u8]) -> Vec<usize> {
     let next =
         |&at: &usize| Some(at + 8 + u32::from_le_bytes(*journal[at..].first_chunk()?) as usize);
     std::iter::successors(Some("boollearn journal\n".len() + 4), next).collect()
+}
+
+fn mend_checksums(bytes: &mut [u8], starts: &[usize]) {
+    for frame in starts.windows(2) {
+        let checksum = xxh3_64(&bytes[frame[0] + 8..frame[1]]) as u32;
+        bytes[frame[0] + 4..frame[0] + 8].copy_from_slice(&checksum.to_le_bytes());
+    }
 }
 
 fn finished_in(bytes: &[u8]) -> Option<u64> {
@@ -62,10 +69,7 @@ fn no_bytes_make_the_reader_panic_or_invent_trials() {
         for _ in 0..rng.random_range(1..4) {
             bytes[rng.random_range(0..FIXTURE.len())] = rng.random();
         }
-        for frame in starts.windows(2) {
-            let checksum = xxh3_64(&bytes[frame[0] + 8..frame[1]]) as u32;
-            bytes[frame[0] + 4..frame[0] + 8].copy_from_slice(&checksum.to_le_bytes());
-        }
+        mend_checksums(&mut bytes, &starts);
         if let Ok(Some(results)) = Results::from_journal(&bytes) {
             assert!(results.finished() <= all);
             opened += 1;
@@ -130,4 +134,24 @@ fn a_second_run_of_one_shard_is_refused_while_the_first_lasts() {
     );
     first.finish(|| ()).unwrap();
     assert_eq!(run_in(directory.path(), EXACT, Shard::WHOLE).unwrap(), 0);
+}
+
+#[test]
+fn another_builds_trials_are_kept_only_if_a_sample_repeats() {
+    let spec = "[[claims]]\nclaims = 'die'\ntrials = 3";
+    let directory = finished(spec);
+    let path = directory.path().join(FIRST_JOURNAL);
+    let mut journal = fs::read(&path).unwrap();
+    let starts = frame_starts(&journal);
+    // The header begins with the version and its length; then come the bytes of the build.
+    journal[starts[0] + 8 + env!("CARGO_PKG_VERSION").len() + 3] ^= 1;
+    mend_checksums(&mut journal, &starts);
+    fs::write(&path, journal).unwrap();
+
+    let same = Experiment::from_spec(spec, &registry()).unwrap();
+    assert!(same.start(directory.path(), Shard::WHOLE).unwrap().follows_another_build());
+    let loaded = || vec![Claim::mean("die", Bound::AtMost(3.0), |_| Ok(Some(7.0)))];
+    let edited = Experiment::from_spec(spec, &Registry::default().claims(loaded)).unwrap();
+    let refusal = edited.start(directory.path(), Shard::WHOLE).err().unwrap();
+    assert!(refusal.to_string().contains("die behaved differently"));
 }
