@@ -7,6 +7,9 @@ use super::runner::{DOUBLINGS_WHEN_LOST, ROWS_TO_TELL_NOISE, Runner};
 /// Work that is too little to save: about half a millisecond.
 const PETTY_WORK: u64 = 5_000_000;
 
+/// The work up to which a persistent runner goes on.
+const PERSISTENT_WORK: u64 = 8 * PETTY_WORK;
+
 /// A formula may have learned the rows by heart unless it shortens them this many times.
 const TRUSTED_COMPRESSION: f64 = 4.0;
 
@@ -17,6 +20,9 @@ pub(super) enum Effort {
     Brief,
     /// For as long as the leader's formula leaves hope of a better one.
     Thorough,
+    /// Thorough, and every head restarts until it has done a few milliseconds' work. Among
+    /// related columns an exact formula has many forms, and only restarts find the short ones.
+    Persistent,
 }
 
 /// What the leader's formula leaves to be found.
@@ -63,6 +69,11 @@ impl<'r, 'a> Pace<'r, 'a> {
     /// Whether a runner should go on.
     pub(super) fn lets_run(&self, runner: &Runner) -> bool {
         let (leader, head) = (self.leader, runner.climber.head);
+        let has_spare = runner.climber.work() < PERSISTENT_WORK
+            && runner.stalls < runner.climber.options.stalls;
+        if self.effort == Effort::Persistent && has_spare {
+            return true;
+        }
         if head == leader.climber.head {
             return runner.stalls < self.stalls;
         }
@@ -78,7 +89,7 @@ impl<'r, 'a> Pace<'r, 'a> {
         {
             return true;
         }
-        let is_thorough = self.effort == Effort::Thorough;
+        let is_thorough = self.effort != Effort::Brief;
         let is_behind = |spare| runner.climber.work() < leader.climber.work() / 2 + spare;
         match self.prospect {
             Prospect::Nothing => false,

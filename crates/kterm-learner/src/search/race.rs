@@ -94,8 +94,7 @@ impl<'a> Race<'a> {
             let Some(left @ 1..) = budget.checked_sub(self.work()) else { return Stop::Budget };
             if self.is_rebuild_due() {
                 self.rebuild(left);
-            } else if !(self.round(effort, left) || effort == Effort::Thorough && self.rescue(left))
-            {
+            } else if !(self.round(effort, left) || effort != Effort::Brief && self.rescue(left)) {
                 return Stop::Settled;
             }
             if let Some(report) = self.options.progress {

@@ -147,7 +147,10 @@ impl Stages<'_> {
             None if turn != Turn::Early => {}
             _ => return (stop, judged),
         }
-        let stop = race.run(Effort::Thorough, budget);
+        let has_many_forms =
+            judged.is_some() && !race.leader().climber.looks_smooth(&brief.terms());
+        let stop =
+            race.run(if has_many_forms { Effort::Persistent } else { Effort::Thorough }, budget);
         (stop, if race.leader().best.beats(&brief) { judge(race.leader()) } else { judged })
     }
 
