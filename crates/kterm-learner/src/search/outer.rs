@@ -50,7 +50,7 @@ fn completed(known: &[Option<bool>]) -> Vec<bool> {
         minimise::cover(&must, &known.iter().map(|&own| own != Some(!value)).collect()).terms
     });
     let size = |terms: &[Term]| terms.iter().map(Term::len).sum::<usize>();
-    let value = size(&covers[0]) < size(&covers[1]);
+    let value = size(&covers[0]) <= size(&covers[1]);
     let mut values = vec![!value; known.len()];
     for term in &covers[usize::from(!value)] {
         let bits = |ones: bool| -> usize {
