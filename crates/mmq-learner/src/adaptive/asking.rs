@@ -88,19 +88,21 @@ impl Learner<'_> {
 
     /// A variable whose flip should not change the answer. The safest are those of other terms
     /// that another literal can keep off.
-    fn harmless_variable(&mut self, focus: Focus, attempt: usize) -> Option<usize> {
+    pub(super) fn harmless_variable(&mut self, focus: Focus, attempt: usize) -> Option<usize> {
         let (drafts, rng) = (&self.drafts, &mut *self.rng);
+        // Beside a long draft, a free variable may well be a literal that it lacks.
+        let is_long = |id: Id| drafts[id].size() * LONG_RATIO > drafts.free().count_ones();
+        let free_is_safe = focus.spare.is_some() || !focus.term.is_some_and(is_long);
         let is_harmless = |&var: &usize| {
             let is_slack = |id| focus.term != Some(id) && drafts[id].size() > 1;
-            focus.var != Some(var) && drafts.owner(var).is_none_or(is_slack)
+            focus.var != Some(var) && drafts.owner(var).map_or(free_is_safe, is_slack)
         };
         let of_other_term = drafts.all().choose(rng).and_then(|draft| draft.literals().choose(rng));
         let of_other_term = of_other_term.map(|literal| literal.var()).filter(is_harmless);
-        of_other_term.filter(|_| attempt < STAND_INS / 2).or_else(|| {
-            // Beside a long draft, a free variable may well be a literal that it lacks.
-            let is_long = |id: Id| drafts[id].size() * LONG_RATIO > drafts.free().count_ones();
-            let any = if focus.term.is_some_and(is_long) { &[] } else { &self.order[..] };
-            let spare = focus.spare.unwrap_or(any);
+        // With no draft under test, the point may be in any draft's true term.
+        let is_apart = focus.term.is_some() || focus.spare.is_none();
+        of_other_term.filter(|_| is_apart && attempt < STAND_INS / 2).or_else(|| {
+            let spare = focus.spare.unwrap_or(&self.order);
             let (head, tail) = spare.split_at(rng.random_range(0..=spare.len()));
             tail.iter().chain(head).copied().find(is_harmless)
         })

@@ -6,16 +6,12 @@ use rand::RngExt;
 use rand::seq::{IteratorRandom, SliceRandom};
 use tracing::debug;
 
-use super::asking::Focus;
 use super::drafts::Drafts;
 use super::sizes::Sizes;
 use crate::rounds::{Dialogue, Guesser, Step};
 
 /// The tries to explain one counterexample. After them it stays in the hypothesis as an exception.
 const TRIES: usize = 3;
-
-/// The points tried, of each kind, in search of a negative one that is no exception.
-const REFERENCE_PROBES: usize = 8;
 
 pub(super) struct Learner<'a> {
     pub(super) dialogue: Dialogue<'a>,
@@ -32,6 +28,8 @@ pub(super) struct Learner<'a> {
     pub(super) wary: usize,
     /// The seeds given up because their anchors seemed false.
     pub(super) false_anchors: usize,
+    /// How often an unknown term has held at a point meant to test another.
+    pub(super) interferences: usize,
     /// The tries spent on each counterexample.
     tries: Vec<usize>,
 }
@@ -54,6 +52,7 @@ impl<'a> Learner<'a> {
             reference: None,
             wary: 0,
             false_anchors: 0,
+            interferences: 0,
             tries: Vec::new(),
         }
     }
@@ -69,43 +68,6 @@ impl<'a> Learner<'a> {
         }
         let (head, tail) = self.order.split_at(self.rng.random_range(0..self.order.len()));
         tail.iter().chain(head).copied().filter(|&var| set.get(var)).collect()
-    }
-
-    /// A negative point that is no exception, if one can be found.
-    fn find_reference(&mut self) -> Step<Option<Point>> {
-        let negative = self.dialogue.examples().iter().rfind(|example| !example.label);
-        let Some(negative) = negative.map(|example| example.point.clone()) else { return Ok(None) };
-        if !self.exceptions {
-            return Ok(Some(negative));
-        }
-        for probe in 0..2 * REFERENCE_PROBES {
-            let mut point = if probe.is_multiple_of(2) {
-                negative.flipped([self.rng.random_range(0..negative.len())])
-            } else {
-                Point::random(negative.len(), self.rng)
-            };
-            self.drafts.silence(&mut point, None);
-            if self.dialogue.ask(&point)?.value == Some(false) {
-                return Ok(Some(point));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Whether the reference stands, after a search has met no other 0 and ended at `var`. Only a
-    /// membership query may vouch for it, and next to a false one every variable looks like a term.
-    pub(super) fn keeps_reference(&mut self, var: usize) -> Step<bool> {
-        let Some(reference) = self.reference.clone().filter(|_| self.exceptions) else {
-            return Ok(true);
-        };
-        for _ in 0..2 * REFERENCE_PROBES {
-            if self.fresh(&reference, Focus::default().testing(var))? != Some(true) {
-                return Ok(true);
-            }
-        }
-        debug!("the reference is false");
-        self.reference = self.find_reference()?;
-        Ok(false)
     }
 
     /// Grows every seed, the newest first.
@@ -124,8 +86,7 @@ impl<'a> Learner<'a> {
         let covering = (0..self.drafts.all().len()).filter(|&id| self.drafts[id].covers(point));
         if let Some(id) = covering.choose(self.rng) {
             debug!("a negative counterexample satisfies {:?}", self.drafts[id].literals());
-            let is_isolated = self.exceptions && self.fresh(point, Focus::on(id))? == Some(true);
-            return if is_isolated { Ok(()) } else { self.tighten(id, point) };
+            return self.tighten(id, point);
         }
         // The second try does without the shortcut, in case that is what misled the first.
         if attempt == 2 || !self.loosen_nearest(point)? {

@@ -9,16 +9,19 @@ mod asking;
 mod drafts;
 mod growing;
 mod learner;
+mod reference;
 mod repair;
+mod scan;
 mod seeding;
 mod sizes;
+mod tidy;
 
-use boolcore::{Dnf, DnfWithExceptions, ReadOnceDnf};
+use boolcore::{DnfWithExceptions, ReadOnceDnf};
 use oracles::{Error, ExactLearner, ExactProblem, Outcome, Result, Rng, Status, Teacher};
 use serde::Deserialize;
 
 use crate::rounds::{self, Guesser};
-use crate::warm_up::read_once_form;
+
 use learner::Learner;
 
 /// The fast learner of read-once DNF. It need not be told the number of lies, and a result that
@@ -50,37 +53,11 @@ impl Adaptive {
     ) -> Result<Outcome<DnfWithExceptions>> {
         let mut guesser = Learner::new(problem, teacher, rng);
         let mut outcome = rounds::run(&mut guesser, problem, self.max_setbacks)?;
-        if outcome.status == Status::Exact
-            && let Some(tidy) = self.tidied(&outcome.formula, guesser.terms(), problem)
-        {
-            outcome.formula = tidy;
+        if outcome.status == Status::Exact {
+            outcome.formula =
+                tidy::tidied(outcome.formula, guesser.terms(), problem, self.max_setbacks);
         }
         Ok(outcome)
-    }
-
-    /// What the teacher accepted, in the problem's own form, if that can be found. It may be the
-    /// net's DNF, or have exceptions that the target has not. `terms` are the last guess.
-    fn tidied(
-        &self,
-        accepted: &DnfWithExceptions,
-        terms: Dnf,
-        problem: &ExactProblem,
-    ) -> Option<DnfWithExceptions> {
-        let formula = accepted.to_formula();
-        if let Some(read_once) = read_once_form(&formula, problem.vars()) {
-            return Some(read_once.into());
-        }
-        if !problem.exceptions() || accepted.dnf == terms {
-            return None;
-        }
-        let mut patched = DnfWithExceptions::from(terms);
-        while let Some(point) = patched.to_formula().difference(&formula, problem.vars()) {
-            if patched.exceptions.len() == self.max_setbacks {
-                return None;
-            }
-            patched.exceptions.push(point);
-        }
-        Some(patched)
     }
 
     /// As [`learn`](ExactLearner::learn), for a target known to be a read-once DNF. It is an

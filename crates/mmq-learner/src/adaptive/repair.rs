@@ -23,13 +23,6 @@ const VIOLATION_BITS: usize = 4;
 /// The bits of evidence that are worth a query.
 const ENOUGH_EVIDENCE: usize = 8;
 
-/// How a hunt for a missing literal ended.
-pub(super) enum Hunt {
-    /// The draft now has a literal on this variable.
-    Added(usize),
-    Nothing,
-}
-
 impl Learner<'_> {
     /// Whether a draft's base is positive, by either of two new answers, if there are any.
     pub(super) fn is_anchored(&mut self, id: Id, focus: Focus) -> Step<Option<bool>> {
@@ -42,16 +35,28 @@ impl Learner<'_> {
 
     /// Explains a negative counterexample that a draft covers.
     pub(super) fn tighten(&mut self, id: Id, negative: &Point) -> Step {
+        if self.exceptions && self.is_hole(id, negative)? {
+            return Ok(());
+        }
         self.alarm();
         match self.hunt(id, negative)? {
-            Hunt::Added(_) => self.recheck(id)?,
-            Hunt::Nothing => self.strike(id),
+            Some(_) => self.recheck(id)?,
+            None => self.strike(id),
         }
         Ok(())
     }
 
+    /// Whether a negative point is an exception: the draft's term holds right beside it.
+    fn is_hole(&mut self, id: Id, negative: &Point) -> Step<bool> {
+        let focus = Focus::on(id);
+        let Some(var) = self.harmless_variable(focus, 0) else { return Ok(false) };
+        let beside = negative.flipped([var]);
+        Ok(self.ask(&beside, focus)? && self.turns_off(id, &beside, focus, None)?)
+    }
+
     /// Searches between a draft's base and a negative point that it covers for a missing literal.
-    pub(super) fn hunt(&mut self, id: Id, negative: &Point) -> Step<Hunt> {
+    /// Returns its variable, if the draft gained one.
+    pub(super) fn hunt(&mut self, id: Id, negative: &Point) -> Step<Option<usize>> {
         let base = self.drafts.base(id);
         let negative = self.drafts.only(id, negative.clone());
         let (boundary, var) = match self.search(&base, &negative, Some(id))? {
@@ -62,7 +67,7 @@ impl Learner<'_> {
                     debug!("the anchor of {:?} is false", self.drafts[id].literals());
                     self.drafts.dissolve(id);
                 }
-                return Ok(Hunt::Nothing);
+                return Ok(None);
             }
         };
         let literal = Literal::at(&base, var);
@@ -71,11 +76,11 @@ impl Learner<'_> {
             if !self.follow_lead(id, boundary, Some(var))? {
                 self.alarm();
             }
-            return Ok(Hunt::Nothing);
+            return Ok(None);
         }
         debug!("{literal:?} is missing from {:?}", self.drafts[id].literals());
         self.claim(id, literal, &base)?;
-        Ok(Hunt::Added(var))
+        Ok(Some(var))
     }
 
     /// Adds a literal to a draft, even if another has its variable.
@@ -83,11 +88,12 @@ impl Learner<'_> {
         let var = literal.var();
         if let Some(other) = self.drafts.owner(var) {
             self.alarm();
-            let is_same = self.drafts[other].literals().contains(&literal)
-                && self.needs(other, literal)? == Some(true);
-            if is_same && self.is_anchored(other, Focus::on(other))? == Some(false) {
+            if self.is_anchored(other, Focus::on(other))? == Some(false) {
                 self.drafts.dissolve(other);
-            } else if is_same {
+            } else if self.drafts[other].literals().contains(&literal)
+                && self.turns_off(other, base, Focus::on(id), Some(var))?
+                && self.turns_off(other, base, Focus::on(id), Some(var))?
+            {
                 debug!("two drafts that both need {literal:?} are one term");
                 let merged = self.drafts.dissolve(other).into_iter().filter(|own| own.eval(base));
                 merged.for_each(|own| self.drafts.add(id, own));
@@ -114,21 +120,27 @@ impl Learner<'_> {
         };
 
         // Asked twice, as one lie could otherwise cost a sound draft a literal.
-        let is_inside =
-            self.is_inside(id, positive, None)? && self.is_inside(id, positive, None)?;
+        let is_inside = self.turns_off(id, positive, Focus::on(id), None)?
+            && self.turns_off(id, positive, Focus::on(id), None)?;
         if is_inside {
             self.cut_to(id, positive)?;
         }
         Ok(is_inside)
     }
 
-    /// Whether a positive point is in a draft's true term: then a literal of the draft turns it off.
-    /// It is not the literal on `except`.
-    fn is_inside(&mut self, id: Id, positive: &Point, except: Option<usize>) -> Step<bool> {
+    /// Whether a random literal of a draft, other than that on `except`, turns a positive point off.
+    /// Then the point is in the draft's true term.
+    fn turns_off(
+        &mut self,
+        id: Id,
+        positive: &Point,
+        focus: Focus,
+        except: Option<usize>,
+    ) -> Step<bool> {
         let held = self.drafts[id].literals().iter().filter(|literal| literal.eval(positive));
         let vars = held.map(|literal| literal.var()).filter(|&var| Some(var) != except);
         let Some(var) = vars.choose(self.rng) else { return Ok(false) };
-        Ok(!self.ask(&positive.flipped([var]), Focus::on(id).testing(var))?)
+        Ok(!self.ask(&positive.flipped([var]), focus.testing(var))?)
     }
 
     /// Explains a positive point that `var` turns off, though the draft that has `var` does not
@@ -142,7 +154,7 @@ impl Learner<'_> {
         }
         let is_own = match self.needs(id, literal)? {
             Some(needed) => needed,
-            None => self.is_inside(id, boundary, Some(var))?,
+            None => self.turns_off(id, boundary, Focus::on(id), Some(var))?,
         };
         if !is_own {
             self.drop_literal(id, literal);
@@ -158,26 +170,37 @@ impl Learner<'_> {
         let violated: Vec<_> = self.drafts[id].violated_at(positive).collect();
         violated.into_iter().for_each(|literal| self.drop_literal(id, literal));
         self.drafts[id].cuts += 1;
-        if self.drafts[id].cuts > 1 && self.is_anchored(id, Focus::on(id))? != Some(true) {
-            self.drafts[id].anchor = positive.clone();
-        }
 
         // One lie adds one literal, but a false anchor adds many, and a teacher may refute just one
-        // at a time. So test some more, the more the oftener this draft has been cut.
-        let enough = (self.drafts[id].cuts - 1).min(MAX_AUDIT);
+        // at a time. So a draft that is cut again is tested further, and more so each time.
+        if self.drafts[id].cuts > 1 {
+            if self.is_anchored(id, Focus::on(id))? != Some(true) {
+                self.drafts[id].anchor = positive.clone();
+            }
+            self.audit(id, MAX_AUDIT.min(self.drafts[id].cuts - 1))?;
+            self.recheck(id)?;
+        }
+        Ok(())
+    }
+
+    /// Drops needless literals, taken at random, until `enough` in a row are needed.
+    fn audit(&mut self, id: Id, enough: usize) -> Step {
         let mut literals = self.drafts[id].literals().to_vec();
         literals.shuffle(self.rng);
-        let mut passed = 0;
+        let (mut passed, mut needless) = (0, Vec::new());
         while passed < enough
             && let Some(literal) = literals.pop()
         {
-            passed += 1;
             if self.needs(id, literal)? == Some(false) && self.needs(id, literal)? != Some(true) {
-                self.drop_literal(id, literal);
+                needless.push(literal);
                 passed = 0;
+            } else {
+                // Until now it might have been another term that kept the answers at 1.
+                needless.drain(..).for_each(|literal| self.drop_literal(id, literal));
+                passed += 1;
             }
         }
-        if enough > 0 { self.recheck(id) } else { Ok(()) }
+        Ok(())
     }
 
     fn drop_literal(&mut self, id: Id, literal: Literal) {

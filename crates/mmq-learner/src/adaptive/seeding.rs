@@ -1,6 +1,8 @@
 //! Finds new terms. One literal, the pin, is enough to keep a term from disturbing the others.
 
 use boolcore::{Bits, Literal, Point};
+use rand::seq::IndexedRandom;
+
 use tracing::debug;
 
 use super::asking::Focus;
@@ -57,12 +59,19 @@ impl Learner<'_> {
         mut point: Point,
         pin: Option<usize>,
     ) -> Step<bool> {
+        // The pin may be false, so a few more literals go with it. All would be too many, as a
+        // false literal may be one that the other term needs.
+        let literals = self.drafts[id].literals().sample(self.rng, 2);
+        literals
+            .chain(self.drafts[id].literals().first())
+            .for_each(|&literal| (!literal).satisfy(&mut point));
         self.drafts.silence(&mut point, None);
         if self.fresh(&point, Focus::default())? != Some(true) {
             return Ok(false);
         }
 
         debug!("another term interferes");
+        self.interferences += 1;
         let planted = match pin.filter(|&var| self.drafts.free().get(var)) {
             Some(var) => {
                 self.plant(var, point.clone(), Bits::zeros(point.len()));
@@ -71,16 +80,17 @@ impl Learner<'_> {
             None => self.absorb(&point, false)?.is_some(),
         };
         if planted {
-            self.sweep(&self.drafts.base(id))?;
+            self.sweep()?;
         }
         Ok(true)
     }
 
-    /// Pins the unknown terms that flips of `centre` run into, for as long as there are many.
+    /// Pins the unknown terms that flips of the reference run into, for as long as there are many.
     ///
     /// The number of flips adapts so that about half of the probes are positive. Where the terms
     /// are single literals it falls to one, and each probe finds a term.
-    fn sweep(&mut self, centre: &Point) -> Step {
+    fn sweep(&mut self) -> Step {
+        let Some(centre) = self.reference.clone() else { return Ok(()) };
         let pool = self.shuffled(&self.drafts.free().clone());
         let (mut next, mut group) = (0, pool.len() / 4);
         loop {

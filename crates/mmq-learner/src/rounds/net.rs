@@ -105,3 +105,57 @@ impl Net {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use boolcore::ReadOnceDnf;
+    use oracles::stream;
+    use oracles::teaching::{Counted, Counterexamples, Honest, Lying, Shape, Strategy};
+    use rand::RngExt;
+
+    use super::*;
+    use crate::rounds::Stop;
+
+    #[test]
+    fn the_net_alone_keeps_its_bounds() {
+        let rng = &mut stream(1, &["net"]);
+        for seed in 0..1000 {
+            let vars = rng.random_range(1..=9);
+            let size = rng.random_range(1..=vars);
+            let terms = rng.random_range(0..=vars / size);
+            let (lies, exceptions) = (rng.random_range(0..4), rng.random_range(0..3));
+            let target =
+                Shape::new(vars, vec![size; terms]).unwrap().plant_with_exceptions(exceptions, rng);
+            let formula = target.to_formula();
+            let honest = Honest::new(
+                &formula,
+                vars,
+                Counterexamples::ALL[seed % 6],
+                stream(seed as u64, &[]),
+            );
+            let liar = Strategy::ALL[seed / 6 % 12].liar(&formula);
+            let mut teacher =
+                Lying::new(honest.unwrap(), lies, liar, stream(seed as u64, &["liar"]));
+
+            let mut net = Net::new();
+            // One equivalence query and n + ⌈log₂ n⌉ membership queries.
+            let step_budget = 1 + vars as u64 + u64::from(vars.next_power_of_two().ilog2());
+            let accepted = loop {
+                let mut counted = Counted::new(&mut teacher, step_budget);
+                match net.step(&mut Dialogue::new(&mut counted, vars)) {
+                    Ok(()) => {}
+                    Err(Stop::Accepted(accepted)) => break accepted,
+                    Err(_) => panic!("the net failed on {formula}"),
+                }
+            };
+            assert!(Point::all(vars).all(|point| accepted.eval(&point) == target.eval(&point)));
+            let amiss = teacher.lies_told() + target.exceptions.len();
+            assert!(net.leaves.len() - 1 <= vars * amiss);
+            assert!(net.steps <= (2 * vars * amiss + 1) * (vars + 2));
+            if amiss == 0 {
+                assert!(net.steps <= terms + 2);
+                assert_eq!(ReadOnceDnf::try_from(accepted.dnf), target.dnf.try_into());
+            }
+        }
+    }
+}
