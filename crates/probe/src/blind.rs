@@ -6,8 +6,9 @@ use oracles::Rng;
 use rand::seq::IteratorRandom;
 
 use crate::check::TRIES;
-use crate::guess::{Effort, reworded};
+use crate::guess::Effort;
 use crate::history::History;
+use crate::wording::reworded;
 
 /// Fewer unanswered runs than this cannot show a pattern.
 const MIN_UNANSWERED: usize = 8;

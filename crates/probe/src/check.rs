@@ -38,18 +38,11 @@ pub(crate) struct Check {
 impl Region {
     /// Whether `point` lies in this region of `formula`.
     pub(crate) fn contains(&self, point: &Point, formula: &KTerm) -> bool {
-        let decides = |term: &Term| {
-            let with = |value| {
-                let values = formula.terms().iter();
-                formula.outer().eval(values.map(|t| if t == term { value } else { t.eval(point) }))
-            };
-            with(true) != with(false)
-        };
         match self {
-            Self::Inside(term) => term.eval(point) && decides(term),
+            Self::Inside(term) => term.eval(point) && decides(term, point, formula),
             Self::Edge(term, edge) => {
                 term.iter().all(|literal| literal.eval(point) != (literal == *edge))
-                    && decides(term)
+                    && decides(term, point, formula)
             }
             Self::Outside => formula.eval(point) == fails_outside(formula),
             Self::Both(first, second) => {
@@ -62,6 +55,17 @@ impl Region {
             Self::Anywhere => true,
         }
     }
+}
+
+/// The value of `formula` at `point` if `term` had the value `holds`.
+pub(crate) fn value_with(term: &Term, holds: bool, point: &Point, formula: &KTerm) -> bool {
+    let values = formula.terms().iter().map(|t| if t == term { holds } else { t.eval(point) });
+    formula.outer().eval(values)
+}
+
+/// Whether the other terms leave it to `term`.
+pub(crate) fn decides(term: &Term, point: &Point, formula: &KTerm) -> bool {
+    value_with(term, true, point, formula) != value_with(term, false, point, formula)
 }
 
 /// The value of `formula` in [`Region::Outside`].

@@ -1,14 +1,14 @@
 //! The checks that a guess must have had before it is accepted.
 //!
-//! The list is worked out afresh for each batch. Earlier runs count towards it for as long as they
-//! lie in the region that they were drawn for, so a small change of the guess costs few runs.
+//! The list is worked out afresh for each batch. Earlier checks count towards it wherever they
+//! now lie, so a change of the guess costs few runs.
 
-use boolcore::{KTerm, Term};
+use boolcore::{KTerm, Point, Term};
 use oracles::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rustc_hash::FxHashMap;
 
-use crate::check::{Check, Region, fails_outside};
+use crate::check::{Check, Region, decides, fails_outside};
 use crate::guess::{Guess, is_union, mentioned};
 use crate::history::{History, Noise};
 
@@ -32,14 +32,15 @@ const OUTSIDE: [(u32, usize); 11] = [
 ];
 
 /// Densities inside a term. The first two between them catch any one missing literal.
-const INSIDE: [u32; 6] = [0, 100, 25, 75, 10, 90];
+const INSIDE: [u32; 12] = [0, 100, 50, 25, 75, 50, 50, 50, 10, 90, 50, 50];
 /// Checks inside all terms together, and the fewest inside one.
 const INSIDE_CHECKS: (usize, usize) = (42, 6);
-/// Further checks at densities near a half, for a side that is a single term or clause: a formula
-/// that short does not say on which side a missing term would lie.
-const SINGLE_TERM_CHECKS: usize = 48;
+/// The fewest inside a term of one literal, and half as many for two: short terms cover much.
+const SHORT_TERM_CHECKS: usize = 16;
+/// Further checks inside a formula that is one term or one clause.
+const OTHER_SIDE_CHECKS: usize = 48;
 /// Densities at each edge. They are among those outside, so that one run serves both.
-const EDGE: [u32; 3] = [60, 50, 75];
+const EDGE: [u32; 2] = [60, 50];
 /// The most pairs of terms or options that are tried together.
 const MAX_PAIRS: usize = 36;
 /// The fewest checks of the final function, however much earlier runs count for.
@@ -73,9 +74,13 @@ impl Checklist<'_> {
             due.shuffle(rng);
             due
         };
-        let (near_terms, elsewhere) = (self.near_terms(), [self.outside(), self.pairs()].concat());
+        let (near_terms, elsewhere) =
+            (self.near_terms(), [self.outside(), self.pairs(), self.other_side()].concat());
         let mut due = unmet(near_terms.clone());
-        due.extend(unmet(elsewhere.clone()));
+        let mut later = unmet(elsewhere.clone());
+        // The few checks at the ends find a long term of one sign at once.
+        later.sort_by_key(|check| (11..90).contains(&check.density));
+        due.extend(later);
 
         let fresh = &self.history.runs()[self.guess.fresh_from..];
         let fresh = fresh.iter().filter(|run| run.check().is_some()).count();
@@ -95,13 +100,12 @@ impl Checklist<'_> {
             let worth = if run.failed.is_some() { 1.0 } else { UNANSWERED_CREDIT };
             let mut count = |check| *credit.entry(check).or_insert(0.0) += worth;
             // A draw for this wording counts even if it missed: its region may be empty.
-            if index >= self.guess.worded_at || check.region.contains(&run.point, formula) {
+            let own = index >= self.guess.worded_at || check.region.contains(&run.point, formula);
+            if own {
                 count(check.clone());
             }
-            if matches!(check.region, Region::Edge(..) | Region::Anywhere)
-                && run.predicted == fails_outside(formula)
-            {
-                count(Check { region: Region::Outside, density: check.density });
+            if !own || matches!(check.region, Region::Edge(..) | Region::Anywhere) {
+                served_check(&run.point, check.density, formula).into_iter().for_each(count);
             }
         }
         credit
@@ -122,19 +126,16 @@ impl Checklist<'_> {
 
     fn near_terms(&self) -> Vec<Check> {
         let terms = self.guess.formula.terms();
-        let single = terms.len() == 1 || terms.iter().all(|term| term.len() == 1);
         let mut checks = Vec::new();
         let mut add = |region: Region, densities: &[u32], count| {
             let densities = densities.iter().cycle().take(count);
             checks.extend(densities.map(|&density| Check { region: region.clone(), density }));
         };
-        for term in terms {
-            let count = (INSIDE_CHECKS.0 / terms.len()).max(INSIDE_CHECKS.1).max(term.len());
+        for term in terms.iter().filter(|term| !self.guess.new_terms.contains(term)) {
+            let count = (INSIDE_CHECKS.0 / terms.len())
+                .max(INSIDE_CHECKS.1)
+                .max(SHORT_TERM_CHECKS / term.len());
             add(Region::Inside(term.clone()), &INSIDE, self.against_all_noise(count));
-            if single {
-                let count = self.against_all_noise(SINGLE_TERM_CHECKS / terms.len());
-                add(Region::Inside(term.clone()), &[40, 50], count);
-            }
             for literal in term.iter() {
                 add(Region::Edge(term.clone(), literal), &EDGE, self.against_all_noise(EDGE.len()));
             }
@@ -158,6 +159,16 @@ impl Checklist<'_> {
         checks
     }
 
+    /// A formula that is one term or one clause does not say on which side a missing term lies.
+    fn other_side(&self) -> Vec<Check> {
+        let terms = self.guess.formula.terms();
+        if terms.len() > 1 && terms.iter().any(|term| term.len() > 1) {
+            return Vec::new();
+        }
+        let inside = |term: &Term| Check { region: Region::Inside(term.clone()), density: 50 };
+        terms.iter().map(inside).cycle().take(self.against_all_noise(OTHER_SIDE_CHECKS)).collect()
+    }
+
     fn pairs(&self) -> Vec<Check> {
         let formula = &self.guess.formula;
         let regions: Vec<Region> = if is_union(formula) {
@@ -173,6 +184,17 @@ impl Checklist<'_> {
         let checks = regions.into_iter().map(|region| Check { region, density: 50 });
         checks.cycle().take(count).collect()
     }
+}
+
+/// The check that a run of this density serves, whatever it was drawn for.
+fn served_check(point: &Point, density: u32, formula: &KTerm) -> Option<Check> {
+    if Region::Outside.contains(point, formula) {
+        return Some(Check { region: Region::Outside, density });
+    }
+    let term =
+        formula.terms().iter().find(|term| term.eval(point) && decides(term, point, formula))?;
+    let density = INSIDE.into_iter().min_by_key(|inside| inside.abs_diff(density))?;
+    Some(Check { region: Region::Inside(term.clone()), density })
 }
 
 /// The pairs of indices below `count` that are at least `apart`, the closest first, so that any

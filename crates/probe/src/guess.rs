@@ -4,8 +4,10 @@ use boolcore::{Bits, Columns, KTerm, Outer, Point, Term};
 use kterm_learner::search::{self, Found, Options, Sample};
 use oracles::Rng;
 use rand::Rng as _;
+use rustc_hash::FxHashSet;
 
 use crate::history::History;
+use crate::wording::reworded;
 
 /// How hard a fit tries.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,9 +21,15 @@ pub(crate) enum Effort {
 /// A gain of fewer bits than this is not worth checking a new formula for.
 const SMALLEST_GAIN: f64 = 1.0;
 
+/// With up to this many options a term may decide only a configuration or two, and repeats must
+/// pay for it. With more, they would only make a term out of a few odd configurations.
+const MAX_VARS_FOR_REPEATS: usize = 12;
+
 pub(crate) struct Guess {
     /// The formula, worded for checking and showing.
     pub(crate) formula: KTerm,
+    /// Those of its terms whose literals are still in doubt.
+    pub(crate) new_terms: Vec<Term>,
     /// The first run chosen for this wording.
     pub(crate) worded_at: usize,
     /// The first run that had no part in finding this function.
@@ -34,26 +42,35 @@ pub(crate) struct Guess {
 impl Guess {
     pub(crate) fn new(vars: usize) -> Self {
         let never = KTerm::constant(false);
-        Self { formula: never.clone(), worded_at: 0, fresh_from: 0, found: never, vars }
+        Self {
+            formula: never.clone(),
+            new_terms: Vec::new(),
+            worded_at: 0,
+            fresh_from: 0,
+            found: never,
+            vars,
+        }
     }
 
-    /// Fits all runs, starting from the present terms and from those with each of `suggested`.
+    /// Fits all runs, starting from the present terms and from a `suggested` formula.
     /// Returns whether the wording changed.
     pub(crate) fn refit(
         &mut self,
         history: &mut History,
-        suggested: Option<Term>,
+        suggested: Option<KTerm>,
         effort: Effort,
         rng: &mut Rng,
     ) -> bool {
         let answered = history.runs().iter().filter_map(|run| Some((&run.point, run.failed?)));
+        let mut rows = FxHashSet::default();
+        let counts = |row: &(_, _)| self.vars <= MAX_VARS_FOR_REPEATS || rows.insert(*row);
         let (points, labels): (Vec<Point>, Vec<bool>) =
-            answered.map(|(point, failed)| (point.clone(), failed)).unzip();
+            answered.filter(counts).map(|(point, failed)| (point.clone(), failed)).unzip();
         let (columns, labels) = (Columns::from_points(&points, self.vars), Bits::from_iter(labels));
         let sample = Sample::new(&columns, &labels);
 
         let mut starts = vec![self.found.clone()];
-        starts.extend(suggested.and_then(|term| with_term(&self.formula, term)));
+        starts.extend(suggested);
         if effort == Effort::Thorough && self.found.k() > 0 {
             starts.push(KTerm::constant(false));
         }
@@ -78,6 +95,9 @@ impl Guess {
             self.fresh_from = self.worded_at;
         }
         tracing::debug!(runs = self.worded_at, guess = %formula.to_formula());
+        let is_new =
+            |term: &&Term| self.new_terms.contains(term) || !self.formula.terms().contains(term);
+        self.new_terms = formula.terms().iter().filter(is_new).cloned().collect();
         self.formula = formula;
     }
 }
@@ -93,47 +113,9 @@ impl Effort {
     }
 }
 
-/// `formula` with one more term, if it is an OR or a NOR.
-fn with_term(formula: &KTerm, term: Term) -> Option<KTerm> {
-    let terms = formula.terms().iter().cloned().chain([term]).collect();
-    is_union(formula).then(|| KTerm::new(terms, formula.outer().clone()).ok())?
-}
-
 /// Whether all that matters is if any term holds.
 pub(crate) fn is_union(formula: &KTerm) -> bool {
     matches!(formula.outer(), Outer::AnyOf | Outer::NoneOf)
-}
-
-/// The same function as a list of ways to fail, where that is no longer.
-pub(crate) fn reworded(formula: &KTerm) -> KTerm {
-    let terms = formula.terms();
-    let negated = || terms.iter().flat_map(Term::iter).map(|literal| !literal);
-    let (mut terms, outer) = match as_union(formula) {
-        None => return formula.clone(),
-        Some(Outer::NoneOf) if terms.len() == 1 => {
-            (negated().map(|literal| Term::from(vec![literal])).collect(), Outer::AnyOf)
-        }
-        Some(Outer::NoneOf) if !terms.is_empty() && terms.iter().all(|term| term.len() == 1) => {
-            (vec![negated().collect()], Outer::AnyOf)
-        }
-        Some(outer) => (terms.to_vec(), outer),
-    };
-    terms.sort_by(|a: &Term, b| (a.len(), a).cmp(&(b.len(), b)));
-    KTerm::new(terms, outer).expect("a union takes any number of terms")
-}
-
-/// The OR or NOR that the outer function amounts to, if it amounts to one.
-fn as_union(formula: &KTerm) -> Option<Outer> {
-    let outer = formula.outer();
-    let without_terms = outer.eval(vec![false; formula.k()]);
-    let union = match outer {
-        Outer::AnyOf | Outer::NoneOf => true,
-        Outer::Count(cells) | Outer::Table(cells) => {
-            cells.iter().skip(1).all(|v| v != without_terms)
-        }
-        _ => formula.k() <= 1,
-    };
-    union.then_some(if without_terms { Outer::NoneOf } else { Outer::AnyOf })
 }
 
 /// The options that `formula` mentions.

@@ -1,6 +1,6 @@
 //! The runs made so far, and why each was made.
 
-use boolcore::{KTerm, Point};
+use boolcore::{KTerm, Point, Term};
 use oracles::{Error, Result};
 use rustc_hash::FxHashSet;
 
@@ -15,8 +15,11 @@ pub(crate) enum Purpose {
     Hint,
     /// It is an item of the checklist.
     Check(Check),
-    /// It is near the run with this index, which disagreed with the guess.
-    Near(usize),
+    /// It is near the run with the index `root`, which disagreed with the guess, and had the chance
+    /// `keep` of sharing its cause.
+    Near { root: usize, keep: f64 },
+    /// It tells which literals this term needs.
+    Refine(Term),
     /// It shows a way of failing, or repeats a run that disagreed with the final formula.
     Confirmation,
 }
@@ -62,6 +65,10 @@ impl History {
     /// Notes that `point` is to be run, and returns whether it is new.
     pub(crate) fn claim(&mut self, point: &Point) -> bool {
         self.claimed.insert(point.clone())
+    }
+
+    pub(crate) fn is_claimed(&self, point: &Point) -> bool {
+        self.claimed.contains(point)
     }
 
     /// Runs as much of `batch` as the budget allows. It is an error if that is not all.

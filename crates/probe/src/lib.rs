@@ -20,8 +20,10 @@ mod blind;
 mod check;
 mod checklist;
 mod exhaustive;
+mod follow_up;
 mod guess;
 mod history;
+mod inquiry;
 mod leads;
 pub mod outside;
 mod program;
@@ -30,6 +32,7 @@ mod sampled;
 mod session;
 mod suspects;
 mod ways;
+mod wording;
 
 pub use program::Program;
 pub use report::{Flakiness, Fresh, Report, Share, Verdict, Way};

@@ -32,8 +32,8 @@ pub struct Report {
     pub stubborn: Share,
     /// Smallest configurations that fail: one for each term, in order, if the formula is an OR.
     pub ways: Vec<Way>,
-    /// The hints that never failed.
-    pub passing_hints: Vec<Point>,
+    /// The hints that were run and never failed.
+    pub unconfirmed_hints: Vec<Point>,
 }
 
 /// How a probe ended.

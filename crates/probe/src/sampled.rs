@@ -1,26 +1,26 @@
 //! The loop for more options than can be tried in every combination: follow leads, work off the
 //! checklist, refit.
 
-use boolcore::Point;
+use boolcore::{KTerm, Point};
 use oracles::{Result, Rng};
 use rand::RngExt;
 
-use crate::check::{Check, Region, TRIES, fails_outside};
+use crate::check::{Check, Region, TRIES};
 use crate::checklist::{Checklist, MIXED};
 use crate::guess::Effort;
 use crate::history::{Batch, Noise, Purpose, Run};
-use crate::leads::Leads;
 use crate::session::Session;
 use crate::ways::ways_to_fail;
 
 /// The runs before the first fit.
 const OPENING: usize = 32;
-/// The runs in a batch. It never depends on the number of jobs, so neither does the result.
-const BATCH: usize = 16;
-/// The runs in a batch once the guess has stood for that many.
-const CALM_BATCH: usize = 32;
+/// The fewest and the most runs in a batch. Batches grow while the guess stands. They never depend
+/// on the number of jobs, so neither does the result.
+const BATCH: (usize, usize) = (8, 32);
 /// How often a configuration that should fail is run before its passing is believed.
 const PATIENCE: usize = 6;
+/// How many neighbours stand in for a hint that gives no answer.
+const STAND_INS: usize = 4;
 /// One draw in this many does not avoid the blind spots, which may be smaller than they seem.
 const BLIND_DRAWS: u32 = 8;
 
@@ -33,9 +33,9 @@ impl Session<'_> {
         }
         loop {
             self.blind_spots.update(&self.history, self.vars, rng);
-            let batch = self.next_batch(rng);
+            let (batch, suggested) = self.next_batch(rng);
             if batch.is_empty() {
-                if !self.refit(Effort::Thorough, rng) {
+                if !self.refit(None, Effort::Thorough, rng) {
                     return Ok(());
                 }
                 continue;
@@ -43,7 +43,7 @@ impl Session<'_> {
             let first = self.history.runs().len();
             self.run(batch)?;
             if self.history.runs()[first..].iter().any(Run::disagrees) {
-                self.refit(Effort::Quick, rng);
+                self.refit(suggested, Effort::Quick, rng);
             }
         }
     }
@@ -54,29 +54,39 @@ impl Session<'_> {
         let mut batch = self.unconfirmed(&self.settings.hints, &Purpose::Hint);
         batch.extend(checks.map(|check| self.draw(check, rng)));
         self.run(batch)?;
-        self.refit(Effort::Quick, rng);
+        // A hint without an answer may have neighbours with one.
+        let unanswered =
+            self.settings.hints.iter().filter(|hint| self.history.failures_at(hint).of == 0);
+        let stand_ins = unanswered
+            .flat_map(|hint| [hint; STAND_INS])
+            .map(|hint| (hint.flipped([rng.random_range(0..self.vars)]), Purpose::Hint));
+        self.run(stand_ins.collect())?;
+        self.refit(None, Effort::Quick, rng);
         self.guess.fresh_from = self.history.runs().len();
         Ok(())
     }
 
-    fn next_batch(&mut self, rng: &mut Rng) -> Batch {
-        let (guess, history, vars) = (&self.guess, &self.history, self.vars);
-        let noise = Noise::of(history.flakiness());
-        let checks = self.settings.checks;
-        let due = Checklist { guess, history, noise, vars, checks }.due(rng);
-        let calm = history.runs().len() - guess.worded_at >= CALM_BATCH;
-        let size = if calm { CALM_BATCH } else { BATCH };
+    /// The next runs, and a formula that the next fit should try.
+    fn next_batch(&mut self, rng: &mut Rng) -> (Batch, Option<KTerm>) {
+        let noise = Noise::of(self.history.flakiness());
+        let standing = self.history.runs().len() - self.guess.worded_at;
+        let size = 1usize << standing.clamp(BATCH.0, BATCH.1).ilog2();
 
         let mut batch = self.unconfirmed(&self.settings.hints, &Purpose::Hint);
-        let room = if due.is_empty() { size } else { size * 3 / 4 };
-        batch.extend(self.leads().follow(history, &guess.formula, &self.blind_spots, room, rng));
+        batch.extend(self.refine_terms(size * 3 / 4, rng));
+        let (near, suggested) =
+            self.follow_leads((size * 7 / 8).saturating_sub(batch.len()), noise, rng);
+        batch.extend(near);
+
+        let (guess, history, vars) = (&self.guess, &self.history, self.vars);
+        let due = Checklist { guess, history, noise, vars, checks: self.settings.checks }.due(rng);
         if due.is_empty() && batch.is_empty() {
             let ways = ways_to_fail(&guess.formula, history, vars);
-            return self.unconfirmed(&ways, &Purpose::Confirmation);
+            return (self.unconfirmed(&ways, &Purpose::Confirmation), None);
         }
         let room = size.saturating_sub(batch.len());
         batch.extend(due.into_iter().take(room).map(|check| self.draw(check, rng)));
-        batch
+        (batch, suggested)
     }
 
     /// Those of `points` that should fail, but have not done so yet.
@@ -111,14 +121,8 @@ impl Session<'_> {
         (point, Purpose::Check(check))
     }
 
-    fn leads(&self) -> Leads {
-        let noise = Noise::of(self.history.flakiness());
-        Leads::of(&self.history, &self.guess.formula, self.vars, noise)
-    }
-
     /// Returns whether the guess changed.
-    fn refit(&mut self, effort: Effort, rng: &mut Rng) -> bool {
-        let suggested = self.leads().suggestion(&self.history, fails_outside(&self.guess.formula));
+    fn refit(&mut self, suggested: Option<KTerm>, effort: Effort, rng: &mut Rng) -> bool {
         let changed = self.guess.refit(&mut self.history, suggested, effort, rng);
         self.program.on_guess(&self.guess.formula);
         changed

@@ -33,7 +33,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { hints: Vec::new(), max_runs: 3000, checks: 230 }
+        Self { hints: Vec::new(), max_runs: 3000, checks: 210 }
     }
 }
 
@@ -174,8 +174,7 @@ impl Session<'_> {
         let fresh = self.fresh();
         let way = |point| Way { failures: history.failures_at(&point), point };
         let never_failed = |hint: &&Point| {
-            let failures = history.failures_at(hint);
-            failures.of > 0 && failures.count == 0
+            history.runs_at(hint).count() > 0 && history.failures_at(hint).count == 0
         };
         Report {
             formula: formula.clone(),
@@ -190,7 +189,7 @@ impl Session<'_> {
             exceptions: self.exceptions(|_| true),
             stubborn,
             ways: ways_to_fail(formula, history, self.vars).into_iter().map(way).collect(),
-            passing_hints: self.settings.hints.iter().filter(never_failed).cloned().collect(),
+            unconfirmed_hints: self.settings.hints.iter().filter(never_failed).cloned().collect(),
         }
     }
 }

@@ -1,100 +1,115 @@
-//! Which options of one configuration cause its outcome: bisection that tolerates wrong answers.
+//! Which options of one run cause its outcome: bisection that tolerates wrong answers.
 //!
-//! Each option has a chance of being needed. A neighbour flips as many as leaves a chosen chance of
-//! keeping them all, and its outcome updates the chances by Bayes' rule, as if independent.
+//! The cause is taken to be a term that holds at that run, the *root*. Gibbs sampling over such
+//! terms gives each option a chance of being needed, in the light of every run so far.
 
-use boolcore::{Bits, Point};
+use boolcore::{Bits, Columns, Point, kernels};
 use oracles::Rng;
 use rand::RngExt;
 
-/// Numbers of needed options that are entertained, each with its prior chance.
-const SIZES: [(f64, f64); 3] = [(2.5, 0.55), (6.0, 0.33), (16.0, 0.12)];
-/// No option starts as more than an even bet.
-const MAX_PRIOR: f64 = 0.5;
-/// An option this likely to be needed is not tested again.
-const CERTAIN: f64 = 0.9;
-/// A neighbour this sure to keep the cause would tell nothing.
-const POINTLESS: f64 = 0.97;
+/// The steps of sampling that are discarded, and those that are counted.
+const STEPS: (usize, usize) = (32, 96);
+/// How much less likely a term is thought to be for each literal that it has.
+const LENGTH_ODDS: f64 = 0.75;
+/// The chance that a run of a steady program has the cause and does not show it.
+const STEADY: f64 = 0.005;
+/// The prior chance that the program is not that steady.
+const FLAKY_PRIOR: f64 = 0.2;
+/// An option that was in this share of the samples has been sampled enough to go by that share.
+const OFTEN: f64 = 0.3;
 
-/// The chances under one number of needed options.
-struct Belief {
-    weight: f64,
-    needed: Vec<f64>,
+/// Runs that are alike as evidence.
+pub(crate) struct Evidence {
+    /// For each option, the runs in which it is as at the root.
+    agreeing: Columns,
+    /// Whether they had the root's outcome.
+    hit: bool,
+    /// The log of the chance of their outcome without the cause.
+    unexplained: f64,
 }
 
-pub(crate) struct Suspects(Vec<Belief>);
+impl Evidence {
+    /// `stray` is the chance that one of `points` has the root's outcome without its cause.
+    pub(crate) fn new(root: &Point, mut points: Vec<Point>, hit: bool, stray: f64) -> Self {
+        let opposite = !root.clone();
+        points.iter_mut().for_each(|point| *point ^= &opposite);
+        let unexplained = if hit { stray } else { 1.0 - stray }.ln();
+        Self { agreeing: Columns::from_points(&points, root.len()), hit, unexplained }
+    }
 
-impl Suspects {
-    /// Suspicion is shared equally among the options that are on, those that are off and those
-    /// already `mentioned`, so a member of a small group is the likelier cause.
-    pub(crate) fn new(point: &Point, mentioned: &Bits) -> Self {
-        let group = |var| if mentioned.get(var) { 2 } else { usize::from(point.get(var)) };
-        let mut members = [0.0; 3];
-        (0..point.len()).for_each(|var| members[group(var)] += 1.0);
-        let groups = members.iter().filter(|&&count| count > 0.0).count() as f64;
-        let belief = |(size, weight): (f64, f64)| {
-            let prior = members.map(|count| (size / groups / (count + 2.0)).min(MAX_PRIOR));
-            Belief { weight, needed: (0..point.len()).map(|var| prior[group(var)]).collect() }
+    /// The runs in which all of `vars` are as at the root.
+    fn cover(&self, vars: &[usize]) -> Bits {
+        let mut cover = Bits::ones(self.agreeing.rows());
+        vars.iter().for_each(|&var| cover &= self.agreeing.column(var));
+        cover
+    }
+}
+
+/// The log of the likelihood of a term that covers these numbers of runs, up to a constant.
+fn log_likelihood(covered: impl Iterator<Item = (f64, bool, usize)>, hidden: &[[f64; 3]]) -> f64 {
+    let (mut counts, mut unexplained) = ([0.0; 2], 0.0);
+    for (log_chance, hit, count) in covered {
+        counts[usize::from(hit)] += count as f64;
+        unexplained += count as f64 * log_chance;
+    }
+    let explained =
+        hidden.iter().map(|[miss, hit, prior]| counts[0] * miss + counts[1] * hit + prior);
+    explained.fold(f64::MIN, f64::max) - unexplained
+}
+
+/// For each option, the chance that the root's outcome needs it as it is. Sampling starts from the
+/// options `start`, and `prior` says how the first suspicion is shared. If the program is
+/// flaky, `hidden` is the share of the runs with the cause that do not show it.
+pub(crate) fn chances(
+    evidence: &[Evidence],
+    prior: &[f64],
+    start: Vec<usize>,
+    hidden: f64,
+    rng: &mut Rng,
+) -> Vec<f64> {
+    let hidden = [(STEADY, 1.0 - FLAKY_PRIOR), (hidden, FLAKY_PRIOR)]
+        .map(|(chance, prior)| [chance.ln(), (1.0 - chance).ln(), prior.ln()]);
+    let mut term = start;
+    let (mut sampled, mut expected) = (vec![0.0; prior.len()], vec![0.0; prior.len()]);
+    for step in 0..STEPS.0 + STEPS.1 {
+        // A step takes a literal out or not, and then puts one in or not.
+        if !term.is_empty() && rng.random() {
+            term.swap_remove(rng.random_range(0..term.len()));
+        }
+        let covers: Vec<_> = evidence.iter().map(|runs| (runs, runs.cover(&term))).collect();
+        let covers: Vec<_> = covers.iter().filter(|(_, cover)| cover.count_ones() > 0).collect();
+        let with = |var: Option<usize>| {
+            let covered = covers.iter().map(|(runs, cover)| {
+                let column = var.map_or(cover, |var| runs.agreeing.column(var));
+                (runs.unexplained, runs.hit, kernels::count_and(cover.words(), column.words()))
+            });
+            log_likelihood(covered, &hidden)
         };
-        Self(SIZES.map(belief).into())
-    }
+        let unchanged = with(None);
+        let mut odds: Vec<f64> = (0..prior.len()).map(|var| with(Some(var)) - unchanged).collect();
+        let top = odds.iter().copied().fold(0.0, f64::max);
+        odds.iter_mut()
+            .zip(prior)
+            .for_each(|(odds, p)| *odds = LENGTH_ODDS * p * (*odds - top).exp());
+        term.iter().for_each(|&var| odds[var] = 0.0);
+        let total = odds.iter().sum::<f64>() + (-top).exp();
 
-    /// Takes in a run with these options flipped, whose outcome has the chance `kept` if none of
-    /// them is needed and `lost` otherwise. Returns the chance that the outcome had.
-    pub(crate) fn observe(&mut self, flipped: &[usize], kept: f64, lost: f64) -> f64 {
-        for belief in &mut self.0 {
-            let intact: f64 = flipped.iter().map(|&var| 1.0 - belief.needed[var]).product();
-            let chance = intact * kept + (1.0 - intact) * lost;
-            flipped.iter().for_each(|&var| belief.needed[var] *= lost / chance);
-            belief.weight *= chance;
+        if step >= STEPS.0 {
+            // Half of the samples end on the literal just chosen, which stands for all of theirs.
+            let weight = 2.0 * (term.len() + 1) as f64 / total;
+            expected.iter_mut().zip(&odds).for_each(|(sum, odds)| *sum += weight * odds);
+            term.iter().for_each(|&var| sampled[var] += 1.0);
+            sampled.iter_mut().zip(&odds).for_each(|(sum, odds)| *sum += odds / total);
         }
-        let chance: f64 = self.0.iter().map(|belief| belief.weight).sum();
-        self.0.iter_mut().for_each(|belief| belief.weight /= chance);
-        chance
+        let mut lot = rng.random::<f64>() * total;
+        term.extend(odds.iter().position(|odds| {
+            lot -= odds;
+            lot < 0.0
+        }));
     }
-
-    fn chance_needed(&self, var: usize) -> f64 {
-        self.0.iter().map(|belief| belief.weight * belief.needed[var]).sum()
-    }
-
-    fn vars(&self) -> std::ops::Range<usize> {
-        0..self.0[0].needed.len()
-    }
-
-    /// The options that are more likely needed than not.
-    pub(crate) fn likely(&self) -> impl Iterator<Item = usize> {
-        self.vars().filter(|&var| self.chance_needed(var) > 0.5)
-    }
-
-    /// A neighbour of `root` that keeps the cause with a chance of about `keep`, if any would tell
-    /// something. `allowed` is asked after each flip.
-    pub(crate) fn neighbour(
-        &self,
-        root: &Point,
-        keep: f64,
-        allowed: impl Fn(&Point, usize) -> bool,
-        rng: &mut Rng,
-    ) -> Option<Point> {
-        // Half of the options stay, so that the neighbours differ in those that are cleared.
-        let mut order: Vec<(f64, usize)> = self.vars().map(|var| (rng.random(), var)).collect();
-        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut point, mut intact) = (root.clone(), 1.0);
-        for (place, var) in order {
-            let needed = self.chance_needed(var);
-            let cleared = needed < 0.1 / root.len() as f64;
-            // The first telling flip may overshoot: that is how a likely option is tested alone.
-            let affordable = intact * (1.0 - needed) >= keep * 0.85 || intact > POINTLESS;
-            if needed > CERTAIN || !affordable || if cleared { place > 0.5 } else { intact < keep }
-            {
-                continue;
-            }
-            point.flip(var);
-            if allowed(&point, var) {
-                intact *= 1.0 - needed;
-            } else {
-                point.flip(var);
-            }
-        }
-        (intact < POINTLESS).then_some(point)
-    }
+    let steps = STEPS.1 as f64;
+    let chance = |(sampled, expected): (f64, f64)| {
+        if sampled > OFTEN * steps { sampled / steps } else { (expected / steps).min(OFTEN) }
+    };
+    sampled.into_iter().zip(expected).map(chance).collect()
 }

@@ -5,7 +5,7 @@ use boolcore::{Bits, KTerm, Outer, Point};
 use crate::history::History;
 
 /// The most that are given for a formula that is not a list of ways to fail.
-const MAX_WAYS: usize = 12;
+const MAX_WAYS: usize = 8;
 
 /// For an OR, each term's options alone. For another formula, failing runs cut down until no
 /// option can go: first those that bring in an option not shown yet, then the smallest.

@@ -166,7 +166,7 @@ fn a_hint_leads_to_a_term_that_chance_would_miss() {
 fn a_hint_that_passes_is_reported_and_does_no_harm() {
     let settings = Settings { hints: vec![Point::zeros(20)], ..Settings::default() };
     let report = found(&written(20, "x3 & x4"), Flaw::Steady, &settings, 1);
-    assert_eq!(report.passing_hints, settings.hints);
+    assert_eq!(report.unconfirmed_hints, settings.hints);
 }
 
 #[test]

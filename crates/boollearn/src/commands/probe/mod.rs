@@ -105,7 +105,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     line.finish_and_clear();
     let report = report?;
 
-    for hint in &report.passing_hints {
+    for hint in &report.unconfirmed_hints {
         output::note(format_args!("a hint did not fail: {}", command.quoted(hint)));
     }
     let interrupted = interrupted.load(Ordering::Relaxed);
