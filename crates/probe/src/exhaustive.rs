@@ -38,15 +38,20 @@ impl Session<'_> {
             }
             let steady = votes.iter().all(|vote| vote.count == 0 || vote.count == vote.of);
             let open = |i: &usize| {
-                let doubtful = !steady && votes[*i].of > 0 && odds[*i].abs() < SETTLED;
-                changed || round < MIN_ROUNDS || doubtful
+                let doubtful = !steady && odds[*i].abs() < SETTLED;
+                // Asking again where there was no answer may cost a whole time-out, so it is done once.
+                if votes[*i].of == 0 {
+                    round == 1
+                } else {
+                    changed || round < MIN_ROUNDS || doubtful
+                }
             };
             due = (0..points.len()).filter(open).map(|i| points[i].clone()).collect();
             if due.is_empty() {
                 return Ok(());
             }
         }
-        self.undecided = true;
+        self.gave_up = true;
         Ok(())
     }
 }

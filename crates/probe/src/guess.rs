@@ -6,7 +6,8 @@ use oracles::Rng;
 use rand::Rng as _;
 use rustc_hash::FxHashSet;
 
-use crate::history::History;
+use crate::history::{History, Run};
+use crate::report::Share;
 use crate::wording::reworded;
 
 /// How hard a fit tries.
@@ -20,6 +21,10 @@ pub(crate) enum Effort {
 
 /// A gain of fewer bits than this is not worth checking a new formula for.
 const SMALLEST_GAIN: f64 = 1.0;
+/// A guess that saves less of the bits of the answers explains next to nothing.
+pub(crate) const MIN_SAVING: f64 = 0.05;
+/// Programs mostly fail by an OR or a NOR, so any other formula must be this many bits better.
+const UNION_BONUS: f64 = 6.0;
 
 /// With up to this many options a term may decide only a configuration or two, and repeats must
 /// pay for it. With more, they would only make a term out of a few odd configurations.
@@ -34,6 +39,8 @@ pub(crate) struct Guess {
     pub(crate) worded_at: usize,
     /// The first run that had no part in finding this function.
     pub(crate) fresh_from: usize,
+    /// The length of `found` in bits.
+    bits: f64,
     /// The formula as the search worded it.
     found: KTerm,
     vars: usize,
@@ -47,6 +54,7 @@ impl Guess {
             new_terms: Vec::new(),
             worded_at: 0,
             fresh_from: 0,
+            bits: 0.0,
             found: never,
             vars,
         }
@@ -63,7 +71,7 @@ impl Guess {
     ) -> bool {
         let answered = history.runs().iter().filter_map(|run| Some((&run.point, run.failed?)));
         let mut rows = FxHashSet::default();
-        let counts = |row: &(_, _)| self.vars <= MAX_VARS_FOR_REPEATS || rows.insert(*row);
+        let counts = |row: &(_, _)| rows.insert(*row) || self.vars <= MAX_VARS_FOR_REPEATS;
         let (points, labels): (Vec<Point>, Vec<bool>) =
             answered.filter(counts).map(|(point, failed)| (point.clone(), failed)).unzip();
         let (columns, labels) = (Columns::from_points(&points, self.vars), Bits::from_iter(labels));
@@ -75,15 +83,39 @@ impl Guess {
             starts.push(KTerm::constant(false));
         }
         let resume = |start| search::resume(&sample, &effort.options(rng), start);
-        let fits: Vec<Found> = starts.iter().flat_map(resume).collect();
-        let Some(best) = fits.iter().min_by(|a, b| a.bits.total_cmp(&b.bits)) else { return false };
-        let mut close = fits.iter().filter(|fit| fit.bits < best.bits + SMALLEST_GAIN);
-        if close.any(|fit| reworded(&fit.formula) == self.formula) {
+        let judge = |fit: Found| {
+            let formula = reworded(&fit.formula);
+            (fit.bits + if is_union(&formula) { 0.0 } else { UNION_BONUS }, formula, fit)
+        };
+        let fits: Vec<_> = starts.iter().flat_map(resume).map(judge).collect();
+        let Some((bits, formula, fit)) = fits.iter().min_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return false;
+        };
+        if fits.iter().any(|other| other.0 < bits + SMALLEST_GAIN && other.1 == self.formula) {
             return false;
         }
-        self.found = best.formula.clone();
-        self.adopt(reworded(&best.formula), history);
+        let cells = match fit.formula.outer() {
+            Outer::Table(cells) | Outer::Count(cells) => cells.len(),
+            _ => 0,
+        };
+        self.bits = fit.bits - fit.label_bits + cells as f64;
+        self.found = fit.formula.clone();
+        self.adopt(formula.clone(), history);
         true
+    }
+
+    /// The share of bits that is saved by telling the guess and its errors in place of the answers.
+    /// Repeats do not count, so a guess that only memorises saves nothing.
+    pub(crate) fn saving(&self, history: &History) -> f64 {
+        let mut rows = FxHashSet::default();
+        let answered = history.runs().iter().filter(|run| run.failed.is_some());
+        let distinct: Vec<&Run> = answered.filter(|run| rows.insert(&run.point)).collect();
+        let bits = |side: Option<bool>| {
+            let runs = distinct.iter().filter(|run| side.is_none_or(|side| run.predicted == side));
+            let failures: Share = runs.filter_map(|run| run.failed).collect();
+            search::label_bits(failures.count, failures.of - failures.count)
+        };
+        1.0 - (self.bits + bits(Some(false)) + bits(Some(true))) / bits(None)
     }
 
     /// Makes `formula` the guess. Fresh runs stay fresh if it is the same function.

@@ -3,6 +3,8 @@
 //! One such run cannot pay for a term, so more are made near it. If it has a cause, its neighbours
 //! share its outcome as long as they keep the options that matter; a flake has no such neighbours.
 
+use rustc_hash::FxHashSet;
+
 use crate::history::{Noise, Purpose, Run};
 use crate::report::Share;
 
@@ -41,7 +43,7 @@ pub(crate) struct Lead {
 pub(crate) fn open_leads(runs: &[Run], noise: Noise) -> Vec<Lead> {
     let heavy = [false, true].map(|predicted| noise.where_predicted(predicted) > HEAVY_NOISE);
     let flaky = [false, true].map(|predicted| repeats_tell(runs, predicted));
-    let mut leads: Vec<Lead> = Vec::new();
+    let (mut leads, mut roots): (Vec<Lead>, _) = (Vec::new(), FxHashSet::default());
     let mut lead_of: Vec<Option<usize>> = vec![None; runs.len()];
     for (index, run) in runs.iter().enumerate() {
         if let Purpose::Near { root, keep } = run.purpose
@@ -49,7 +51,7 @@ pub(crate) fn open_leads(runs: &[Run], noise: Noise) -> Vec<Lead> {
             && let Some(lead) = lead_of[root]
         {
             leads[lead].observe(run, run.point == runs[root].point, keep, noise);
-        } else if run.disagrees() {
+        } else if run.disagrees() && roots.insert(&run.point) {
             lead_of[index] = Some(leads.len());
             let side = usize::from(run.predicted);
             let repeats_due = if heavy[side] && flaky[side] { REPEATS } else { 0 };

@@ -48,7 +48,7 @@ pub enum Verdict {
     NeverFails,
     /// Too many runs disagree with the best formula.
     NoFit,
-    /// No check was answered.
+    /// No run was answered.
     NoAnswers,
     /// The runs were used up, or the program asked to stop.
     Unfinished,

@@ -7,9 +7,10 @@ use rand::RngExt;
 
 use crate::check::{Check, Region, TRIES};
 use crate::checklist::{Checklist, MIXED};
-use crate::guess::Effort;
+use crate::guess::{Effort, MIN_SAVING};
 use crate::history::{Batch, Noise, Purpose, Run};
-use crate::session::Session;
+use crate::report::Share;
+use crate::session::{Session, Settings};
 use crate::ways::ways_to_fail;
 
 /// The runs before the first fit.
@@ -19,6 +20,7 @@ const OPENING: usize = 32;
 const BATCH: (usize, usize) = (8, 32);
 /// How often a configuration that should fail is run before its passing is believed.
 const PATIENCE: usize = 6;
+
 /// How many neighbours stand in for a hint that gives no answer.
 const STAND_INS: usize = 4;
 /// One draw in this many does not avoid the blind spots, which may be smaller than they seem.
@@ -31,7 +33,7 @@ impl Session<'_> {
         if self.history.runs().iter().all(|run| run.failed.is_none()) {
             return Ok(());
         }
-        loop {
+        while !self.is_hopeless() {
             self.blind_spots.update(&self.history, self.vars, rng);
             let (batch, suggested) = self.next_batch(rng);
             if batch.is_empty() {
@@ -46,6 +48,18 @@ impl Session<'_> {
                 self.refit(suggested, Effort::Quick, rng);
             }
         }
+        self.gave_up = true;
+        Ok(())
+    }
+
+    /// Whether a good part of the budget has gone on following leads, and next to nothing is
+    /// explained.
+    fn is_hopeless(&self) -> bool {
+        let runs = self.history.runs();
+        let inquiring: Share = runs.iter().map(|run| run.check().is_none()).collect();
+        runs.len() > self.settings.max_runs.max(Settings::default().max_runs) / 4
+            && (inquiring.rate() > 0.5 || self.guess.formula.k() > 1)
+            && self.guess.saving(&self.history) < MIN_SAVING
     }
 
     fn open(&mut self, rng: &mut Rng) -> Result<()> {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::blind::BlindSpots;
 use crate::check::Region;
-use crate::guess::Guess;
+use crate::guess::{Guess, MIN_SAVING};
 use crate::history::{Batch, History, Purpose, Run};
 use crate::report::{Fresh, Report, Share, Verdict, Way};
 use crate::ways::ways_to_fail;
@@ -18,6 +18,9 @@ const FINAL_REPEATS: (usize, usize) = (16, 2);
 const MAX_DISAGREEING: f64 = 0.4;
 /// Nor does it if a larger share disagree every time.
 const MAX_STUBBORN: f64 = 0.1;
+
+/// A formula of up to this many literals is worth reading, however few answers it stands for.
+const SHORT_FORMULA: usize = 30;
 
 /// What a caller can choose.
 #[derive(Clone, Debug)]
@@ -62,7 +65,7 @@ pub fn probe(
         history,
         guess,
         blind_spots: BlindSpots::default(),
-        undecided: false,
+        gave_up: false,
     };
     let ending = if session.is_exhaustive() {
         session.enumerate()
@@ -82,8 +85,8 @@ pub(crate) struct Session<'a> {
     pub(crate) history: History,
     pub(crate) guess: Guess,
     pub(crate) blind_spots: BlindSpots,
-    /// Whether some combination was run many times and is still in doubt.
-    pub(crate) undecided: bool,
+    /// Whether more runs were judged unlikely to settle anything.
+    pub(crate) gave_up: bool,
 }
 
 impl Session<'_> {
@@ -146,14 +149,18 @@ impl Session<'_> {
                 && self.history.failures_at(hint).count > 0
                 && self.is_stubborn(hint)
         };
-        // "Never fails" would be false of a program with a few failures that always come back.
-        let hides_exceptions = formula.k() == 0 && stubborn.rate() > 0.5;
-        if fresh.runs == 0 && !self.undecided {
+        // A formula that saves nothing must at least be short and have no exception that always
+        // comes back. "Never fails" would be false of a program with a few of those.
+        let explains_nothing = !self.is_exhaustive()
+            && self.guess.saving(&self.history) < MIN_SAVING
+            && (stubborn.rate() > 0.5 || formula.literal_count() > SHORT_FORMULA);
+        if self.history.runs().iter().all(|run| run.failed.is_none()) {
             Verdict::NoAnswers
-        } else if self.undecided
+        } else if self.gave_up
+            || fresh.runs == 0
             || disagreeing > MAX_DISAGREEING
             || disagreeing * stubborn.rate() > MAX_STUBBORN
-            || hides_exceptions
+            || explains_nothing
             || self.settings.hints.iter().any(unexplained)
         {
             Verdict::NoFit

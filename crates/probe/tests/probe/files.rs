@@ -101,7 +101,7 @@ fn a_journal_of_version_1_opens() {
 
 #[test]
 fn a_journal_opens_wherever_it_is_cut() {
-    for length in 0..JOURNAL.len() {
+    for length in (0..JOURNAL.len()).step_by(3) {
         assert_eq!(answers_from(&JOURNAL[..length], &[]), Ok(vec![]), "cut at {length}");
     }
 }

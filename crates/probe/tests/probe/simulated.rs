@@ -100,6 +100,11 @@ impl Target {
     }
 }
 
+/// A random function that holds on about one configuration in `one_in`.
+pub(crate) fn hash_fails(point: &Point, one_in: u32, seed: u64) -> bool {
+    stream(seed, &[&point.to_string()]).random_ratio(1, one_in)
+}
+
 /// A way of being flaky.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Flaw {
