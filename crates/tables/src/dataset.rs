@@ -74,6 +74,13 @@ impl Dataset {
         let label = classes.choose(choice.positive.as_deref())?;
         let (labels, labelled) = classes.rows(&label, &mut notes)?;
 
+        if choice.column.is_none() && header.line.is_some() && classes.is_single() {
+            let name = quoted(&label.column);
+            notes.push(format!(
+                "the label {name} is the same in every row; --label picks another column"
+            ));
+        }
+
         let mut typist = Typist { notation: &notation, notes: &mut notes };
         let column = |index: usize| {
             let (name, mut cells) = (header.names[index].clone(), take(index));

@@ -100,6 +100,11 @@ impl Classes {
             .filter(|&class| self.counts[class] > 0 && !self.name(class).is_empty())
     }
 
+    /// Whether every row has the same label.
+    pub(crate) fn is_single(&self) -> bool {
+        self.gap.is_none() && self.all().count() == 1
+    }
+
     fn name(&self, class: usize) -> &str {
         self.levels.levels.get(class)
     }

@@ -46,7 +46,8 @@ fn predict_ends_quietly_when_its_reader_does() {
 #[test]
 fn export_prints_what_the_crate_writes() {
     let loaded = tables::Model::load(model().as_ref()).unwrap();
-    let export = |to| finish(&mut boollearn(&["export", &model(), "--to", to, "--table", "t"]), 0).0;
+    let export =
+        |to| finish(&mut boollearn(&["export", &model(), "--to", to, "--table", "t"]), 0).0;
     assert_eq!(export("sql"), loaded.to_sql("t").unwrap());
     assert_eq!(export("python"), loaded.to_python());
     assert_eq!(export("pla"), loaded.to_pla().unwrap());

@@ -8,7 +8,8 @@ use std::iter::repeat_n;
 use boolcore::Bits;
 
 use super::Notation;
-use crate::table::{self, Codes, TextSet};
+use super::spelt::Spelt;
+use crate::table;
 
 /// A column of numbers keeps codes while they fit in a byte.
 pub(super) const MOST_CODED_NUMBERS: usize = 256;
@@ -51,65 +52,14 @@ pub(crate) enum Store {
     Dropped,
 }
 
-/// Each distinct spelling once, and a code for each row.
-#[derive(Clone, Debug)]
-pub(crate) struct Spelt {
-    pub(crate) spellings: TextSet,
-    /// The line where each spelling first stands. It is 0 where that was not recorded.
-    pub(crate) lines: Vec<usize>,
-    pub(crate) codes: Codes,
-    /// The code of each one-character spelling, to spare hashing it.
-    by_character: [Option<u8>; 128],
-}
-
-impl Spelt {
-    fn new() -> Box<Self> {
-        let (spellings, lines, codes) = Default::default();
-        Box::new(Self { spellings, lines, codes, by_character: [None; 128] })
-    }
-
-    #[inline]
-    fn find(&self, cell: &str) -> Option<usize> {
-        match *cell.as_bytes() {
-            [byte] if let Some(code) = self.by_character[usize::from(byte & 127)] => {
-                Some(code.into())
-            }
-            _ => self.spellings.find(cell),
-        }
-    }
-
-    fn insert(&mut self, cell: &str, line: usize) -> usize {
-        let code = self.spellings.insert(cell);
-        if code == self.lines.len() {
-            self.lines.push(line);
-            if let [byte] = *cell.as_bytes() {
-                self.by_character[usize::from(byte)] = u8::try_from(code).ok();
-            }
-        }
-        code
-    }
-
-    fn of_flags(words: &[u64], rows: usize) -> Box<Self> {
-        let bits = Bits::from_words(words.to_vec(), rows);
-        let mut spelt = Self::new();
-        let first = rows > 0 && bits.get(0);
-        let differing = if first { rows - bits.count_ones() } else { bits.count_ones() };
-        for (value, occurs) in [(first, rows > 0), (!first, differing > 0)] {
-            if occurs {
-                spelt.insert(if value { "1" } else { "0" }, 0);
-            }
-        }
-        spelt.codes.extend(1, bits.iter().map(|bit| usize::from(bit != first)));
-        spelt
-    }
-
-    fn to_numbers(&self, notation: &Notation) -> Store {
-        let texts = self.spellings.texts();
+impl Store {
+    fn numbers_of(spelt: &Spelt, notation: &Notation) -> Self {
+        let texts = spelt.spellings.texts();
         let numbers = Vec::from_iter(texts.iter().map(|text| notation.number(text)));
         let word = numbers.iter().position(Option::is_none);
-        Store::Numbers {
-            values: self.codes.iter().map(|code| numbers[code].unwrap_or(f64::NAN)).collect(),
-            word: word.map(|code| Box::new((self.lines[code], texts.get(code).to_owned()))),
+        Self::Numbers {
+            values: spelt.codes.iter().map(|code| numbers[code].unwrap_or(f64::NAN)).collect(),
+            word: word.map(|code| Box::new((spelt.lines[code], texts.get(code).to_owned()))),
         }
     }
 }
@@ -151,7 +101,7 @@ impl Cells {
         rows as u64 * bits_a_row as u64 / 8 + spellings as u64
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, cell: &str, line: usize, notation: &Notation) {
         match &mut self.store {
             Store::Flags { words, rows } if let [digit @ (b'0' | b'1')] = *cell.as_bytes() => {
@@ -223,11 +173,9 @@ impl Cells {
     pub(super) fn append(&mut self, part: &mut Self, lines: usize, notation: &Notation) {
         match (&mut self.store, &mut part.store) {
             (Store::Flags { words, rows }, Store::Flags { words: more, rows: more_rows }) => {
-                for (index, word) in more.drain(..).enumerate() {
+                for (index, &word) in more.iter().enumerate() {
                     push_bits(words, rows, word, (*more_rows - 64 * index).min(64));
                 }
-                *more_rows = 0;
-                return;
             }
             (Store::Spelt(spelt), Store::Spelt(more)) => {
                 let before = spelt.lines.len();
@@ -241,7 +189,7 @@ impl Cells {
                 }
             }
             (Store::Numbers { values, word }, Store::Numbers { values: more, word: later }) => {
-                values.append(more);
+                values.extend_from_slice(more);
                 *word = word.take().or(later.take().map(|at| Box::new((lines + at.0, at.1))));
             }
             (Store::Dropped, _) | (_, Store::Dropped) => self.store = Store::Dropped,
@@ -251,20 +199,31 @@ impl Cells {
                 return self.append(part, lines, notation);
             }
             (Store::Spelt(spelt), Store::Numbers { .. }) => {
-                self.store = spelt.to_numbers(notation);
+                self.store = Store::numbers_of(spelt, notation);
                 return self.append(part, lines, notation);
             }
             (Store::Numbers { .. }, Store::Spelt(more)) => {
-                part.store = more.to_numbers(notation);
+                part.store = Store::numbers_of(more, notation);
                 return self.append(part, lines, notation);
             }
         }
-        // A part that is filled again need not find out once more what its column is not.
-        part.store = match &self.store {
-            Store::Numbers { .. } => Store::Numbers { values: Vec::new(), word: None },
-            Store::Dropped => Store::Dropped,
-            _ => Store::Spelt(Spelt::new()),
-        };
+        part.clear();
+    }
+
+    /// Forgets its rows, but keeps its form and memory for the next block.
+    fn clear(&mut self) {
+        match &mut self.store {
+            Store::Flags { words, rows } => {
+                words.clear();
+                *rows = 0;
+            }
+            Store::Spelt(spelt) => spelt.clear(),
+            Store::Numbers { values, word } => {
+                values.clear();
+                *word = None;
+            }
+            Store::Dropped => {}
+        }
     }
 
     /// Turns bits into spellings, if the column is kept.
@@ -281,7 +240,7 @@ impl Cells {
             && self.keep == Keep::Values
             && spelt.spellings.texts().iter().all(|text| notation.number(text).is_some())
         {
-            self.store = spelt.to_numbers(notation);
+            self.store = Store::numbers_of(spelt, notation);
         }
     }
 

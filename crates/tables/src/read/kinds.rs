@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use boolcore::Bits;
 
-use super::cells::{Cells, MOST_CODED_NUMBERS, Spelt, Store};
+use super::cells::{Cells, MOST_CODED_NUMBERS, Store};
 use super::notation::marked_number;
+use super::spelt::Spelt;
 use super::{Decimal, Notation};
 use crate::error::{Error, Result, quoted};
 use crate::table::{Case, Categories, Codes, Numbers, TextSet, Texts, Values};
@@ -43,7 +44,8 @@ pub(crate) struct Typist<'a> {
 
 impl Typist<'_> {
     pub(crate) fn values(&mut self, name: &str, mut cells: Cells, kind: Kind) -> Result<Values> {
-        if let Kind::Text(_) = kind {
+        let is_gap = |digit| self.notation.number(digit).is_some_and(f64::is_nan);
+        if matches!(kind, Kind::Text(_)) || is_gap("0") || is_gap("1") {
             cells.spell_out_flags();
         }
         match cells.store {
@@ -69,6 +71,9 @@ impl Typist<'_> {
             number => number.is_some(),
         };
         let Some(misfit) = used().find(|&code| !fits(code)) else {
+            if kind == Kind::Any {
+                self.notes.extend(merged_codes(name, &spelt));
+            }
             let numbers = Vec::from_iter(numbers.iter().map(|number| number.unwrap_or(f64::NAN)));
             return Ok(coded_numbers(&numbers, &counts, spelt.codes));
         };
@@ -82,6 +87,12 @@ impl Typist<'_> {
             || (words().count() <= 2 && proper().count() > LONGEST_SCALE);
         if kind != Kind::Any || meant_as_numbers {
             return Err(not_a_number(name, texts.get(misfit), spelt.lines[misfit], kind));
+        }
+        if words().all(|code| has_unit(texts.get(code))) {
+            let (name, word) = (quoted(name), quoted(texts.get(misfit)));
+            self.notes.push(format!(
+                "column {name} is read as categories, since {word} is not a plain number"
+            ));
         }
         Ok(Values::Categories(self.categories(name, spelt, &counts, None)))
     }
@@ -170,6 +181,22 @@ fn coded_numbers(numbers: &[f64], counts: &[usize], codes: Codes) -> Values {
 
 fn is_marked_number(word: &str) -> bool {
     [Decimal::Comma, Decimal::Point].iter().any(|&mark| marked_number(word.trim(), mark).is_some())
+}
+
+/// Whether a word is a number but for a sign like `%` or `$`.
+fn has_unit(word: &str) -> bool {
+    is_marked_number(word.trim_matches(['%', '$', '€', '£', '¥']))
+}
+
+/// A note for a column of numbers in which `007` and `7` both stand, since they may be codes.
+fn merged_codes(name: &str, spelt: &Spelt) -> Option<String> {
+    let (padded, plain) = spelt.spellings.texts().iter().find_map(|text| {
+        let plain = text.trim_start_matches('0');
+        let is_padded = plain != text && plain.starts_with(|c: char| c.is_ascii_digit());
+        (is_padded && spelt.spellings.find(plain).is_some()).then_some((text, plain))
+    })?;
+    let name = quoted(name);
+    Some(format!("in column {name}, {padded} is read as {plain}; --text {name} keeps them apart"))
 }
 
 fn not_a_number(name: &str, word: &str, line: usize, kind: Kind) -> Error {

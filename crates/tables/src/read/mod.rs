@@ -11,6 +11,7 @@ mod notation;
 mod options;
 mod pla;
 mod sheet;
+mod spelt;
 mod xlsx;
 
 use std::fs::File;

@@ -72,6 +72,10 @@ impl Codes {
         subset
     }
 
+    pub(crate) fn clear(&mut self) {
+        at_any_width!(&mut self.0, codes => codes.clear());
+    }
+
     /// The bytes that a row takes.
     pub(crate) fn width(&self) -> usize {
         match self.0 {

@@ -63,6 +63,12 @@ impl TextSet {
         })
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.texts.joined.clear();
+        self.texts.ends.clear();
+        self.indices.clear();
+    }
+
     /// Roughly the memory that it takes.
     pub(crate) fn bytes(&self) -> usize {
         self.texts.joined.len() + 8 * self.texts.len() + 5 * self.indices.capacity()

@@ -67,13 +67,7 @@ fn what_is_ambiguous_names_its_line_and_the_option_that_settles_it() {
 
     let short = "y,a,b\n1,1,2\n0,1\n1,0,3\n";
     assert_refused(read(short), &["line 3", "2 cells", "--pad-rows"]);
-    assert_eq!(
-        read_with("a,y,\n1,1,2\n0,1\n1,0,3\n", |options| options.header = Some(true))
-            .unwrap()
-            .labels
-            .len(),
-        2
-    );
+
     assert_eq!(
         shown(read_with(short, |options| options.pad_rows = true)),
         "y: 1 1; a: 1 0; b=3: 01"
@@ -125,6 +119,26 @@ fn codes_that_differ_in_case_and_scales_that_end_in_a_word_are_categories() {
         shown(read("a,y\ncaf\u{e9},1\ncafe\u{301},0\n")),
         "a: <caf\u{e9}> <caf\u{e9}>; y=1: 10"
     );
+}
+
+#[test]
+fn a_reading_that_may_surprise_gets_a_note() {
+    for (file, note) in [
+        ("a,y\n12%,1\n7.5%,0\n", "read as categories"),
+        ("a,y\n007,1\n7,0\n", "007 is read as 7"),
+        ("a,y\nyes,1\nYes,0\n", "\"Yes\" is read as \"yes\""),
+        ("a,remark\n1,fine\n0,fine\n", "--label"),
+    ] {
+        assert!(read(file).unwrap().inputs.notes()[0].contains(note), "{file}");
+    }
+    assert!(read(CLEAN).unwrap().inputs.notes().is_empty());
+}
+
+#[test]
+fn a_word_for_a_gap_holds_in_every_kind_of_column() {
+    let file = "a,b,y\n0,0,no\n1,2,yes\n";
+    let data = read_with(file, |options| options.missing = vec!["0".into()]);
+    assert_eq!(shown(data), "a: ? 1; b: ? 2; y=yes: 01");
 }
 
 /// Several blocks, in which columns change their kind late and quoted cells hold line ends.

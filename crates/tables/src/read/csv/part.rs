@@ -1,6 +1,6 @@
 //! Reading one block of rows into columns.
 
-use super::records::{Cell, Cursor};
+use super::records::{Cell, Cursor, Form};
 use super::run::Run;
 use crate::error::{Error, Result, counted};
 use crate::read::Notation;
@@ -77,7 +77,8 @@ impl Part {
                 }
             }
             // `""` is how a table of one column writes a gap.
-            let is_blank = |cell: &Cell| cell.text.is_empty() && !(cell.quoted && width == 1);
+            let is_blank =
+                |cell: &Cell| cell.text.is_empty() && !(cell.form == Form::Quoted && width == 1);
             if flags.is_none() && !overflows && cells.iter().all(is_blank) {
                 self.blank_line.get_or_insert(line);
                 continue;
@@ -85,7 +86,7 @@ impl Part {
             if overflows || count < layout.fewest_cells {
                 return Err(ragged(line, count, width, self.rows));
             }
-            cells.extend((count..width).map(|_| Cell { text: "", quoted: false }));
+            cells.extend((count..width).map(|_| Cell { text: "", form: Form::Bare }));
             if let Some(flags) = flags {
                 run.push(flags, &mut self.columns);
                 let (before, after) = cells.split_at(run.columns.start);
@@ -109,7 +110,11 @@ impl Part {
 #[inline]
 fn push(columns: &mut [Cells], cells: &[Cell], line: usize, notation: &Notation) {
     for (column, cell) in columns.iter_mut().zip(cells) {
-        column.push(&cell.unescaped(), line, notation);
+        if cell.form == Form::Quoted {
+            column.push(&cell.unescaped(), line, notation);
+        } else {
+            column.push(cell.text, line, notation);
+        }
     }
 }
 

@@ -34,12 +34,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next cell without the spaces and quotes around it, and whether its row goes on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cell(&mut self) -> Result<(Cell<'a>, bool)> {
         let bytes = self.text.as_bytes();
         let start = self.at;
         let end = self.end_of_cell(start);
-        let mut cell = Cell { text: &self.text[start..end], quoted: false };
+        let mut cell = Cell { text: &self.text[start..end], form: Form::Bare };
         self.at = end;
         if start < end && (bytes[start] <= b'"' || bytes[end - 1] <= b' ') {
             cell = self.padded_cell(start, end)?;
@@ -58,16 +58,31 @@ impl<'a> Cursor<'a> {
         Ok((cell, false))
     }
 
+    /// Looks at eight bytes at once, so that cells of mixed lengths cost no mispredicted branch.
     #[inline]
-    fn end_of_cell(&self, start: usize) -> usize {
-        let rest = &self.text.as_bytes()[start..];
-        start + rest.iter().position(|&byte| ends_cell(byte, self.delimiter)).unwrap_or(rest.len())
+    fn end_of_cell(&self, mut from: usize) -> usize {
+        const EACH_BYTE: u64 = u64::MAX / 255;
+        let bytes = self.text.as_bytes();
+        while let Some(&eight) = bytes[from..].first_chunk() {
+            // The lowest bit that this sets is in the first byte that equals `wanted`.
+            let equal = |wanted: u8| {
+                let differences = u64::from_le_bytes(eight) ^ (EACH_BYTE * u64::from(wanted));
+                differences.wrapping_sub(EACH_BYTE) & !differences & (EACH_BYTE << 7)
+            };
+            let ends = equal(self.delimiter) | equal(b'\n') | equal(b'\r');
+            if ends != 0 {
+                return from + ends.trailing_zeros() as usize / 8;
+            }
+            from += 8;
+        }
+        from + bytes[from..].iter().take_while(|&&byte| !ends_cell(byte, self.delimiter)).count()
     }
 
+    #[inline(never)]
     fn padded_cell(&mut self, start: usize, end: usize) -> Result<Cell<'a>> {
         let bytes = self.text.as_bytes();
         let open = start + bytes[start..end].iter().take_while(|&&byte| is_padding(byte)).count();
-        let plain = Cell { text: self.text[start..end].trim_ascii(), quoted: false };
+        let plain = Cell { text: self.text[start..end].trim_ascii(), form: Form::Bare };
         if open == end || bytes[open] != b'"' {
             return Ok(plain);
         }
@@ -78,7 +93,7 @@ impl<'a> Cursor<'a> {
             if close > end {
                 self.lines += count_lines(&bytes[end..close]);
             }
-            Ok(Cell { text: self.text[open + 1..close].trim_ascii(), quoted: true })
+            Ok(Cell { text: self.text[open + 1..close].trim_ascii(), form: Form::Quoted })
         } else if close < end {
             // `"Hi" she said`, from a writer that quotes nothing.
             Ok(plain)
@@ -106,17 +121,25 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// A cell's text, in which quotes are still doubled if it was `quoted`.
+/// A cell's text, in which quotes are still doubled if it was in quotes.
 #[derive(Clone, Copy)]
 pub(super) struct Cell<'a> {
     pub(super) text: &'a str,
-    pub(super) quoted: bool,
+    pub(super) form: Form,
+}
+
+/// A whole word, since copying the padding after a `bool` in a [`Cell`] triples the time to read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(usize)]
+pub(super) enum Form {
+    Bare,
+    Quoted,
 }
 
 impl<'a> Cell<'a> {
     #[inline]
     pub(super) fn unescaped(self) -> Cow<'a, str> {
-        if self.quoted && self.text.contains('"') {
+        if self.form == Form::Quoted && self.text.contains('"') {
             self.text.replace("\"\"", "\"").into()
         } else {
             self.text.into()
