@@ -1,5 +1,6 @@
 //! Project automation behind `cargo xtask`.
 
+mod bench;
 mod new_learner;
 
 use std::process::ExitCode;
@@ -14,6 +15,7 @@ enum Task {
     Experiment,
     /// Merges the journals of an experiment into a report, as `boollearn report` does
     Report,
+    Bench(bench::Args),
     NewLearner(new_learner::Args),
 }
 
@@ -24,6 +26,7 @@ fn main() -> ExitCode {
     }
     let result = match Task::parse() {
         Task::Experiment | Task::Report => unreachable!("they were passed on above"),
+        Task::Bench(args) => bench::run(&args),
         Task::NewLearner(args) => new_learner::run(&args),
     };
     result.map_or_else(
