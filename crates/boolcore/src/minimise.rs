@@ -82,11 +82,11 @@ fn peel(table: &[bool], vars: &[usize], bit: usize) -> Option<Formula> {
     if sides[0] == sides[1] {
         return Some(rest(0));
     }
-    for side in 0..2 {
-        if !sides[side].contains(&false) {
+    for (side, values) in sides.iter().enumerate() {
+        if !values.contains(&false) {
             return Some(Formula::or([is(side), rest(1 - side)]));
         }
-        if !sides[side].contains(&true) {
+        if !values.contains(&true) {
             return Some(Formula::and([is(1 - side), rest(1 - side)]));
         }
     }
