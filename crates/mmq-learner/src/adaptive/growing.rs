@@ -26,6 +26,11 @@ impl Learner<'_> {
     /// Turns a seed into a term, or dissolves it.
     pub(super) fn grow(&mut self, id: Id) -> Step {
         let Some(mut cleared) = self.drafts[id].cleared.take() else { return Ok(()) };
+        // Among one-literal terms a pin is a whole term, and the teacher checks them all at once.
+        if self.sizes.is_all_but_sure(1) && self.drafts.newest_seed().is_some() {
+            debug!("term {:?}", self.drafts[id].literals());
+            return Ok(());
+        }
         cleared &= self.drafts.free();
         let mut scan = self.start_scan(id, &cleared, self.sizes);
         let grown = self.scan(id, &mut scan).and_then(|state| match state {
@@ -46,11 +51,6 @@ impl Learner<'_> {
     /// Whether a draft that has come to the usual size lacks nothing. That saves the rest of
     /// the scan.
     pub(super) fn is_finished(&mut self, id: Id) -> Step<bool> {
-        // Among one-literal terms a pin is a whole term, and the teacher checks them all at once.
-        let is_single = self.drafts[id].size() == 1 && self.sizes.is_all_but_sure(1);
-        if is_single && self.drafts.newest_seed().is_some() {
-            return Ok(true);
-        }
         let far = self.far(id);
         Ok(self.ask(&far, Focus::on(id))? && !self.is_masked(id, far)?)
     }

@@ -17,7 +17,7 @@ use implicants::Implicants;
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct General {
-    /// It gives up, with an incomplete outcome, once it has made this many more guesses than it
+    /// It gives up, with an incomplete outcome, once it has made at most this many more guesses than it
     /// has found terms. The default is 1,000.
     pub max_setbacks: usize,
     /// It also gives up when it needs more terms than this. The default is 2,048.

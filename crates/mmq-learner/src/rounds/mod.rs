@@ -23,6 +23,9 @@ pub(crate) const DEFAULT_MAX_SETBACKS: usize = 1000;
 /// A lie often costs a setback, so the net waits for this many, and two more for each term.
 const GRACE: usize = 16;
 
+/// An unexplained point counts as a setback for each 64 variables, up to this many.
+const MAX_POINT_WEIGHT: usize = 4;
+
 /// A heuristic that turns counterexamples into terms.
 pub(crate) trait Guesser<'a> {
     fn dialogue(&mut self) -> &mut Dialogue<'a>;
@@ -35,7 +38,7 @@ pub(crate) trait Guesser<'a> {
 }
 
 /// Runs rounds until the teacher says yes, its budget ends, or there have been `max_setbacks` more
-/// rounds than terms.
+/// rounds than terms. A bound on the lies allows as many setbacks again.
 pub(crate) fn run(
     guesser: &mut dyn Guesser,
     problem: &ExactProblem,
@@ -78,10 +81,13 @@ fn play(
         most_terms = most_terms.max(terms.terms.len());
         let dialogue = guesser.dialogue();
         let hypothesis = dialogue.patched(terms);
+        // Points that should not be there make most of a hypothesis's length, so they count too.
+        let unexplained = if problem.exceptions() { 0 } else { hypothesis.exceptions.len() };
+        let bloat = unexplained * (vars / 64).min(MAX_POINT_WEIGHT);
         dialogue.propose(hypothesis)?;
 
         let setbacks = round.saturating_sub(most_terms);
-        if setbacks >= max_setbacks {
+        if setbacks + bloat >= max_setbacks.saturating_add(problem.lie_bound().unwrap_or(0)) {
             debug!("giving up after {setbacks} setbacks");
             return Err(Error::BudgetSpent.into());
         }
