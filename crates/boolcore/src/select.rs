@@ -1,33 +1,65 @@
 //! Some of the rows of a table.
 
-use crate::{Bits, Columns, kernels};
+use crate::{Bits, Columns};
 
 impl Bits {
-    /// The bits at the places where `mask` is 1, in order. It is fastest where the mask keeps or
-    /// drops whole words.
+    /// The bits at the places where `mask` is 1, in order.
     pub fn select(&self, mask: &Bits) -> Self {
-        assert_eq!(self.len(), mask.len());
-        let mut words = vec![0; mask.count_ones() / 64 + 2];
-        let mut len = 0;
-        for (&word, &mask) in self.words().iter().zip(mask.words()) {
-            let gather = |kept, (to, from): (usize, usize)| kept | (word >> from & 1) << to;
-            let kept = match mask {
-                u64::MAX => word,
-                _ => kernels::ones_of([mask]).enumerate().fold(0, gather),
-            };
-            let shifted = u128::from(kept) << (len % 64);
-            words[len / 64] |= shifted as u64;
-            words[len / 64 + 1] = (shifted >> 64) as u64;
-            len += mask.count_ones() as usize;
-        }
-        Self::from_words(words, len)
+        if mask.count_ones() == self.len() { self.clone() } else { Plan::new(mask).apply(self) }
     }
 }
 
 impl Columns {
-    /// The rows in which `mask` is 1, in order.
+    /// The rows in which `mask` is 1, in order. It is fastest if that keeps or drops whole words.
     pub fn select(&self, mask: &Bits) -> Self {
-        Self::new(self.iter().map(|column| column.select(mask)).collect(), mask.count_ones())
+        let plan = Plan::new(mask);
+        Self::new(self.iter().map(|column| plan.apply(column)).collect(), plan.len)
+    }
+}
+
+/// How to close the gaps that a mask leaves, by "compress" of Warren's *Hacker's Delight*.
+struct Plan<'a> {
+    mask: &'a Bits,
+    len: usize,
+    /// For each word that is kept in part, the bits that move down by 1, 2, 4... places.
+    moves: Vec<[u64; 6]>,
+    /// The bits that are kept of each word.
+    counts: Vec<u8>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(mask: &'a Bits) -> Self {
+        let moves = |&(mut kept): &u64| {
+            let mut gaps = !kept << 1;
+            std::array::from_fn(|step| {
+                let odd_gaps = (0..6).fold(gaps, |parity, shift| parity ^ parity << (1 << shift));
+                let moving = odd_gaps & kept;
+                (kept, gaps) = (kept ^ moving | moving >> (1 << step), gaps & !odd_gaps);
+                moving
+            })
+        };
+        let partial = mask.words().iter().filter(|&&word| word != 0 && word != u64::MAX);
+        let counts = mask.words().iter().map(|word| word.count_ones() as u8).collect();
+        Self { mask, len: mask.count_ones(), moves: partial.map(moves).collect(), counts }
+    }
+
+    fn apply(&self, bits: &Bits) -> Bits {
+        assert_eq!(bits.len(), self.mask.len());
+        let (mut words, mut len) = (vec![0; self.len / 64 + 2], 0);
+        let mut moves = self.moves.iter();
+        for ((word, mask), &count) in bits.words().iter().zip(self.mask.words()).zip(&self.counts) {
+            let mut kept = word & mask;
+            if let Some(moves) = (count % 64 != 0).then(|| moves.next()).flatten() {
+                for (step, moving) in moves.iter().enumerate() {
+                    kept = kept & !moving | (kept & moving) >> (1 << step);
+                }
+            }
+            let shifted = u128::from(kept) << (len % 64);
+            words[len / 64] |= shifted as u64;
+            words[len / 64 + 1] = (shifted >> 64) as u64;
+            len += usize::from(count);
+        }
+        Bits::from_words(words, len)
     }
 }
 

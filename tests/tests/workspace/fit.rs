@@ -232,6 +232,18 @@ fn small_truth_tables_and_plas_are_exact() {
 }
 
 #[test]
+fn a_complete_grid_is_exact_unless_it_is_noise() {
+    let grid = |label: fn(usize, usize, &mut Rng) -> bool| {
+        table("low,high,y", 144, |row, rng| {
+            let (low, high) = (row / 12, row % 12);
+            format!("{low},{high},{}", u8::from(label(low, high, rng)))
+        })
+    };
+    assert_eq!(fit(&grid(|low, high, _| low < high), &[])["train_error"], 0.0);
+    assert_eq!(fit(&grid(|_, _, rng| rng.random()), &[])["k"], 0);
+}
+
+#[test]
 fn sakai_fits_a_table() {
     let target: Formula = "x1 & x2 ^ x4".parse().unwrap();
     let text = bit_table(&random_points(300, 5), |point, _| target.eval(point));

@@ -7,11 +7,15 @@ use super::{Data, Options};
 use crate::scorecard::entropy;
 use crate::search::{self, Found, Sample, Stop};
 
-/// Measurements seldom follow a logical rule, so their first search gets the default budget
-/// divided by this...
-const FIRST_LOOK: u64 = 1000;
-/// ...and by this once it has beaten the scorecard.
+/// Measurements seldom follow a logical rule, so at first they get this much work for each bit of
+/// the table, which is a small part of what the scorecard takes...
+const GLANCE_PER_BIT: u64 = 40;
+/// ...and at least a few milliseconds.
+const MIN_GLANCE: u64 = 40_000_000;
+/// A second look at them gets the default budget divided by this.
 const SECOND_LOOK: u64 = 10;
+/// The bits that a formula must save to count as structure when no scorecard does.
+const STRUCTURE_BITS: f64 = 10.0;
 /// With fewer errors than this, a pattern among them could go unseen.
 const ERRORS_TO_JUDGE: usize = 256;
 /// A column explains errors if it saves this many bits more than it takes to name it.
@@ -28,17 +32,25 @@ pub(super) struct Logic {
 impl Logic {
     pub(super) fn first(data: &Data, options: &Options) -> Self {
         let brief = data.is_measured() && !data.exhaustive;
-        Self { found: search(data, options, if brief { FIRST_LOOK } else { 1 }), brief }
+        let glance = GLANCE_PER_BIT * data.rows() as u64 * data.columns.vars() as u64;
+        let budget = if brief { glance.clamp(MIN_GLANCE, share(SECOND_LOOK)) } else { share(1) };
+        Self { found: search(data, options, budget), brief }
     }
 
     /// Searches for longer, if the first look was cut short.
     pub(super) fn deepen(&mut self, data: &Data, options: &Options) {
         if self.brief && self.found.stop == Stop::Budget {
-            let deeper = search(data, options, SECOND_LOOK);
+            let deeper = search(data, options, share(SECOND_LOOK));
             if deeper.bits < self.found.bits {
                 self.found = deeper;
             }
         }
+    }
+
+    /// Whether it clearly beats writing the labels down as they are.
+    pub(super) fn found_structure(&self, data: &Data) -> bool {
+        let [negatives, positives] = data.classes();
+        self.found.bits + STRUCTURE_BITS < search::label_bits(positives, negatives)
     }
 
     /// Whether a scorecard has nothing to add: there is no error, or the errors look like noise.
@@ -56,7 +68,11 @@ impl Logic {
     }
 }
 
-fn search(data: &Data, options: &Options, budget_divisor: u64) -> Found {
+fn share(divisor: u64) -> u64 {
+    search::Options::default().budget / divisor
+}
+
+fn search(data: &Data, options: &Options, budget: u64) -> Found {
     let choice_bits = super::choice_bits(&data.fields);
     let mut sample = Sample::new(data.columns, data.labels);
     if data.fields.len() < data.columns.vars() {
@@ -69,7 +85,7 @@ fn search(data: &Data, options: &Options, budget_divisor: u64) -> Found {
     let options = search::Options {
         max_terms,
         max_literals: options.max_literals,
-        budget: defaults.budget / budget_divisor,
+        budget,
         seed: options.seed,
         deadline: options.deadline,
         progress: options.progress,
@@ -106,7 +122,7 @@ pub(super) fn shortenings(formula: &KTerm, data: &Data, options: &Options) -> Ve
     let limits = Vec::from_iter((1..size).step_by(size.div_ceil(FRONTIER_SIZES).max(1)));
     let within = |&max_literals: &usize| {
         let options = Options { max_literals, progress: None, ..*options };
-        search(data, &options, SECOND_LOOK * FRONTIER_SIZES as u64).formula
+        search(data, &options, share(SECOND_LOOK * FRONTIER_SIZES as u64)).formula
     };
     limits.par_iter().map(within).collect()
 }

@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cover;
 mod data;
 mod logic;
 mod plain;
@@ -147,8 +148,11 @@ fn contest(data: &Data, options: &Options) -> Winner {
         return Winner::Logic(logic.found.formula);
     }
     if !cards.found_structure() {
-        tracing::debug!("no formula pays for its terms");
-        return Winner::Logic(constant);
+        tracing::debug!("no scorecard pays for its terms");
+        logic.deepen(data, options);
+        let errs_less = cost(&logic.found.formula, data, options) < cost(&constant, data, options);
+        let sound = errs_less && logic.found_structure(data);
+        return Winner::Logic(if sound { logic.found.formula } else { constant });
     }
     Winner::Scorecard(Box::new(Sizes::new(cards, options)))
 }

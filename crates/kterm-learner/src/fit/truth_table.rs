@@ -4,10 +4,12 @@
 use boolcore::{Bits, KTerm, Literal, Outer, Term, minimise};
 
 use super::plain::plainest;
-use super::{Data, Options};
+use super::{Data, Options, cover};
 
 /// With more columns, the function is not listed point by point.
 const MAX_COLUMNS: usize = 20;
+/// Its rows are covered one by one instead, if they have at most this many bits.
+const MAX_COVERED_BITS: usize = 1 << 21;
 /// A minimised g over more single literals than this is slow to find and to read.
 const MAX_OUTER_VARS: usize = 10;
 
@@ -17,17 +19,44 @@ pub(super) fn made_exact(formula: KTerm, data: &Data, options: &Options) -> KTer
     if is_exact && data.columns.vars() > MAX_OUTER_VARS || options.is_late() {
         return formula;
     }
-    let Some([off, on]) = listed(data) else { return formula };
+    let shapes =
+        listed(data).map_or_else(|| covers_of_rows(data), |points| minimised(points, data));
+    let formulas = shapes.into_iter().filter_map(|(terms, outer)| KTerm::new(terms, outer).ok());
+    let exact = is_exact.then(|| formula.clone()).into_iter().chain(formulas.map(plainest));
+    let allowed = exact.filter(|exact| options.allows(exact.k(), exact.literal_count()));
+    allowed.min_by_key(reading_effort).unwrap_or(formula)
+}
+
+/// Exact formulas for a function that is listed point by point.
+fn minimised([off, on]: [Bits; 2], data: &Data) -> Vec<(Vec<Term>, Outer)> {
     let cover = |must: &Bits, never: &Bits| minimise::cover(must, &!never.clone()).terms;
     let mut shapes = vec![(cover(&on, &off), Outer::AnyOf), (cover(&off, &on), Outer::NoneOf)];
     if data.columns.vars() <= MAX_OUTER_VARS && data.fields.len() == data.columns.vars() {
         let inputs = (0..data.columns.vars()).map(|var| Term::from(vec![Literal::new(var, true)]));
         shapes.push((inputs.collect(), Outer::Table(on)));
     }
-    let minimised = shapes.into_iter().filter_map(|(terms, outer)| KTerm::new(terms, outer).ok());
-    let exact = is_exact.then(|| formula.clone()).into_iter().chain(minimised.map(plainest));
-    let allowed = exact.filter(|exact| options.allows(exact.k(), exact.literal_count()));
-    allowed.min_by_key(reading_effort).unwrap_or(formula)
+    shapes
+}
+
+/// Exact formulas for exhaustive rows of many columns. A grid of measurements may well be a noisy
+/// experiment, so there they must also be no longer than the labels themselves.
+fn covers_of_rows(data: &Data) -> Vec<(Vec<Term>, Outer)> {
+    if !data.exhaustive
+        || data.fields.len() < 2
+        || data.rows() * data.columns.vars() > MAX_COVERED_BITS
+    {
+        return Vec::new();
+    }
+    let literal_bits = (2.0 * data.columns.vars() as f64).log2();
+    let is_short = |terms: &Vec<Term>| {
+        terms.iter().map(Term::len).sum::<usize>() as f64 * literal_bits <= data.rows() as f64
+    };
+    let sides = [(data.labels.clone(), Outer::AnyOf), (!data.labels.clone(), Outer::NoneOf)];
+    let shape = |(rows, outer)| {
+        let terms = cover::of_rows(data.columns, &rows)?;
+        (!data.is_measured() || is_short(&terms)).then_some((terms, outer))
+    };
+    sides.into_iter().filter_map(shape).collect()
 }
 
 /// The literals of the terms, and those of g where it has to be spelt out.

@@ -1,11 +1,13 @@
 //! Grows a logistic model term by term, and then prunes it down to a constant.
 
 use boolcore::Term;
+use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
 use super::logistic::{Cells, Logistic};
 use super::prices::Prices;
 use super::propose::{MAX_TERM_LEN, Proposer, with_negation};
+use super::{least, map};
 use crate::fit::Options;
 
 /// Nobody adds up a longer scorecard.
@@ -14,6 +16,9 @@ const MAX_TERMS: usize = 32;
 const MAX_ROUNDS: usize = 2 * MAX_TERMS;
 /// The least saving, in bits, for which a change is made.
 const MIN_SAVING: f64 = 0.05;
+
+/// The harm of a removal changes slowly, so pruning tries only the few that last did least.
+const RETRIED_REMOVALS: usize = 4;
 
 /// A term to remove, by its number, and a term to add.
 type Edit = (Option<usize>, Option<Term>);
@@ -62,23 +67,29 @@ impl<'a> Descent<'a> {
     /// again. The last is a constant.
     pub(super) fn prune(mut self) -> Vec<Logistic> {
         let mut path = vec![self.cells.model.clone()];
+        // What each removal cost when it was last tried, by the old term and the new.
+        let mut harms = FxHashMap::<(Term, Option<Term>), f64>::default();
         while !self.cells.model.terms.is_empty() {
             let model = &self.cells.model;
-            let mut edits: Vec<Edit> = Vec::new();
-            for (index, term) in model.terms.iter().enumerate() {
-                edits.push((Some(index), None));
-                edits.extend(shortenings(term).map(|shorter| (Some(index), Some(shorter))));
-            }
-            if self.options.is_late() {
-                edits = vec![(Some(model.terms.len() - 1), None)];
-            }
+            let key =
+                |(index, new): &(usize, Option<Term>)| (model.terms[*index].clone(), new.clone());
+            let removals = model.terms.iter().enumerate().flat_map(|(index, term)| {
+                shortenings(term).map(Some).chain([None]).map(move |new| (index, new))
+            });
+            let last_harm = |removal| (*harms.get(&key(&removal)).unwrap_or(&f64::MIN), removal);
+            let mut removals = Vec::from_iter(removals.map(last_harm));
+            removals.sort_by(|a, b| a.0.total_cmp(&b.0));
+            removals.truncate(removals.partition_point(|own| own.0 == f64::MIN) + RETRIED_REMOVALS);
+            let edits = removals.iter().map(|(_, (index, new))| (Some(*index), new.clone()));
+            let smaller = self.refit(&Vec::from_iter(edits));
             // A wrong row counts as one more bit.
             let cost = |model: &Logistic| model.loss + self.prices.of_errors(model.missed);
             let harm = |smaller: &Logistic| {
                 let saved = literals(&model.terms) - literals(&smaller.terms);
                 (cost(smaller) - cost(model)) / saved as f64
             };
-            let Some(smaller) = self.best(&edits, harm) else { break };
+            harms.extend(removals.iter().map(|own| key(&own.1)).zip(smaller.iter().map(harm)));
+            let smaller = least(smaller, harm).unwrap_or_else(|| self.cells.constant());
             path.push(smaller.clone());
             self.cells.adopt(smaller);
         }
@@ -126,13 +137,16 @@ impl<'a> Descent<'a> {
         let bits =
             |model: &Logistic| model.loss + self.prices.of_terms(self.cells.grid, &model.terms);
         let to_beat = bits(&self.cells.model) - MIN_SAVING;
-        let better = self.best(&edits, bits).filter(|model| bits(model) < to_beat);
+        let better = least(self.refit(&edits), bits).filter(|model| bits(model) < to_beat);
         better.map(|model| self.cells.adopt(model)).is_some()
     }
 
-    fn best(&self, edits: &[Edit], cost: impl Fn(&Logistic) -> f64) -> Option<Logistic> {
-        let refit = |(removed, added): &Edit| self.cells.refit(*removed, added.as_ref());
-        super::least(super::map(self.cells.grid, edits, refit), cost)
+    /// The model after each edit, as far as there is time.
+    fn refit(&self, edits: &[Edit]) -> Vec<Logistic> {
+        let refit = |(removed, added): &Edit| {
+            (!self.options.is_late()).then(|| self.cells.refit(*removed, added.as_ref()))
+        };
+        map(self.cells.grid, edits, refit).into_iter().flatten().collect()
     }
 }
 

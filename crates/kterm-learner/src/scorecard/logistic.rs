@@ -88,6 +88,11 @@ impl<'a> Cells<'a> {
         Self { grid, model, cells, cell_of_row, line }
     }
 
+    /// The best model without terms.
+    pub(super) fn constant(&self) -> Logistic {
+        Self::fitted(self.grid, Vec::new(), self.line).model
+    }
+
     /// Goes over to another model on the same rows.
     pub(super) fn adopt(&mut self, model: Logistic) {
         *self = Self::new(self.grid, model, self.line);

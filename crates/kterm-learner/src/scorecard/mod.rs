@@ -36,6 +36,9 @@ const STAGE_STRIDE: usize = 8;
 const MAX_HINTS: usize = 8;
 /// With fewer rows, a step is too short to share among threads.
 const PARALLEL_ROWS: usize = 8192;
+/// A model must save this many bits more than it costs, which random labels do in a few tables of
+/// a hundred.
+const PROOF_BITS: f64 = 3.0;
 /// The bits by which a logical formula must lead under the scorecard's prices...
 const PRICED_LEAD: f64 = 5.0;
 /// ...or, in a table without measurements, at full code length.
@@ -83,7 +86,7 @@ impl Scorecards {
             let spare: f64 = (1..=model.terms.len()).map(|i| (i as f64).log2() + 2.0).sum();
             let bits = self.prices.code_bits(&model.terms) - spare;
             // Heavy rows make chance savings larger too.
-            model.loss + rare_weight * (bits + 1.0) < constant.loss
+            model.loss + rare_weight * (bits + PROOF_BITS) < constant.loss
         })
     }
 

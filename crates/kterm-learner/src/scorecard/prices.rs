@@ -14,8 +14,8 @@ const JOIN_BITS: f64 = 9.0;
 /// The share of the labels' entropy that a literal must explain, however many rows there are.
 const RENT_SHARE: f64 = 0.002;
 /// The errors that a literal must prevent, as a share of the geometric mean of the two classes'
-/// rows: 0.075% of an even table, and less where one class is rare.
-const TOLL_SHARE: f64 = 0.0015;
+/// rows: 0.09% of an even table, and less where one class is rare.
+const TOLL_SHARE: f64 = 0.0018;
 /// In a table with more fields than this, each field in use has a price, as some junk fields
 /// will look good by chance.
 const UNCROWDED_FIELDS: f64 = 32.0;

@@ -118,3 +118,31 @@ fn threshold(test: &Test) -> Option<f64> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Dataset;
+
+    #[test]
+    fn one_pass_agrees_with_each_condition() {
+        let row = |i: usize| {
+            let hash = |values: usize| (i * i * 7919 + i * 31) % 1009 % values;
+            let gapped =
+                |values| if i.is_multiple_of(7) { String::new() } else { hash(values).to_string() };
+            let (real, level) = (hash(900) as f64 / 7.0 - 50.0, ["a", "b", "", "c"][hash(4)]);
+            let gapped = [2, 4, 20, 500].map(gapped).join(",");
+            format!("{},{},{real},{level},{gapped},5,{}\n", hash(2), hash(3), i % 2)
+        };
+        let header = "flag,code,real,level,g2,g4,g20,g500,constant,y\n".to_owned();
+        let table =
+            Dataset::from_text(&(header + &String::from_iter((0..700).map(row)))).unwrap().inputs;
+        let encoding = Encoding::new(&Vec::from_iter(table.columns()));
+        assert_eq!(encoding.groups().len(), 8);
+        let rows: Bits = (0..700).map(|row| row % 3 != 0).collect();
+        for (condition, column) in encoding.conditions().iter().zip(encoding.columns(&rows).iter())
+        {
+            assert_eq!(*column, condition.eval(&table).unwrap().select(&rows), "{condition:?}");
+        }
+    }
+}

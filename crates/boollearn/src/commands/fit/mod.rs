@@ -106,7 +106,7 @@ fn analyse(
         Judge { test: args.test.as_deref(), reading: args.reading.options(), folds: Vec::new() };
     let unseen = match judge.test {
         Some(path) => Unseen::TestFile(test_confusion(&model, path, &judge.reading)?),
-        None if trainer.is_truth_table() => Unseen::NoSuchRows,
+        None if trainer.is_complete_for(rule) => Unseen::NoSuchRows,
         None if options.is_late() => Unseen::Unknown,
         None => {
             judge.folds = folds::deal(&dataset.labels, args.seed);

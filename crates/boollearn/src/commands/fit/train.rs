@@ -48,9 +48,16 @@ impl<'a> Trainer<'a> {
         Self { dataset, encoding, encoded, columns, labels }
     }
 
-    /// Whether the rows list every combination of the inputs.
-    pub(super) fn is_truth_table(&self) -> bool {
-        self.data(&self.encoding, &self.columns, &self.labels).is_truth_table()
+    /// Whether the rows list every combination of the inputs, and `rule` is right on all.
+    pub(super) fn is_complete_for(&self, rule: &Rule) -> bool {
+        let data = self.data(&self.encoding, &self.columns, &self.labels);
+        data.is_truth_table()
+            || self.is_exhaustive() && rule.eval(&self.dataset.inputs) == self.dataset.labels
+    }
+
+    /// One column alone lists its own values, whatever they are.
+    fn is_exhaustive(&self) -> bool {
+        self.dataset.exhaustive && self.encoding.groups().len() > 1
     }
 
     /// The best rule for the rows where `rows` is 1.
@@ -135,10 +142,9 @@ impl<'a> Trainer<'a> {
         let groups = encoding.groups().iter();
         let fields = groups
             .map(|group| Field { columns: group.conditions.clone(), measured: group.measured });
-        let whole =
-            labels.len() == self.dataset.labels.len() && self.dataset.inputs.columns().len() > 1;
+        let whole = labels.len() == self.dataset.labels.len();
         Data::with_fields(columns, labels, fields.collect())
-            .exhaustive(whole && self.dataset.exhaustive)
+            .exhaustive(whole && self.is_exhaustive())
     }
 }
 
