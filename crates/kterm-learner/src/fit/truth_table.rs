@@ -5,6 +5,7 @@ use boolcore::{Bits, KTerm, Literal, Outer, Term, minimise};
 
 use super::plain::plainest;
 use super::{Data, Options, cover};
+use crate::scorecard::entropy;
 
 /// With more columns, the function is not listed point by point.
 const MAX_COLUMNS: usize = 20;
@@ -48,8 +49,9 @@ fn covers_of_rows(data: &Data) -> Vec<(Vec<Term>, Outer)> {
         return Vec::new();
     }
     let literal_bits = (2.0 * data.columns.vars() as f64).log2();
+    let label_bits = entropy(data.classes().map(|rows| rows as f64));
     let is_short = |terms: &Vec<Term>| {
-        terms.iter().map(Term::len).sum::<usize>() as f64 * literal_bits <= data.rows() as f64
+        terms.iter().map(Term::len).sum::<usize>() as f64 * literal_bits <= label_bits
     };
     let sides = [(data.labels.clone(), Outer::AnyOf), (!data.labels.clone(), Outer::NoneOf)];
     let shape = |(rows, outer)| {
