@@ -27,8 +27,9 @@ impl<'a> Section<'a> {
         let table = DeTable::parse(spec).map_err(|error| {
             let span = error.span().unwrap_or_default();
             let line = line_of(spec, &span);
-            let text: String = spec.lines().nth(line - 1).unwrap_or("").chars().take(80).collect();
-            Error::Spec { line, message: format!("{} in `{}`", error.message(), text.trim()) }
+            let letters = spec.lines().nth(line - 1).unwrap_or("").trim().chars();
+let text: String = letters.take_while(|letter| !letter.is_control()).take(80).collect();
+            Error::Spec { line, message: format!("{} in `{text}`", error.message()) }
         })?;
         Ok(Self { spec, span: 0..0, table: table.into_inner() })
     }
