@@ -11,9 +11,10 @@ const TABLE_MARK: &str = "        // `cargo xtask new-learner` adds its line abo
 const MANIFEST: &str = "crates/boollearn/Cargo.toml";
 /// Rust's keywords and libraries, and names that Cargo or the table has a use for.
 const RESERVED: &str = "abstract alloc as async await become box break build claims const continue \
-    core crate deps do dyn else enum examples extern false final fn for gen if impl in incremental \
-    let loop macro match mod move mut override priv proc-macro pub ref return self static std struct \
-    super test trait true try type typeof unsafe unsized use virtual where while yield";
+    core crate deps do dyn else enum examples extern false final fn for gen if impl in \
+    incremental let loop macro match mod move mut override priv proc-macro pub ref return self \
+    static std struct super test trait true try type typeof unsafe unsized use virtual where \
+    while yield";
 
 /// Writes a crate with a small working learner, and registers it
 #[derive(clap::Args)]

@@ -1,4 +1,17 @@
 //! Learns Boolean formulas from queries, tables and runs of a program.
+//!
+//! This crate is the `boollearn` command. As a library, it runs that command with learners, liars
+//! and distributions of your own:
+//!
+//! ```
+//! use oracles::teaching::Query;
+//!
+//! let registry = boollearn::registry().liar("always", |_target| {
+//!     Box::new(|query: &Query, _: &mut oracles::Rng| query.lie_if(true))
+//! });
+//! let status = boollearn::run_with(&registry, ["boollearn", "experiment", "--dry-run"]);
+//! assert_eq!(status, std::process::ExitCode::SUCCESS);
+//! ```
 
 mod claims;
 mod commands;

@@ -25,7 +25,8 @@ impl ExactLearner for Busy {
 /// The seconds that the trials take, and those that the report takes.
 fn time(trials: u32, params: &str, threads: usize) -> (f64, f64) {
     let spec = format!(
-        "[[exact]]\nlearners = 'busy'\nvars = 1\nterms = 1\nterm_size = 1\ntrials = {trials}\nparams.busy = {params}"
+        "[[exact]]\nlearners = 'busy'\nvars = 1\nterms = 1\nterm_size = 1
+         trials = {trials}\nparams.busy = {params}"
     );
     let directory = tempfile::tempdir().unwrap();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -48,9 +49,8 @@ fn main() {
     let part = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let wanted = |name| part.as_deref().is_none_or(|part| part == name);
     if wanted("overhead") {
-        println!(
-            "| Tiny trials, one thread | Running, each | Report, each | Peak memory |\n|---:|---:|---:|---:|"
-        );
+        println!("| Tiny trials, one thread | Running, each | Report, each | Peak memory |");
+        println!("|---:|---:|---:|---:|");
         for trials in [10_000, 1_000_000] {
             let (running, reporting) = time(trials, "{}", 1);
             let [running, reporting] =

@@ -60,7 +60,7 @@ impl Directory<'_> {
         match outputs.find(|path| journals.is_empty() && path.exists()) {
             None => Ok(()),
             Some(path) => Err(Error::Refused(format!(
-                "{} exists with no journal beside it, and would be overwritten; use another directory",
+                "{} exists with no journal, and would be overwritten; use another directory",
                 path.display()
             ))),
         }

@@ -101,7 +101,8 @@ impl Experiment {
         match ends.into_iter().find(|(_, samples)| distinct(*samples).into_iter().any(differs)) {
             None => Ok(()),
             Some(((_, learner), _)) => Err(Error::Refused(format!(
-                "{} holds trials of another build, in which {learner} behaved differently; delete it or use another directory",
+                "{} holds trials of another build, in which {learner} behaved differently; \
+                 delete it or use another directory",
                 directory.display()
             ))),
         }

@@ -107,9 +107,7 @@ fn run_trials(experiment: &Experiment, directory: &Path, shard: Shard) -> Comman
         output::note(format!("{place} has {kept} of these trials already; {pending} to run"));
     }
     if run.follows_another_build() {
-        output::note(
-            "it has trials of another build, with that build's times; a sample gave the same results again",
-        );
+        output::note("another build ran earlier trials; a sample repeats, but times may be old");
     }
     let bar = progress::bar(kept + pending).with_position(kept).with_message("trials");
     let finished = run.finish(|| bar.inc(1));

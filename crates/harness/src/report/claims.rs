@@ -101,9 +101,9 @@ impl<'a> Claims<'a> {
     }
 
     pub(super) fn table(&self) -> Table {
-        let caption = "A claim fails if its whole 99% interval is on the wrong side of the bound, and \
-                       otherwise holds. A bound that every probability meets is vacuous. Trials \
-                       count only if the claim's condition held.";
+        let caption = "A claim fails if its whole 99% interval is on the wrong side of the bound, \
+                       and otherwise holds. A bound that every probability meets is vacuous. \
+                       Trials count only if the claim's condition held.";
         let mut table = Table::new(
             caption,
             ["claim", "verdict"],
@@ -141,7 +141,7 @@ impl<'a> Claims<'a> {
         let verdicts = [Verdict::Held, Verdict::Failed, Verdict::Vacuous, Verdict::Untested];
         let tallies: Vec<_> = verdicts.into_iter().filter_map(tally).collect();
         let mut text =
-            format!("{}: {}.", counted(self.measured.len(), "claim"), tallies.join(", "));
+            format!("Of {}, {}.", counted(self.measured.len(), "claim"), tallies.join(", "));
         for claim in with(Verdict::Failed) {
             let (name, measured, bound) = (&claim.statement.name, claim.measured(), claim.bound());
             text += &format!(" {name} measured {measured}, against a bound of {bound}.");

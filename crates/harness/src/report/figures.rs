@@ -110,9 +110,12 @@ impl Figures {
         panels.first()?;
         self.drawn = number;
         let mut caption = format!(
-            "Figure {number}. Cost against {symbol}{context}: medians of the trials that succeeded, \
-             within their 10% and 90% quantiles."
+            "Figure {number}. Cost against {symbol}{context}: medians of the trials that \
+             succeeded, within their 10% and 90% quantiles."
         );
+        if learners.len() > 1 {
+            caption += " Learners are set slightly apart sideways.";
+        }
         if some_failed {
             caption +=
                 " A hollow marker says that some trials failed. Success rates have 95% intervals.";

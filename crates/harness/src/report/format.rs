@@ -76,7 +76,7 @@ pub(super) fn percent(share: f64) -> String {
         if 0.0 < share && share < 1.0 { -(1.0 - share).log10().floor() } else { 0.0 };
     match missing_digits as usize {
         0..=2 => format!("{}%", number(100.0 * share)),
-        digits => format!("{}%", trimmed(&format!("{:.*}", digits - 1, 100.0 * share))),
+        digits => format!("{}%", trimmed(&format!("{:.*}", digits - 2, 100.0 * share))),
     }
 }
 

@@ -122,9 +122,9 @@ fn lead(results: &Results) -> String {
 
 fn reproduction(results: &Results) -> Section {
     let mut text = format!(
-        "Save the spec below as study.toml, and run the first command with boollearn {} or with the \
-         program that added your own learners. Every column of trials.csv but the times will be the \
-         same, on any number of threads or shards. The second command traces the trial of one row.",
+        "Save the spec below as study.toml, and run the first command with boollearn {} or with \
+         the program that added your own learners. Every column of trials.csv but the times will \
+         be the same, on any number of threads or shards. The second command traces one row.",
         results.header.version
     );
     if results.builds.len() > 1 {

@@ -25,10 +25,13 @@ fn setup(analysis: &Analysis) -> String {
     let Some(cell) = study.cells.first() else { return String::new() };
     let what = match study.kind {
         Kind::Exact => {
-            "Exact learning of random read-once DNF; a trial succeeds if its result is equivalent to the target."
+            "Exact learning of random read-once DNF; a trial succeeds if its result is equivalent \
+             to the target. The counting bound is log₂ of the number of such DNFs; a learner may \
+             pass under it, as counterexamples inform it too."
         }
         _ => {
-            "PAC learning of random functions of k terms; a trial succeeds if its error on each class is under ε."
+            "PAC learning of random functions of k terms; a trial succeeds if its error on each \
+             class is under ε."
         }
     };
     let fixed =

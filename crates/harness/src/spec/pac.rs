@@ -37,7 +37,7 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
     section.allow("key", KEYS)?;
     let outers = Named::new("outer function", OuterKind::ALL.map(|kind| (kind.name(), kind)));
     let mut grid = Grid::new(section);
-    // Each value is checked alone, in a problem that is otherwise sound, so that an error has a line.
+    // Each value is checked alone, in an otherwise sound problem, so that an error has a line.
     let sound = PacProblem::new(1, 1, 0.5, 0.5).expect("these are in range");
     let vars = grid.axis("vars", None, |vars| PacProblem::new(vars, 1, 0.5, 0.5).map(|_| vars))?;
     let k = grid.axis("k", None, positive)?;

@@ -28,7 +28,7 @@ impl<'a> Section<'a> {
             let span = error.span().unwrap_or_default();
             let line = line_of(spec, &span);
             let letters = spec.lines().nth(line - 1).unwrap_or("").trim().chars();
-let text: String = letters.take_while(|letter| !letter.is_control()).take(80).collect();
+            let text: String = letters.take_while(|letter| !letter.is_control()).take(80).collect();
             Error::Spec { line, message: format!("{} in `{text}`", error.message()) }
         })?;
         Ok(Self { spec, span: 0..0, table: table.into_inner() })

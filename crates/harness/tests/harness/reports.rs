@@ -45,7 +45,7 @@ fn each_claim_gets_its_verdict() {
     assert_eq!(verdicts, expected);
     assert!(
         report.warnings[0]
-            .contains("6 claims: 2 held, 2 failed, 1 vacuous, 1 untested. false measured")
+            .contains("Of 6 claims, 2 held, 2 failed, 1 vacuous, 1 untested. false measured")
     );
 }
 

@@ -47,9 +47,10 @@ fn a_target_depends_on_the_seed_the_shape_and_the_number_alone() {
 #[test]
 fn a_fault_is_a_row_and_the_rest_go_on() {
     let directory = finished(
-        "[[exact]]\nlearners = 'toy'\nvars = 4\nterms = 1\nterm_size = 2\ntrials = 1\nmax_queries = 10
-         lies = 2\nliars = 'first'
-         params.toy = [{ vice = 'panic', queries = 3 }, { vice = 'error' }, { vice = 'boast' }, { queries = 16 }, {}]",
+        "[[exact]]\nlearners = 'toy'\nvars = 4\nterms = 1\nterm_size = 2\ntrials = 1
+         max_queries = 10\nlies = 2\nliars = 'first'
+         params.toy = [{ vice = 'panic', queries = 3 }, { vice = 'error' }, { vice = 'boast' },
+                       { queries = 16 }, {}]",
     );
     let rows = rows(&directory);
     let columns = ["status", "success", "membership_queries", "equivalence_queries", "lies_told"];
