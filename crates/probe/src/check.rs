@@ -36,6 +36,11 @@ pub(crate) struct Check {
 }
 
 impl Region {
+    /// Whether it is not tied to particular terms or options.
+    pub(crate) fn is_wide(&self) -> bool {
+        matches!(self, Self::Outside | Self::Anywhere)
+    }
+
     /// Whether `point` lies in this region of `formula`.
     pub(crate) fn contains(&self, point: &Point, formula: &KTerm) -> bool {
         match self {

@@ -23,11 +23,13 @@ pub(crate) enum Effort {
 const SMALLEST_GAIN: f64 = 1.0;
 /// A guess that saves less of the bits of the answers explains next to nothing.
 pub(crate) const MIN_SAVING: f64 = 0.05;
+/// Options that each fail alone make one long term, of the configurations that pass.
+const MAX_TERM_LEN: usize = 128;
 /// Programs mostly fail by an OR or a NOR, so any other formula must be this many bits better.
 const UNION_BONUS: f64 = 6.0;
 
 /// With up to this many options a term may decide only a configuration or two, and repeats must
-/// pay for it. With more, they would only make a term out of a few odd configurations.
+/// pay for it.
 const MAX_VARS_FOR_REPEATS: usize = 12;
 
 pub(crate) struct Guess {
@@ -69,11 +71,8 @@ impl Guess {
         effort: Effort,
         rng: &mut Rng,
     ) -> bool {
-        let answered = history.runs().iter().filter_map(|run| Some((&run.point, run.failed?)));
-        let mut rows = FxHashSet::default();
-        let counts = |row: &(_, _)| rows.insert(*row) || self.vars <= MAX_VARS_FOR_REPEATS;
         let (points, labels): (Vec<Point>, Vec<bool>) =
-            answered.filter(counts).map(|(point, failed)| (point.clone(), failed)).unzip();
+            rows(history, self.vars).into_iter().unzip();
         let (columns, labels) = (Columns::from_points(&points, self.vars), Bits::from_iter(labels));
         let sample = Sample::new(&columns, &labels);
 
@@ -141,8 +140,26 @@ impl Effort {
             Effort::Thorough => (300_000_000, 12),
         };
         // A few hundred runs cannot fill a larger table.
-        Options { budget, stalls, max_table_terms: 8, seed: rng.next_u64(), ..Options::default() }
+        Options {
+            budget,
+            stalls,
+            max_table_terms: 8,
+            max_term_len: MAX_TERM_LEN,
+            seed: rng.next_u64(),
+            ..Options::default()
+        }
     }
+}
+
+/// The answered runs. Repeats outvote flakes, but where there are none they would only make a term
+/// out of a few odd configurations.
+fn rows(history: &History, vars: usize) -> Vec<(Point, bool)> {
+    let answered = history.runs().iter().filter_map(|run| Some((&run.point, run.failed?)));
+    let mut distinct: FxHashSet<_> = answered.clone().collect();
+    let flaky = distinct.iter().any(|&(point, failed)| distinct.contains(&(point, !failed)));
+    let counted =
+        answered.filter(|row| flaky || vars <= MAX_VARS_FOR_REPEATS || distinct.remove(row));
+    counted.map(|(point, failed)| (point.clone(), failed)).collect()
 }
 
 /// Whether all that matters is if any term holds.

@@ -13,13 +13,16 @@ const MAX_NOISE: f64 = 0.45;
 /// Where more runs than this disagree, a plain repeat is the cheapest way to dismiss a flake.
 const HEAVY_NOISE: f64 = 0.12;
 /// How many repeats a lead must then survive.
-const REPEATS: usize = 2;
+const REPEATS: usize = 3;
 /// The score that a hint starts with, in bits, besides that of its failure.
 const HINT_SCORE: f64 = 12.0;
+/// The same for a check with no option on, or all. It may be the only one to meet a long term, and
+/// most of its neighbours then miss.
+const END_SCORE: f64 = 10.0;
 /// A cause may need more options than was thought, so no neighbour is trusted more to keep it.
 const MAX_KEEP: f64 = 0.7;
 /// The most neighbours of one lead.
-const MAX_NEIGHBOURS: usize = 128;
+const MAX_NEIGHBOURS: usize = 256;
 
 /// A run that disagrees with the guess, and what its neighbours have shown.
 pub(crate) struct Lead {
@@ -72,8 +75,15 @@ pub(crate) fn open_leads(runs: &[Run], noise: Noise) -> Vec<Lead> {
 
 fn first_score(run: &Run, noise: Noise) -> f64 {
     let surprise = -noise.where_predicted(run.predicted).log2() - 1.0;
-    let hinted = matches!(run.purpose, Purpose::Hint) && !run.predicted;
-    surprise + if hinted { HINT_SCORE } else { 0.0 }
+    match &run.purpose {
+        Purpose::Hint if !run.predicted => surprise + HINT_SCORE,
+        Purpose::Check(check)
+            if matches!(check.density, 0 | 100) && check.region.is_wide() && surprise > 0.0 =>
+        {
+            surprise + END_SCORE
+        }
+        _ => surprise,
+    }
 }
 
 /// Whether repeats may come out differently on this side. If they never do, what looks like noise
@@ -108,6 +118,10 @@ impl Lead {
         // The chance of this outcome with the cause, and without it.
         let (with, without) =
             if run.disagrees() { (1.0 - hidden, stray) } else { (hidden, 1.0 - stray) };
+        // Whatever its score, a run that comes out otherwise when repeated was a flake.
+        if is_repeat && !run.disagrees() && hidden < HEAVY_NOISE {
+            self.score = self.score.min(0.0);
+        }
         self.score += (keep * with / without + 1.0 - keep).log2();
     }
 }

@@ -153,7 +153,7 @@ impl Session<'_> {
         // comes back. "Never fails" would be false of a program with a few of those.
         let explains_nothing = !self.is_exhaustive()
             && self.guess.saving(&self.history) < MIN_SAVING
-            && (stubborn.rate() > 0.5 || formula.literal_count() > SHORT_FORMULA);
+            && (stubborn.rate() > 0.5 || formula.to_formula().literal_count() > SHORT_FORMULA);
         if self.history.runs().iter().all(|run| run.failed.is_none()) {
             Verdict::NoAnswers
         } else if self.gave_up

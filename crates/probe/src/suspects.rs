@@ -71,9 +71,11 @@ pub(crate) fn chances(
         .map(|(chance, prior)| [chance.ln(), (1.0 - chance).ln(), prior.ln()]);
     let mut term = start;
     let (mut sampled, mut expected) = (vec![0.0; prior.len()], vec![0.0; prior.len()]);
-    for step in 0..STEPS.0 + STEPS.1 {
-        // A step takes a literal out or not, and then puts one in or not.
-        if !term.is_empty() && rng.random() {
+    let (mut step, mut growing) = (0, true);
+    while step < STEPS.0 + STEPS.1 {
+        // A step takes a literal out or not, and then puts one in or not. The first ones only put
+        // in, and do not count, so that a term of any length is reached.
+        if !growing && !term.is_empty() && rng.random() {
             term.swap_remove(rng.random_range(0..term.len()));
         }
         let covers: Vec<_> = evidence.iter().map(|runs| (runs, runs.cover(&term))).collect();
@@ -102,10 +104,13 @@ pub(crate) fn chances(
             sampled.iter_mut().zip(&odds).for_each(|(sum, odds)| *sum += odds / total);
         }
         let mut lot = rng.random::<f64>() * total;
-        term.extend(odds.iter().position(|odds| {
+        let chosen = odds.iter().position(|odds| {
             lot -= odds;
             lot < 0.0
-        }));
+        });
+        term.extend(chosen);
+        growing &= chosen.is_some();
+        step += usize::from(!growing);
     }
     let steps = STEPS.1 as f64;
     let chance = |(sampled, expected): (f64, f64)| {

@@ -215,7 +215,12 @@ fn ways_to_fail_do_fail_and_have_no_option_to_spare() {
 fn no_formula_fits_a_random_function() {
     for (options, share) in [(8, 2), (20, 2), (20, 5), (20, 25)] {
         let report = probe_closure(options, |point| Some(hash_fails(point, share, 1)));
-        assert_eq!(report.verdict, Verdict::NoFit, "{options} options, failing on 1 in {share}");
+        assert_eq!(
+            report.verdict,
+            Verdict::NoFit,
+            "{options} options, 1 in {share}: {:?}",
+            report.formula
+        );
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    /// One of [`TARGETS`], or "N on, M off" for a single term among 200 options.
+    /// One of [`TARGETS`], "few options", "many terms", or "N on, M off" for a single term among 200 options.
     pub(crate) fn new(kind: &str, seed: u64) -> Self {
         let rng = &mut stream(seed, &["target", kind]);
         let all = |options, join: &str| {
@@ -43,6 +43,11 @@ impl Target {
             "needle" => (200, all(6, "&")),
             "read-once DNF" => return Self::random_dnf(false, rng),
             "overlapping DNF" => return Self::random_dnf(true, rng),
+            "few options" => {
+                let options = rng.random_range(7..=14);
+                return Self::dense(options, rng.random_range(1..=5), rng);
+            }
+            "many terms" => return Self::dense(100, 16, rng),
             "CNF" => {
                 let Self { options, formula } = Self::random_dnf(seed % 2 == 1, rng);
                 return Self { options, formula: !formula.substitute(&|var| !Formula::var(var)) };
@@ -80,6 +85,16 @@ impl Target {
             if overlapping { pool[..size].to_vec().into() } else { pool.drain(..size).collect() }
         };
         Self { options, formula: Dnf { terms: sizes.iter().map(term).collect() }.to_formula() }
+    }
+
+    /// `terms` terms of 2 to 4 literals on any of the options, of which 75% are positive.
+    fn dense(options: usize, terms: usize, rng: &mut Rng) -> Self {
+        let term = |_| {
+            let size = rng.random_range(2..=4);
+            let vars = rand::seq::index::sample(rng, options, size);
+            vars.iter().map(|var| Literal::new(var, rng.random_bool(0.75))).collect()
+        };
+        Self { options, formula: Dnf { terms: (0..terms).map(term).collect() }.to_formula() }
     }
 
     /// A failing configuration with a third of the other options on, if the target is one term.

@@ -6,7 +6,7 @@ use boolcore::{Names, Outer};
 use oracles::Answer;
 use probe::{Fresh, Report, Share, Verdict, Way};
 
-use super::{Findings, clause, plain};
+use super::{Findings, having, plain};
 
 /// How many disagreeing runs are shown. `--json` has them all.
 const MAX_EXCEPTIONS: usize = 5;
@@ -34,7 +34,10 @@ pub(super) fn write(out: &mut dyn Write, findings: &Findings) -> Result<()> {
         }
         Verdict::Unfinished => {
             let cause = if findings.interrupted { "was interrupted" } else { "reached --max-runs" };
-            writeln!(out, "The probe {cause}. Its guess is not fully checked:\n\n  {guess}")?;
+            writeln!(
+                out,
+                "No result yet: the probe {cause}. Its guess is not fully checked:\n\n  {guess}"
+            )?;
         }
     }
     typical_run(out, findings)?;
@@ -58,12 +61,13 @@ fn formula(out: &mut dyn Write, findings: &Findings) -> Result<()> {
         Outer::NoneOf => {
             writeln!(out, "The command fails when all of these hold:\n")?;
             for term in terms {
-                writeln!(out, "  {}", findings.show(&clause(term)))?;
+                writeln!(out, "  {}", findings.show(&having(&term.to_formula(), false)))?;
             }
         }
         _ => {
             let (outer, names) = (formula.outer_formula(), Names::numbered('t', formula.k()));
-            writeln!(out, "The command fails when {}, where:\n", outer.display(&names))?;
+            writeln!(out, "The command fails when:\n\n  {}\n", findings.show(&plain(formula)))?;
+            writeln!(out, "That is {}, where:\n", outer.display(&names))?;
             for (number, term) in (1..).zip(terms) {
                 writeln!(out, "  t{number} = {}", findings.show(&term.to_formula()))?;
             }
