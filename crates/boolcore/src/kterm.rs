@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bits, Columns, Formula, Point, Term, minimise};
+use crate::{Bits, Columns, Formula, Point, Term, kernels, minimise};
 
 /// The function g of g(t1..tk).
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -146,19 +146,24 @@ impl KTerm {
 
     /// The rows in which it holds.
     pub fn eval_columns(&self, columns: &Columns) -> Bits {
-        let covers: Vec<Bits> = self.terms.iter().map(|term| term.eval_columns(columns)).collect();
-        let Outer::Table(values) = &self.outer else {
-            return self.outer_formula().eval_columns(&Columns::new(covers, columns.rows()));
+        let rows = columns.rows();
+        let covers = self.terms.iter().map(|term| term.eval_columns(columns));
+        // These may have thousands of terms, so they hold one cover at a time.
+        let merged = |merge: fn(&mut Bits, &Bits)| {
+            let mut all = Bits::zeros(rows);
+            covers.clone().for_each(|cover| merge(&mut all, &cover));
+            all
         };
-        let look_up = |word: usize| {
-            let mut cells = [0u32; 64];
-            for (i, cover) in covers.iter().enumerate() {
-                let rows = cover.words()[word];
-                (0..64).for_each(|row| cells[row] |= (rows >> row & 1) as u32 * (1 << i));
+        match &self.outer {
+            Outer::AnyOf => merged(|all, cover| *all |= cover),
+            Outer::NoneOf => !merged(|all, cover| *all |= cover),
+            Outer::Odd => merged(|all, cover| *all ^= cover),
+            Outer::Even => !merged(|all, cover| *all ^= cover),
+            Outer::Table(values) => look_up(values, &Columns::new(covers.collect(), rows)),
+            Outer::Count(_) | Outer::Scorecard { .. } => {
+                self.outer_formula().eval_columns(&Columns::new(covers.collect(), rows))
             }
-            cells.iter().rfold(0, |rows, &cell| rows << 1 | u64::from(values.get(cell as usize)))
-        };
-        Bits::from_words((0..columns.rows().div_ceil(64)).map(look_up).collect(), columns.rows())
+        }
     }
 
     /// g as a short formula, in which variable `i` stands for term `i`.
@@ -170,4 +175,15 @@ impl KTerm {
     pub fn to_formula(&self) -> Formula {
         self.outer_formula().substitute(&|i| self.terms[i].to_formula())
     }
+}
+
+/// For each row of the terms' covers, its entry in a truth table.
+fn look_up(values: &Bits, covers: &Columns) -> Bits {
+    let word = |word: usize| {
+        let mut cells = [0; 64];
+        cells.iter_mut().zip(covers.iter()).for_each(|(slot, cover)| *slot = cover.words()[word]);
+        kernels::transpose(&mut cells);
+        cells.iter().rfold(0, |rows, &cell| rows << 1 | u64::from(values.get(cell as usize)))
+    };
+    Bits::from_words((0..covers.rows().div_ceil(64)).map(word).collect(), covers.rows())
 }
