@@ -21,6 +21,7 @@ mod cover;
 mod data;
 mod logic;
 mod plain;
+mod symmetric;
 mod tighten;
 mod truth_table;
 
@@ -33,7 +34,7 @@ pub use self::data::{Data, Field};
 use self::logic::Logic;
 use self::plain::plainest;
 use crate::scorecard::{Scorecards, Sizes};
-use crate::search::Progress;
+use crate::search::{Found, Progress};
 
 /// What to fit. Write `Options { seed: 7, ..Options::default() }`.
 #[derive(Clone, Copy)]
@@ -137,7 +138,10 @@ fn contest(data: &Data, options: &Options) -> Winner {
     }
     let mut logic = Logic::first(data, options);
     if logic.explains_all(data, options) || options.is_late() {
-        return Winner::Logic(logic.found.formula);
+        let Found { formula, errors, .. } = logic.found;
+        let counted = (errors == 0).then(|| symmetric::counted(&formula, data)).flatten();
+        let counted = counted.filter(|own| options.allows(own.k(), own.literal_count()));
+        return Winner::Logic(counted.unwrap_or(formula));
     }
     let cards = Scorecards::fit(data, &logic.found.formula, options);
     // The logical heads count all errors alike.

@@ -62,7 +62,11 @@ impl Scorecards {
         let stakes = if options.balanced { classes.map(balance) } else { [1.0; 2] };
         let mut rng = oracles::stream(options.seed, &["scorecard"]);
         let excerpt = Excerpt::new(data, logic.terms(), stakes, &mut rng);
-        let (grid, prices) = (&excerpt.grid, Prices::new(&excerpt.grid, data.fields.len(), stakes));
+        let grid = &excerpt.grid;
+        let mut prices = Prices::new(grid, data.fields.len(), stakes);
+        if options.balanced {
+            prices = prices.for_balance(classes[0].min(classes[1]));
+        }
 
         let hints = logic.terms().iter().take(MAX_HINTS).map(|hint| excerpt.import(hint));
         let (hints, mut start) = (Vec::from_iter(hints), Vec::new());

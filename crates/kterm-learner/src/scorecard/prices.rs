@@ -14,8 +14,8 @@ const JOIN_BITS: f64 = 9.0;
 /// The share of the labels' entropy that a literal must explain, however many rows there are.
 const RENT_SHARE: f64 = 0.002;
 /// The errors that a literal must prevent, as a share of the geometric mean of the two classes'
-/// rows: 0.09% of an even table, and less where one class is rare.
-const TOLL_SHARE: f64 = 0.0018;
+/// rows: 0.08% of an even table, and less where one class is rare.
+const TOLL_SHARE: f64 = 0.0016;
 /// In a table with more fields than this, each field in use has a price, as some junk fields
 /// will look good by chance.
 const UNCROWDED_FIELDS: f64 = 32.0;
@@ -55,6 +55,13 @@ impl Prices {
             stakes,
             toll: TOLL_SHARE * (mass[0] * stakes[0] * mass[1] * stakes[1]).sqrt(),
         }
+    }
+
+    /// When a few rare rows weigh as much as all others, a literal must win more than a tenth of
+    /// the standard deviation of their count.
+    pub(super) fn for_balance(self, rare_rows: f64) -> Self {
+        let class_cost = self.toll / TOLL_SHARE;
+        Self { toll: self.toll.max(0.1 * class_cost / rare_rows.sqrt()), ..self }
     }
 
     /// Without the prices that keep noise out.

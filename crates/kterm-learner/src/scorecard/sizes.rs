@@ -20,18 +20,19 @@ pub(crate) struct Sizes {
 }
 
 impl Sizes {
-    /// Goes on from the largest model on smoothed rows, where only brevity has a price.
+    /// A small table goes on from its largest model on smoothed rows, where only brevity has a price.
     pub(crate) fn new(scorecards: Scorecards, options: &Options) -> Self {
-        let Scorecards { excerpt, prices, path } = scorecards;
+        let Scorecards { excerpt, mut prices, path: mut models } = scorecards;
         let mut rng = oracles::stream(options.seed, &["smoothing"]);
-        let grid = match options.is_late() {
-            true => excerpt.grid.clone(),
-            false => smooth::smoothed(&excerpt.grid, excerpt.weights, &path[0], &mut rng),
-        };
-        let prices = prices.for_brevity_alone();
-        let mut descent = Descent::new(&grid, &prices, path[0].terms.clone(), options);
-        descent.descend(&[]);
-        let mut models = descent.prune();
+        let smooth = || smooth::smoothed(&excerpt.grid, excerpt.weights, &models[0], &mut rng);
+        let smoothed = (!options.is_late()).then(smooth).flatten();
+        if let Some(grid) = &smoothed {
+            prices = prices.for_brevity_alone();
+            let mut descent = Descent::new(grid, &prices, models[0].terms.clone(), options);
+            descent.descend(&[]);
+            models = descent.prune();
+        }
+        let grid = smoothed.unwrap_or_else(|| excerpt.grid.clone());
         models.retain(|model| options.allows(model.terms.len(), literals(&model.terms)));
         models.reverse();
         Self { excerpt, grid, prices, models }

@@ -20,11 +20,16 @@ const CANDIDATE_NEIGHBOURS: usize = 16;
 const MODEL_SHARE: f64 = 0.3;
 
 /// The real rows, then blends of each with its neighbours, labelled by `model` and a forest.
-/// Together they weigh as much as the real rows did.
-pub(super) fn smoothed(real: &Grid, weights: Mass, model: &Logistic, rng: &mut Rng) -> Grid {
+/// Together they weigh as much as the real rows did. A large table needs none.
+pub(super) fn smoothed(
+    real: &Grid,
+    weights: Mass,
+    model: &Logistic,
+    rng: &mut Rng,
+) -> Option<Grid> {
     let copies = FILLED_ROWS.div_ceil(real.rows()).min(MAX_COPIES);
     if copies == 1 {
-        return real.clone();
+        return None;
     }
     let mut grid = real.with_bins(blends(real, copies, rng));
     let chances = forest::chances(real, weights, &grid, rng);
@@ -39,7 +44,7 @@ pub(super) fn smoothed(real: &Grid, weights: Mass, model: &Logistic, rng: &mut R
             *mass = [1.0 - chance, chance].map(|share| share * (mass[0] + mass[1]));
         }
     }
-    grid
+    Some(grid)
 }
 
 /// The bins of the real rows, and of further copies that take half their fields from a neighbour.

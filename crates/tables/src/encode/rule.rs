@@ -202,8 +202,11 @@ fn settle(cut: &mut f64, mut votes: Vec<(f64, f64)>, window: [f64; 2]) -> bool {
         (true, true) => shortest_between(low, high),
         // Past the outermost row there is no middle to aim for.
         _ if best == start => *cut,
-        (true, false) => low,
-        (false, _) => shortest_between(high - (*cut - high).max(high - high.next_down()), high),
+        (true, false) => shortest_between(low, (low + (low - *cut)).min(f64::MAX)),
+        (false, _) => shortest_between(
+            (high - (*cut - high)).clamp(f64::MIN, high.next_down().max(f64::MIN)),
+            high,
+        ),
     };
     best != start
 }

@@ -11,18 +11,21 @@ const FOLDS: usize = 5;
 /// Folds are tested until they hold this many rows of the rarer class, which puts the standard
 /// error of the estimate under two points.
 const ENOUGH_RARE_ROWS: usize = 400;
+/// The same for a rule without error on its own rows, whose estimate varies much less.
+const ENOUGH_IF_EXACT: usize = 100;
 /// Fewer rows than this give no estimate worth printing.
 const MIN_ROWS: usize = 2 * FOLDS;
 /// From this many rows, they are dealt 64 at a time, so that whole words can be copied.
 const WORDWISE_ROWS: usize = 1 << 16;
 
 /// The rows that each fold holds out. A large table needs only one fold.
-pub(super) fn deal(labels: &Bits, seed: u64) -> Vec<Bits> {
+pub(super) fn deal(labels: &Bits, is_exact: bool, seed: u64) -> Vec<Bits> {
     if labels.len() < MIN_ROWS {
         return Vec::new();
     }
     let rare_rows = classes(labels).into_iter().min().unwrap_or(0).max(1);
-    let count = (FOLDS * ENOUGH_RARE_ROWS).div_ceil(rare_rows).min(FOLDS);
+    let enough = if is_exact { ENOUGH_IF_EXACT } else { ENOUGH_RARE_ROWS };
+    let count = (FOLDS * enough).div_ceil(rare_rows).min(FOLDS);
     let wordwise = labels.len() >= WORDWISE_ROWS;
     let mut order = Vec::from_iter(0..if wordwise { labels.words().len() } else { labels.len() });
     order.shuffle(&mut oracles::stream(seed, &["folds"]));

@@ -102,14 +102,19 @@ fn analyse(
     line.set_message("testing on unseen rows");
     let rule = &trained.rule;
     let model = Model::new(dataset, &rule.conditions, &rule.formula).map_err(Failure::run)?;
+    let columns = rule.columns(&dataset.inputs);
+    let fitted = Confusion::new(&rule.formula.eval_columns(&columns), &dataset.labels);
+    let is_exact = fitted.error() == 0.0;
     let mut judge =
         Judge { test: args.test.as_deref(), reading: args.reading.options(), folds: Vec::new() };
     let unseen = match judge.test {
         Some(path) => Unseen::TestFile(test_confusion(&model, path, &judge.reading)?),
-        None if trainer.is_complete_for(rule) => Unseen::NoSuchRows,
+        None if trainer.is_truth_table() || is_exact && trainer.is_exhaustive() => {
+            Unseen::NoSuchRows
+        }
         None if options.is_late() => Unseen::Unknown,
         None => {
-            judge.folds = folds::deal(&dataset.labels, args.seed);
+            judge.folds = folds::deal(&dataset.labels, is_exact, args.seed);
             let results = folds::run(&judge.folds, |fitted, held| {
                 let trained = train(fitted, &options).ok().filter(|trained| !trained.timed_out)?;
                 Some(trainer.confusion(&trained.rule, held))
@@ -126,7 +131,6 @@ fn analyse(
         line.suspend(|| output::note(format_args!("the time limit ended the {cut_short}")));
     }
 
-    let columns = rule.columns(&dataset.inputs);
     let covers =
         rule.formula.terms().iter().map(|term| Cover::new(&term.eval_columns(&columns), dataset));
     Ok(Findings {
@@ -136,7 +140,7 @@ fn analyse(
         balanced: args.balanced,
         limited: options.max_terms.min(options.max_literals) < usize::MAX,
         covers: covers.collect(),
-        train: Confusion::new(&rule.formula.eval_columns(&columns), &dataset.labels),
+        train: fitted,
         unseen,
         frontier,
         left_out,

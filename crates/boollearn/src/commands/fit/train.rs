@@ -48,15 +48,13 @@ impl<'a> Trainer<'a> {
         Self { dataset, encoding, encoded, columns, labels }
     }
 
-    /// Whether the rows list every combination of the inputs, and `rule` is right on all.
-    pub(super) fn is_complete_for(&self, rule: &Rule) -> bool {
-        let data = self.data(&self.encoding, &self.columns, &self.labels);
-        data.is_truth_table()
-            || self.is_exhaustive() && rule.eval(&self.dataset.inputs) == self.dataset.labels
+    /// Whether the rows list every combination of a few inputs, each with one label.
+    pub(super) fn is_truth_table(&self) -> bool {
+        self.data(&self.encoding, &self.columns, &self.labels).is_truth_table()
     }
 
-    /// One column alone lists its own values, whatever they are.
-    fn is_exhaustive(&self) -> bool {
+    /// Whether the rows list every combination. One column alone lists its own values, whatever they are.
+    pub(super) fn is_exhaustive(&self) -> bool {
         self.dataset.exhaustive && self.encoding.groups().len() > 1
     }
 
