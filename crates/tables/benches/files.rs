@@ -64,7 +64,7 @@ fn best_of_three<T>(work: impl Fn() -> T) -> (T, f64) {
         let start = Instant::now();
         (work(), start.elapsed().as_secs_f64() * 1e3)
     };
-    let earlier = timed().1.min(timed().1);
+    let earlier = (0..2).map(|_| timed().1).fold(f64::INFINITY, f64::min);
     let (result, last) = timed();
     (result, last.min(earlier))
 }

@@ -15,6 +15,8 @@ pub const MAX_ROW_BYTES: usize = 16 << 20;
 pub const MAX_WORKBOOK_BYTES: u64 = 2 << 30;
 /// The most rows that the cubes of a PLA may stand for.
 pub const MAX_PLA_ROWS: usize = 1 << 24;
+/// The most cells in those rows.
+pub const MAX_PLA_CELLS: u64 = 1 << 30;
 /// The largest model file.
 pub const MAX_MODEL_BYTES: usize = 64 << 20;
 /// The most cubes of a model that is exported as a PLA.

@@ -43,6 +43,7 @@ fn faults_and_vast_tables_are_refused() {
         (".i 2\n.o 1\n.type fr\n1- 1\n-1 0\n".into(), &["row 11"]),
         (".i 2\n11 1\n".into(), &["line 2", ".o"]),
         (".mv 3 1 2 2\n".into(), &["line 1", ".mv"]),
+        (format!(".i 100\n.o 1\n.type fr\n{:0<100} 1\n", &dashes[..24]), &["cells"]),
         (".i 4000000000\n".into(), &["columns"]),
         (".i 64\n.o 1\n.e\n".into(), &["2^64", ".type fr"]),
         (format!(".i 64\n.o 1\n.type fr\n{dashes} 1\n"), &["rows"]),

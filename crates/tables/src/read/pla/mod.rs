@@ -5,11 +5,11 @@ mod parse;
 use boolcore::Bits;
 
 use super::blocks::Blocks;
-use super::cells::Cells;
+use super::cells::{Cells, Keep};
 use super::sheet::{Header, Request, Sheet};
 use super::{Finder, Notation};
 use crate::error::{Error, Result, listed, quoted};
-use crate::limits::{self, MAX_PLA_ROWS};
+use crate::limits::{MAX_PLA_CELLS, MAX_PLA_ROWS};
 use parse::Pla;
 
 /// The most inputs of a whole truth table.
@@ -104,19 +104,27 @@ fn listing<'a>(
     if rows > MAX_PLA_ROWS {
         return Err(Error::new(format!("the cubes stand for more than {MAX_PLA_ROWS} rows")));
     }
-    limits::check_size(rows, rows as u64 * inputs as u64 / 8)?;
-    let mut columns = vec![Bits::default(); inputs + 1];
+    if rows as u64 * inputs as u64 > MAX_PLA_CELLS {
+        return Err(Error::new(format!("the cubes stand for more than {MAX_PLA_CELLS} cells")));
+    }
+    let (mut columns, notation) = (vec![Cells::new(Keep::Values); inputs + 1], Notation::default());
     for (cube, value) in cubes {
         let size = 1usize << dashes(cube);
-        let mut period = size;
+        let mut stretch = size;
         let value = if value { b'1' } else { b'0' };
         for (column, &symbol) in columns.iter_mut().zip(cube.iter().chain([&value])) {
-            period >>= usize::from(symbol == b'-');
-            let bit = |row| symbol == b'1' || symbol == b'-' && row & period != 0;
-            (0..size).for_each(|row| column.push(bit(row)));
+            let mut push = |bit: bool, rows| {
+                column.push_copies(["0", "1"][usize::from(bit)], rows, 0, &notation)
+            };
+            if symbol == b'-' {
+                stretch /= 2;
+                (0..size / stretch).for_each(|turn| push(turn % 2 == 1, stretch));
+            } else {
+                push(symbol == b'1', size);
+            }
         }
     }
-    Ok((columns.into_iter().map(|bits| Cells::of_bits(&bits)).collect(), rows))
+    Ok((columns, rows))
 }
 
 /// The rows of a truth table that some cube covers. The first input is the highest bit of a row.
