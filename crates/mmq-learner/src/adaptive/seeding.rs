@@ -29,6 +29,8 @@ impl Learner<'_> {
             return Ok(None);
         }
         if let Some(id) = self.drafts.owner(var) {
+            // The point that was said to be positive is the silenced one.
+            self.drafts.silence(&mut anchor, None);
             self.accuse(id, var, &anchor, positive)?;
             return Ok(None);
         }

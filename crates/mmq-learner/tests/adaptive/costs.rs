@@ -122,3 +122,13 @@ fn the_worst_single_lie_is_cheap() {
         }
     }
 }
+
+/// Lies all around a counterexample make one draft of many one-literal terms. It must be taken
+/// apart even where its false pin fails to turn it off.
+#[test]
+fn a_draft_of_many_terms_is_taken_apart() {
+    for trial in Trial::planted(&shape(120, &[(110, 1)]), 6) {
+        let counts = trial.against(256, Strategy::Near).counts;
+        assert!(counts.membership <= 30 * 256, "seed {}: {counts:?}", trial.seed);
+    }
+}
