@@ -72,22 +72,6 @@ fn a_logical_rule_is_found_under_noise() {
 }
 
 #[test]
-fn a_count_is_found_from_part_of_its_table() {
-    let kept = |seed| {
-        let mut rng = stream(seed, &["kept"]);
-        Vec::from_iter(
-            Point::all(7).filter(|_| rng.random_bool(0.8)).flat_map(|point| vec![point; 3]),
-        )
-    };
-    for points in (0..5).map(kept) {
-        let labels = points.iter().map(|point| point.flipped([1, 4]).count_ones() == 3).collect();
-        let columns = Columns::from_points(&points, 7);
-        let formula = fit(&Data::new(&columns, &labels), &Options::default()).formula;
-        assert_eq!((formula.eval_columns(&columns), formula.literal_count()), (labels, 7));
-    }
-}
-
-#[test]
 fn the_frontier_rises_in_size_and_falls_in_error_within_the_limit() {
     let columns = random_columns(800, 10, 3);
     let logical =

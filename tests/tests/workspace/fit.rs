@@ -183,8 +183,8 @@ fn gaps_and_categories_are_conditions() {
 #[test]
 fn identifiers_are_not_inputs() {
     let sorted = |name: &str, first: usize| {
-        table(&format!("{name},coin,y"), 100, |row, rng| {
-            format!("{},{},{}", first + row, rng.random_range(0..2), u8::from(row >= 40))
+        table(&format!("{name},coin,y"), 100, |row, _| {
+            format!("{},{},{}", first + row, row % 2, u8::from(row >= 40))
         })
     };
     for (name, first) in

@@ -41,3 +41,24 @@ pub(super) fn counted(formula: &KTerm, data: &Data) -> Option<KTerm> {
         |(bit, &var): (usize, &usize)| Term::from(vec![Literal::new(var, negated >> bit & 1 == 0)]);
     KTerm::new(vars.iter().enumerate().map(term).collect(), Outer::Count(values)).ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use boolcore::{Columns, Point};
+
+    use super::*;
+
+    #[test]
+    fn a_list_of_points_becomes_a_count_only_if_it_is_one() {
+        let points = Vec::from_iter(Point::all(6));
+        let columns = Columns::from_points(&points, 6);
+        let mut labels: Bits = points.iter().map(|p| p.flipped([1, 5]).count_ones() == 2).collect();
+        let terms = labels.iter_ones().map(|row| Term::of_point(&points[row])).collect();
+        let listed = KTerm::new(terms, Outer::AnyOf).unwrap();
+
+        let count = counted(&listed, &Data::new(&columns, &labels)).unwrap();
+        assert_eq!((&count.eval_columns(&columns), count.literal_count()), (&labels, 6));
+        labels.flip(0);
+        assert_eq!(counted(&listed, &Data::new(&columns, &labels)), None);
+    }
+}
