@@ -48,6 +48,15 @@ dispatched! {
         any != 0
     }
 
+    /// Adds `a` and `b` to `sum` in each bit position, and returns the carries.
+    pub fn full_add(sum: &mut [u64], a: &[u64], b: &[u64]) -> Vec<u64> {
+        let mut carries = vec![0; sum.len()];
+        for (((sum, carry), a), b) in sum.iter_mut().zip(&mut carries).zip(a).zip(b) {
+            (*sum, *carry) = (*sum ^ a ^ b, a & b | *sum & (a ^ b));
+        }
+        carries
+    }
+
     /// Swaps bit `j` of word `i` with bit `i` of word `j`.
     pub fn transpose(block: &mut [u64; 64]) {
         swap_quadrants::<32>(block, 0x0000_0000_ffff_ffff);

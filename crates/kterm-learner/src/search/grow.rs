@@ -17,6 +17,9 @@ const RETURNED: usize = 3;
 /// Parents share children, so this many times the width are ranked to fill a beam.
 const OVERSAMPLING: usize = 3;
 
+/// The work of ranking the children in one strip.
+const RANKING_WORK: usize = 1000;
+
 /// The shape of a beam search.
 #[derive(Clone, Copy)]
 pub(super) struct Beam {
@@ -30,6 +33,17 @@ pub(super) struct Beam {
 pub(super) struct Node {
     pub(super) term: Term,
     pub(super) rows: Selection,
+}
+
+/// A node of the beam, with what is known of it.
+struct Visited {
+    node: Node,
+    /// Its description length, if it was scored exactly.
+    bits: Option<f64>,
+    /// The gains of its children, if it was scanned.
+    gains: Vec<Gains>,
+    /// The bits of a child's term, less the extra bits of its last literal.
+    child_bits: f32,
 }
 
 /// A parent with one more literal, and its gain net of the term's bits.
@@ -51,22 +65,25 @@ impl View<'_> {
         relaxed.map(|(literal, rows)| Node { term: term.without(literal), rows }).collect()
     }
 
-    /// The best few terms that grow from `parents`, best first.
+    /// The best few terms that grow from `starts`, best first.
     ///
     /// Half of a term often makes an OR or a parity worse. So the beam is ranked mainly by the
     /// free gain, as if g could treat each cell in its own way.
-    pub(super) fn grow(&self, mut parents: Vec<Node>, beam: Beam) -> Vec<Term> {
-        let scored = |node: &Node| (self.bits(&node.term, &node.rows), node.term.clone());
-        let mut found = Vec::from_iter(parents.iter().filter(|n| !n.term.is_empty()).map(scored));
-        let mut seen = FxHashSet::from_iter(parents.iter().map(|node| node.term.clone()));
-        let (mut records, mut idle) = ([f32::MIN; 2], 0);
-        while idle < beam.patience && !self.climber.options.is_late() {
-            parents.retain(|node| node.term.len() < self.room);
+    pub(super) fn grow(&self, starts: Vec<Node>, beam: Beam) -> Vec<Term> {
+        let mut seen = FxHashSet::from_iter(starts.iter().map(|node| node.term.clone()));
+        let work = starts.iter().map(|node| self.scan_work(&node.rows)).sum();
+        let mut level = threads::map_owned(starts, work, |node| self.visit(node, true, true));
+        let (mut found, mut records, mut idle) = (Vec::new(), [f32::MIN; 2], 0);
+        loop {
+            found.extend(level.iter().filter_map(|own| Some((own.bits?, own.node.term.clone()))));
+            if idle == beam.patience || self.climber.options.is_late() {
+                return self.best_shrunk(found);
+            }
             idle += 1;
-            let (rankings, mut next) = (self.children(&parents, beam.width), Vec::new());
+            let (rankings, mut next) = (self.children(&level, beam.width), Vec::new());
             let quotas = [beam.width, beam.width.div_ceil(2)];
             for ((ranking, quota), record) in rankings.into_iter().zip(quotas).zip(&mut records) {
-                let terms = ranking.iter().map(|c| (c, parents[c.parent].term.with(c.literal)));
+                let terms = ranking.iter().map(|c| (c, level[c.parent].node.term.with(c.literal)));
                 let fresh = terms.filter(|(_, term)| seen.insert(term.clone())).take(quota);
                 for (rank, (child, term)) in fresh.enumerate() {
                     if child.gain > *record {
@@ -75,48 +92,53 @@ impl View<'_> {
                     next.push((*child, term, rank < SCORED_PER_LEVEL));
                 }
             }
-            let work =
-                next.iter().map(|(child, ..)| 20 * parents[child.parent].rows.blocks()).sum();
-            parents = threads::map(next.len(), work, |index| {
-                let (child, term, _) = &next[index];
-                let rows = self.narrow(&parents[child.parent].rows, child.literal);
-                Node { term: term.clone(), rows }
+            let goes_on = idle < beam.patience;
+            next.retain(|&(_, _, is_scored)| goes_on || is_scored);
+            let rows_of = |child: &Child| &level[child.parent].node.rows;
+            let work = next.iter().map(|(child, ..)| self.scan_work(rows_of(child))).sum();
+            level = threads::map_owned(next, work, |(child, term, is_scored)| {
+                let rows = self.narrow(rows_of(&child), child.literal);
+                self.visit(Node { term, rows }, is_scored, goes_on)
             });
-            found.extend(
-                parents.iter().zip(&next).filter(|(_, next)| next.2).map(|(n, _)| scored(n)),
-            );
         }
-        let by_bits = |a: &(f64, Term), b: &(f64, Term)| a.0.total_cmp(&b.0);
-        found.sort_by(by_bits);
-        let mut shrunk: Vec<(f64, Term)> = Vec::new();
-        for (bits, term) in found.into_iter().take(RETURNED) {
-            // A better term with literals added would only shrink back to it.
-            if !shrunk.iter().any(|(_, better)| term.contains_all(better)) {
-                shrunk.push(self.shrink(bits, term));
-            }
-        }
-        shrunk.sort_by(by_bits);
-        shrunk.dedup_by(|a, b| a.1 == b.1);
-        shrunk.into_iter().map(|(_, term)| term).collect()
+    }
+
+    fn visit(&self, node: Node, is_scored: bool, is_scanned: bool) -> Visited {
+        let bits = (is_scored && !node.term.is_empty()).then(|| self.bits(&node.term, &node.rows));
+        let has_children = is_scanned && node.term.len() < self.room;
+        let gains = if has_children { self.scan(&node.rows) } else { Vec::new() };
+        let (stage, len) = (self.climber.stage, node.term.len());
+        let one_more = stage.length_bits(len + 1) - stage.length_bits(len);
+        Visited { child_bits: (stage.term_bits(&node.term) + one_more) as f32, node, bits, gains }
     }
 
     /// The best children by free gain and by tied gain, best first.
-    fn children(&self, parents: &[Node], width: usize) -> [Vec<Child>; 2] {
-        let stage = self.climber.stage;
-        let work = parents.iter().map(|parent| self.scan_work(&parent.rows)).sum();
-        let scans = threads::map(parents.len(), work, |parent| self.scan(&parents[parent].rows));
-        let child_bits = |parent: &Node| {
-            let len = parent.term.len();
-            (stage.term_bits(&parent.term) - stage.length_bits(len) + stage.length_bits(len + 1))
-                as f32
-        };
-        let bits = Vec::from_iter(parents.iter().map(child_bits));
-        let count = OVERSAMPLING * width;
-        let tied_count = if self.climber.head == Head::Table { 0 } else { count };
-        [
-            best_children(&scans, &bits, count, |gains| gains.free.as_flattened()),
-            best_children(&scans, &bits, tied_count, |gains| gains.tied.as_flattened()),
-        ]
+    fn children(&self, parents: &[Visited], width: usize) -> Vec<Vec<Child>> {
+        let rankings = if self.climber.head == Head::Table { 1 } else { 2 };
+        let work = parents.len() * self.strips() * RANKING_WORK;
+        threads::map(rankings, work, |ranking| {
+            best_children(parents, OVERSAMPLING * width, |gains| {
+                [&gains.free, &gains.tied][ranking].as_flattened()
+            })
+        })
+    }
+
+    /// The best few terms, each less the literals that it is better without.
+    fn best_shrunk(&self, mut found: Vec<(f64, Term)>) -> Vec<Term> {
+        let by_bits = |a: &(f64, Term), b: &(f64, Term)| a.0.total_cmp(&b.0);
+        found.sort_by(by_bits);
+        let mut best: Vec<(f64, Term)> = Vec::new();
+        for (bits, term) in found.into_iter().take(RETURNED) {
+            // A better term with literals added would only shrink back to it.
+            if !best.iter().any(|(_, better)| term.contains_all(better)) {
+                best.push((bits, term));
+            }
+        }
+        let work = best.iter().map(|(_, term)| self.relaxation_work(term)).sum();
+        let mut shrunk = threads::map_owned(best, work, |(bits, term)| self.shrink(bits, term));
+        shrunk.sort_by(by_bits);
+        shrunk.dedup_by(|a, b| a.1 == b.1);
+        shrunk.into_iter().map(|(_, term)| term).collect()
     }
 
     /// Removes literals while that shortens the description.
@@ -133,19 +155,15 @@ impl View<'_> {
     }
 }
 
-/// The `count` children of highest gain less their `bits`, best first.
+/// The `count` children of highest net gain, best first.
 fn best_children(
-    scans: &[Vec<Gains>],
-    bits: &[f32],
+    parents: &[Visited],
     count: usize,
     ranking: impl Fn(&Gains) -> &[f32],
 ) -> Vec<Child> {
-    if count == 0 {
-        return Vec::new();
-    }
     // The best of each lane are distinct children, so they give a bar that few others pass.
     let mut tops = [f32::MIN; 2 * STRIP];
-    for (scan, bits) in scans.iter().zip(bits) {
+    for Visited { gains: scan, child_bits: bits, .. } in parents {
         for gains in scan {
             for (top, gain) in tops.iter_mut().zip(ranking(gains)) {
                 *top = if gain - bits > *top { gain - bits } else { *top };
@@ -159,7 +177,7 @@ fn best_children(
     };
     let mut best = Best::new(count, bar.next_down());
     for lane in (0..tops.len()).filter(|&lane| tops[lane] >= bar) {
-        for (parent, (scan, bits)) in scans.iter().zip(bits).enumerate() {
+        for (parent, Visited { gains: scan, child_bits: bits, .. }) in parents.iter().enumerate() {
             for (strip, gains) in scan.iter().enumerate() {
                 best.offer(ranking(gains)[lane] - bits, (parent, strip, lane));
             }

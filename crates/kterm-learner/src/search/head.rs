@@ -75,7 +75,7 @@ impl Head {
             _ => owned.iter().map(Vec::as_slice).collect(),
         };
         if self == Self::Count {
-            passes *= 2 * digits.len();
+            passes *= 3;
         }
         passes + split(&digits, 0, rows, &mut vec![0; rows.len() * digits.len()], visit)
     }
@@ -111,20 +111,18 @@ impl Head {
     }
 }
 
-/// Adds up the covers with a ripple-carry adder, 64 rows at a time.
-fn count_digits(covers: &[&[u64]], words: usize) -> Vec<Vec<u64>> {
-    let (mut digits, mut carry) = (Vec::<Vec<u64>>::new(), vec![0; words]);
-    for cover in covers {
-        carry.copy_from_slice(cover);
-        for digit in &mut digits {
-            for (digit, carry) in digit.iter_mut().zip(&mut carry) {
-                (*digit, *carry) = (*digit ^ *carry, *digit & *carry);
-            }
-        }
-        if kernels::count_ones(&carry) > 0 {
-            digits.push(carry.clone());
-        }
+/// Adds up sets of rows, 64 rows at a time. The carries of each digit add up to the next ones.
+fn count_digits(sets: &[&[u64]], words: usize) -> Vec<Vec<u64>> {
+    if sets.is_empty() {
+        return Vec::new();
     }
+    let (mut digit, zeros) = (vec![0; words], vec![0; words]);
+    let add =
+        |pair: &[&[u64]]| kernels::full_add(&mut digit, pair[0], pair.get(1).unwrap_or(&&*zeros));
+    let carries =
+        Vec::from_iter(sets.chunks(2).map(add).filter(|c| c.iter().any(|&word| word != 0)));
+    let mut digits = count_digits(&Vec::from_iter(carries.iter().map(Vec::as_slice)), words);
+    digits.insert(0, digit);
     digits
 }
 

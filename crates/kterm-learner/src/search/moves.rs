@@ -4,7 +4,7 @@ use boolcore::{Literal, Term};
 use oracles::Rng;
 use rand::RngExt;
 
-use super::climber::{Candidate, Climber, Part, replaced, with, without};
+use super::climber::{CALL_WORK, Candidate, Climber, Part, replaced, with, without};
 use super::grow::Beam;
 use super::view::View;
 use super::{Head, threads};
@@ -64,27 +64,49 @@ impl Climber<'_> {
 
     fn drop_terms(&self, now: &mut Candidate) -> bool {
         let mut moved = false;
-        for index in (0..now.parts.len()).rev() {
-            moved |= self.try_move(now, without(&now.parts, index));
+        for index in
+            self.promising(now, |trial, index| self.try_drop(trial, index)).into_iter().rev()
+        {
+            moved |= self.try_drop(now, index);
         }
         moved
     }
 
+    fn try_drop(&self, now: &mut Candidate, index: usize) -> bool {
+        self.try_move(now, without(&now.parts, index))
+    }
+
     /// Tries the rewrites of each pair of terms.
     fn rewrite(&self, now: &mut Candidate) -> bool {
-        let (mut moved, mut first) = (false, 0);
-        while first < now.parts.len() && !self.options.is_late() {
-            let old = now.parts.clone();
-            let others = (0..old.len()).filter(|&second| second != first);
-            let mut rewrites = others.flat_map(|second| self.rewrites(&old, first, second));
-            self.spend(300 * old.len());
-            if rewrites.any(|parts| self.try_move(now, parts)) {
-                moved = true;
-            } else {
-                first += 1;
-            }
+        let (old, mut moved) = (now.clone(), false);
+        for index in self.promising(now, |trial, index| self.try_rewrites(trial, index)) {
+            // Earlier rewrites may have moved this term, or used it up.
+            let present = now.parts.iter().position(|part| part.term == old.parts[index].term);
+            moved |= present.is_some_and(|index| self.try_rewrites(now, index));
         }
         moved
+    }
+
+    fn try_rewrites(&self, now: &mut Candidate, first: usize) -> bool {
+        let old = now.parts.clone();
+        let others = (0..old.len()).filter(|&second| second != first);
+        self.spend(CALL_WORK * old.len());
+        others
+            .flat_map(|second| self.rewrites(&old, first, second))
+            .any(|parts| self.try_move(now, parts))
+    }
+
+    /// The terms at which a move succeeds. Most fail, so they can be tried side by side.
+    fn promising(
+        &self,
+        now: &Candidate,
+        try_at: impl Fn(&mut Candidate, usize) -> bool + Sync,
+    ) -> Vec<usize> {
+        let terms = now.parts.len();
+        let succeeds = threads::map(terms, terms * self.pass_work(4 * terms), |index| {
+            !self.options.is_late() && try_at(&mut now.clone(), index)
+        });
+        (0..terms).filter(|&index| succeeds[index]).collect()
     }
 
     /// Replaces two terms by their conjunction, their common part or their resolvent, or

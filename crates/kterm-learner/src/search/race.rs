@@ -82,7 +82,7 @@ impl<'a> Race<'a> {
 
     fn share(&mut self, parts: &[Part]) {
         let work = self.leader().climber.pass_work(8 * parts.len());
-        threads::for_each(&mut self.runners, work, |runner| runner.offer(parts));
+        threads::map_owned(self.runners.iter_mut().collect(), work, |runner| runner.offer(parts));
     }
 
     /// Runs until the search settles, or all stages together have done `budget` work.
@@ -125,8 +125,8 @@ impl<'a> Race<'a> {
         let before = Vec::from_iter(due.iter().map(|&index| self.runners[index].best.bits));
         let work = due.iter().map(|&index| self.runners[index].step_work as usize).sum();
         let runners = self.runners.iter_mut().enumerate();
-        let mut stepping = Vec::from_iter(runners.filter(|(index, _)| due.contains(index)));
-        threads::for_each(&mut stepping, work, |(_, runner)| runner.step(allowance));
+        let stepping = Vec::from_iter(runners.filter(|(index, _)| due.contains(index)));
+        threads::map_owned(stepping, work, |(_, runner)| runner.step(allowance));
         for (index, bits) in due.into_iter().zip(before) {
             if self.runners[index].best.bits < bits {
                 self.share(&self.runners[index].best.parts.clone());
@@ -153,8 +153,10 @@ impl<'a> Race<'a> {
             let is_allowed = !parts.is_empty() && runner.climber.allows(parts);
             is_allowed.then(|| (runner.climber.head, runner.climber.adopt(parts.to_vec())))
         };
-        let best =
-            self.runners.iter().filter_map(start).min_by(|a, b| a.1.bits.total_cmp(&b.1.bits));
+        let starts = threads::map(self.runners.len(), leader.step_work as usize, |i| {
+            start(&self.runners[i])
+        });
+        let best = starts.into_iter().flatten().min_by(|a, b| a.1.bits.total_cmp(&b.1.bits));
         let is_new =
             |new: &(Head, Candidate)| new.0 != head || (new.1.bits - bits).abs() > TOLERANCE;
         if let Some((head, start)) = best.filter(is_new) {

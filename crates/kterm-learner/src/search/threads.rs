@@ -24,12 +24,16 @@ pub(super) fn map<T: Send>(count: usize, work: usize, each: impl Fn(usize) -> T 
     }
 }
 
-/// Changes each item, where `work` is an estimate for all of them together.
-pub(super) fn for_each<T: Send>(items: &mut [T], work: usize, each: impl Fn(&mut T) + Sync) {
+/// Maps the items, where `work` is an estimate for all of them together.
+pub(super) fn map_owned<T: Send, U: Send>(
+    items: Vec<T>,
+    work: usize,
+    each: impl Fn(T) -> U + Sync,
+) -> Vec<U> {
     if items.len() > 1 && is_shared(work) {
-        items.par_iter_mut().for_each(&each);
+        items.into_par_iter().map(&each).collect()
     } else {
-        items.iter_mut().for_each(each);
+        items.into_iter().map(each).collect()
     }
 }
 

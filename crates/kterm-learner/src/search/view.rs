@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use boolcore::kernels::{Gains, Scan, ScanCell, Selection, Tiles};
 use boolcore::{Bits, Literal, Term};
 
-use super::Head;
 use super::climber::{CALL_WORK, Climber, Part};
 use super::code::Tally;
 use super::stage::TILE_WORK;
+use super::{Head, threads};
 
 /// The work of counting one strip of one block.
 const COUNT_WORK: usize = 14;
@@ -74,14 +74,16 @@ impl<'a> View<'a> {
         {
             return;
         }
-        let (mut rows, mut all, mut spans) = (Vec::new(), Selection::default(), Vec::new());
-        for run in runs {
-            let start = rows.len();
+        let rows = threads::map(runs.len(), packed * TILE_WORK, |run| {
+            let mut rows = Vec::with_capacity(self.all.count(run));
             self.all.rows(run).for_each(|row| rows.push(row as u32));
-            all.push(spans.len(), Bits::ones(rows.len() - start).words());
-            spans.extend((start..rows.len()).step_by(64).map(|at| at..rows.len().min(at + 64)));
+            rows
+        });
+        let (mut all, mut blocks) = (Selection::default(), Vec::new());
+        for rows in &rows {
+            all.push(blocks.len(), Bits::ones(rows.len()).words());
+            blocks.extend(rows.chunks(64));
         }
-        let blocks = Vec::from_iter(spans.into_iter().map(|span| &rows[span]));
         (self.tiles, self.all) = (Cow::Owned(self.climber.stage.regrouped(&blocks)), all);
         self.climber.spend(work);
     }
@@ -105,21 +107,26 @@ impl<'a> View<'a> {
 
     /// For each literal of `term`, the rows on which all of its other literals hold.
     pub(super) fn relaxations(&self, term: &Term) -> Vec<Selection> {
-        let mut relaxed = Vec::new();
-        self.relax(&self.all, term.literals(), &mut relaxed);
-        relaxed
+        self.relax(&self.all, term.literals())
     }
 
-    fn relax(&self, rows: &Selection, literals: &[Literal], relaxed: &mut Vec<Selection>) {
+    /// The work of [`relaxations`](Self::relaxations).
+    pub(super) fn relaxation_work(&self, term: &Term) -> usize {
+        2 * term.len() * NARROW_WORK * self.all.blocks()
+    }
+
+    fn relax(&self, rows: &Selection, literals: &[Literal]) -> Vec<Selection> {
         let (low, high) = literals.split_at(literals.len() / 2);
         if low.is_empty() {
-            return relaxed.extend(high.iter().map(|_| rows.clone()));
+            return vec![rows.clone(); high.len()];
         }
-        for (open, fixed) in [(low, high), (high, low)] {
+        let halves = threads::map(2, 4 * NARROW_WORK * rows.blocks(), |half| {
+            let (open, fixed) = [(low, high), (high, low)][half];
             let first = self.narrow(rows, fixed[0]);
             let rows = fixed[1..].iter().fold(first, |rows, &literal| self.narrow(&rows, literal));
-            self.relax(&rows, open, relaxed);
-        }
+            self.relax(&rows, open)
+        });
+        halves.into_iter().flatten().collect()
     }
 
     /// The description length with `term`, which holds on `rows`, up to a constant.
