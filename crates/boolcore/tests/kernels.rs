@@ -112,3 +112,10 @@ fn and_into_says_whether_anything_is_left() {
     assert!(!kernels::and_into(&mut out, &[0b100, 2], &[0b011, 5], 0));
     assert_eq!(out, [0, 0]);
 }
+
+#[test]
+fn a_full_adder_adds_three_bits() {
+    let mut sum = [0b1111_0000];
+    assert_eq!(kernels::full_add(&mut sum, &[0b1100_1100], &[0b1010_1010]), [0b1110_1000]);
+    assert_eq!(sum, [0b1001_0110]);
+}

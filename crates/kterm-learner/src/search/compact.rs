@@ -42,6 +42,7 @@ impl Climber<'_> {
         let starts = (0..terms).map(|index| climber.score(without(&old.parts, index)));
         let start = starts.min_by(|a, b| a.bits.total_cmp(&b.bits))?;
         let mut runner = Runner::new(climber, start, stream(fewer.seed, &["compact"]));
+        runner.guide = Some(old.parts.clone());
         let is_good = |new: &Candidate| {
             let saved = terms - new.parts.len();
             let is_short = new.literals() <= old.literals() + LITERALS_PER_TERM * saved;

@@ -10,6 +10,9 @@ const PETTY_WORK: u64 = 5_000_000;
 /// The work up to which a persistent runner goes on.
 const PERSISTENT_WORK: u64 = 8 * PETTY_WORK;
 
+/// A formula that may not grow has many more local optima, so it gets this many times the stalls.
+const STALLS_AT_LIMIT: usize = 3;
+
 /// A formula may have learned the rows by heart unless it shortens them this many times.
 const TRUSTED_COMPRESSION: f64 = 4.0;
 
@@ -59,6 +62,8 @@ impl<'r, 'a> Pace<'r, 'a> {
             (Prospect::ShorterForm, most / 4)
         } else if best.parts.is_empty() && stage.rows() >= ROWS_TO_TELL_NOISE {
             (Prospect::FirstTerm, most.min(DOUBLINGS_WHEN_LOST + 2))
+        } else if best.parts.len() == leader.climber.options.max_terms {
+            (Prospect::MoreTerms, most.saturating_mul(STALLS_AT_LIMIT))
         } else {
             (Prospect::MoreTerms, most)
         };

@@ -147,7 +147,7 @@ impl<'a> Race<'a> {
     fn rebuild(&mut self, left: u64) {
         let leader = self.leader();
         let (bits, head) = (leader.best.bits, leader.climber.head);
-        let parts = leader.climber.parts(&leader.climber.rebuild(&leader.best.parts));
+        let parts = leader.climber.parts(&leader.climber.rebuild(&leader.best.parts, 2));
         let start = |runner: &Runner| {
             let parts = &parts[..parts.len().min(runner.climber.max_terms())];
             let is_allowed = !parts.is_empty() && runner.climber.allows(parts);

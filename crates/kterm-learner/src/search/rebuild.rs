@@ -8,7 +8,11 @@ use std::cmp::Reverse;
 
 use boolcore::{Literal, Term, kernels};
 
-use super::climber::{Climber, Part, covers};
+use oracles::Rng;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::climber::{Candidate, Climber, Part, covers};
 use super::{outer, threads};
 
 /// Fewer rows than this have literals in common by chance.
@@ -18,8 +22,8 @@ const FEWEST_SENSITIVE: usize = 8;
 const TOLERATED_ONE_IN: usize = 10;
 
 impl Climber<'_> {
-    /// The terms that two columns or more vote for, most votes first.
-    pub(super) fn rebuild(&self, parts: &[Part]) -> Vec<Term> {
+    /// The terms that `fewest_votes` columns or more vote for, most votes first.
+    pub(super) fn rebuild(&self, parts: &[Part], fewest_votes: usize) -> Vec<Term> {
         let before = self.work();
         let values = outer::by_neighbours(self.head, &self.tallies(parts));
         let predict = |parts: &[Part]| self.head.predict(&covers(parts), &self.stage.all, &values);
@@ -44,9 +48,21 @@ impl Climber<'_> {
                 None => votes.push((1, term)),
             }
         }
-        votes.retain(|vote| vote.0 >= 2);
+        votes.retain(|vote| vote.0 >= fewest_votes);
         votes.sort_by_key(|vote| Reverse(vote.0));
         votes.into_iter().map(|vote| vote.1).collect()
+    }
+
+    /// A fresh start from a random choice of the terms in `pool`.
+    pub(super) fn draw_from(&self, pool: &[Term], most: usize, rng: &mut Rng) -> Candidate {
+        let count = rng.random_range(most.div_ceil(2)..=most);
+        let mut parts = Vec::new();
+        for term in pool.sample(rng, count) {
+            if term.len() <= self.room(&parts) {
+                parts.push(self.part(term.clone()));
+            }
+        }
+        self.score(parts)
     }
 
     /// The terms with each literal on `var` negated.

@@ -18,6 +18,9 @@ const DOUBLINGS_IN_NOISE: usize = 3;
 /// On fewer rows, any errors look like noise.
 pub(super) const ROWS_TO_TELL_NOISE: usize = 2048;
 
+/// So few errors cannot pay for another term.
+const NEGLIGIBLE_ERRORS: usize = 5;
+
 /// One error for this many rows of the smaller class is not worth a long search.
 const NEGLIGIBLE_ONE_IN: usize = 2000;
 
@@ -35,12 +38,24 @@ pub(super) struct Runner<'a> {
     /// The bits of each local optimum met, which identify it, and the widest beam that it withstood.
     optima: Vec<(f64, usize)>,
     rng: Rng,
+    /// Terms that compute the labels better than its own can, for restarts to rebuild from.
+    pub(super) guide: Option<Vec<Part>>,
 }
 
 impl<'a> Runner<'a> {
     pub(super) fn new(climber: Climber<'a>, now: Candidate, rng: Rng) -> Self {
         let best = now.clone();
-        Self { climber, best, stalls: 0, step_work: 0, now, polished: 0, optima: Vec::new(), rng }
+        Self {
+            climber,
+            best,
+            stalls: 0,
+            step_work: 0,
+            now,
+            polished: 0,
+            optima: Vec::new(),
+            rng,
+            guide: None,
+        }
     }
 
     /// Whether its best formula explains little.
@@ -51,8 +66,10 @@ impl<'a> Runner<'a> {
     /// Whether its best formula has hardly any errors, or only errors that look like noise.
     pub(super) fn is_explained(&self) -> bool {
         let total = self.climber.stage.total;
-        self.best.errors <= total.errors() / NEGLIGIBLE_ONE_IN
-            || self.best.has_even_noise && !self.is_lost() && total.rows() >= ROWS_TO_TELL_NOISE
+        let is_noise = self.best.has_even_noise && !self.is_lost()
+            || self.best.errors <= NEGLIGIBLE_ERRORS.max(total.errors() / NEGLIGIBLE_ONE_IN);
+        self.best.errors == 0
+            || is_noise && total.rows() >= ROWS_TO_TELL_NOISE && self.best.errors < total.errors()
     }
 
     /// Restarts from these terms, if they beat its best.
@@ -72,7 +89,7 @@ impl<'a> Runner<'a> {
         if !self.descend(allowance) {
             self.stalls += 1;
             if self.stalls > 1 {
-                (self.now, self.polished) = (self.climber.kick(&self.best, &mut self.rng), 0);
+                (self.now, self.polished) = (self.restart(), 0);
             }
         }
         if self.now.beats(&self.best) {
@@ -89,6 +106,18 @@ impl<'a> Runner<'a> {
             terms = ?self.now.terms(),
             "step"
         );
+    }
+
+    /// Where to go on after a stall.
+    fn restart(&mut self) -> Candidate {
+        let (climber, terms) = (&self.climber, self.best.parts.len());
+        // A table that may not grow cannot pass through longer forms, so it needs larger jumps.
+        let is_full = climber.head == Head::Table && terms == climber.options.max_terms;
+        if is_full && self.stalls.is_multiple_of(2) {
+            let pool = climber.rebuild(self.guide.as_ref().unwrap_or(&self.best.parts), 1);
+            return climber.draw_from(&pool, terms, &mut self.rng);
+        }
+        climber.kick(&self.best, &mut self.rng)
     }
 
     /// The width of the beam that adds a term.

@@ -36,6 +36,13 @@ fn a_majority() {
 }
 
 #[test]
+fn a_table_of_terms_that_share_columns() {
+    let terms = ["!x1 & !x2 & x3", "!x4 & !x5 & !x6", "!x4 & !x7 & !x6", "x8 & !x1 & !x2 & !x6"];
+    let target = Formula::xor(terms.map(formula));
+    assert_finds(&target, 4, &Table::uniform(&target, 30, 6000, &mut rng(1)));
+}
+
+#[test]
 fn a_table_under_noise() {
     assert_learns(Shape::new(100, [2, 2, 3, 2], OuterKind::Random), 30_000, 0.15);
 }
