@@ -274,3 +274,16 @@ fn the_budget_counts_both_classes_and_every_way_to_draw() {
     assert!(oracle.example(true).is_ok());
     assert_eq!((oracle.example(false), oracle.count()), (Err(Error::BudgetSpent), 111));
 }
+
+#[test]
+fn an_error_of_exactly_epsilon_is_not_under_it() {
+    let x = |var| Term::from(vec![Literal::new(var, true)]);
+    let uniform = Product::uniform(12);
+    let f = KTerm::new(vec![x(0)], Outer::Odd).unwrap();
+    let examples = Examples::new(&f, &uniform, stream(1, &[])).unwrap();
+    for extra in 1..12 {
+        let spoiled = (0..=extra).map(|var| Literal::new(var, true)).collect();
+        let h = KTerm::new(vec![x(0), spoiled], Outer::Odd).unwrap();
+        assert_eq!(examples.errors(&h).unwrap().worst(), 1.0 / f64::from(1 << extra));
+    }
+}

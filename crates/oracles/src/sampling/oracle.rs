@@ -25,8 +25,8 @@ pub struct ClassErrors {
     pub positive: f64,
     /// D⁻(h − f): the share of the negative examples that h affirms.
     pub negative: f64,
-    /// Whether these are sums over all points. If not, they are estimates from 2^18 examples of
-    /// each class, or from 2^12 of a class that takes over 32 tries an example.
+    /// Whether these are sums over all points, to 12 digits. If not, they are estimates from 2^18
+    /// examples of each class, or from 2^12 of a class that takes over 32 tries an example.
     pub exact: bool,
 }
 
@@ -35,6 +35,11 @@ impl ClassErrors {
     pub fn worst(&self) -> f64 {
         self.positive.max(self.negative)
     }
+}
+
+/// Drops the digits that logarithms blur, so that an error of exactly ε is not taken for less.
+fn rounded(chance: f64) -> f64 {
+    format!("{chance:.11e}").parse().expect("a float's text is a float")
 }
 
 /// Where the examples of one class come from.
@@ -110,7 +115,9 @@ impl<'a> Examples<'a> {
     pub fn errors(&self, hypothesis: &KTerm) -> Result<ClassErrors> {
         let joint = Diagram::new(self.distribution, [self.target, hypothesis], MAX_ERROR_NODES)?;
         let error = |label: bool| match &joint {
-            Some(joint) => Ok(joint.ln_chance(|[_, h]| h != label, |[f, _]| f == label).exp()),
+            Some(joint) => {
+                Ok(rounded(joint.ln_chance(|[_, h]| h != label, |[f, _]| f == label).exp()))
+            }
             None => self.estimate(hypothesis, label),
         };
         Ok(ClassErrors { positive: error(true)?, negative: error(false)?, exact: joint.is_some() })
