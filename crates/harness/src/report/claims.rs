@@ -4,7 +4,7 @@ use super::document::{Block, Finding, Section, Table};
 use super::format::{NONE, count, counted, number, percent, with_interval};
 use crate::claim::{Bound, Statement};
 use crate::plan::Study;
-use crate::record::Measure;
+use crate::record::{Ending, Measure};
 use crate::results::Trials;
 use crate::statistics::Estimate;
 
@@ -34,6 +34,8 @@ struct Measured<'a> {
     statement: &'a Statement,
     /// The trials in which the claim's condition held.
     trials: usize,
+    /// Whether some trial erred or panicked. The others are then no fair sample.
+    broken: bool,
     estimate: Option<Estimate>,
 }
 
@@ -50,7 +52,9 @@ impl<'a> Measured<'a> {
                 LEVEL,
             )
         };
-        Self { statement, trials: values.len(), estimate }
+        let sound = |ending: &Ending| matches!(ending, Ending::Measured | Ending::Inapplicable);
+        let broken = !trials.endings.iter().flatten().all(sound);
+        Self { statement, trials: values.len(), broken, estimate }
     }
 
     fn verdict(&self) -> Verdict {
@@ -61,6 +65,7 @@ impl<'a> Measured<'a> {
         };
         match self.estimate {
             _ if !self.statement.is_mean && least <= 0.0 && most >= 1.0 => Verdict::Vacuous,
+            _ if self.broken => Verdict::Untested,
             Some(Estimate { low, high, .. }) if low > most || high < least => Verdict::Failed,
             Some(Estimate { low, high, .. }) if (high - low).is_finite() && least <= most => {
                 Verdict::Held
@@ -103,7 +108,8 @@ impl<'a> Claims<'a> {
     pub(super) fn table(&self) -> Table {
         let caption = "A claim fails if its whole 99% interval is on the wrong side of the bound, \
                        and otherwise holds. A bound that every probability meets is vacuous. \
-                       Trials count only if the claim's condition held.";
+                       Trials count only if the claim's condition held, and one that ends in an \
+                       error leaves it untested.";
         let mut table = Table::new(
             caption,
             ["claim", "verdict"],

@@ -1,5 +1,8 @@
 use std::fs;
 
+use harness::{Bound, Claim, Experiment, Registry, Shard};
+use rand::RngExt;
+
 use crate::toys::{EXACT, finished, read, rows};
 
 #[test]
@@ -71,4 +74,18 @@ fn a_plot_has_named_axes_a_band_and_the_bound() {
     }
     assert!(read(&directory, "report.html").contains(&plot));
     assert!(read(&directory, "report.md").contains("(plots/01-lies-membership-queries.svg)"));
+}
+
+#[test]
+fn a_claim_does_not_hold_on_the_trials_that_did_not_err() {
+    let registry = Registry::default().claims(|| {
+        vec![Claim::rate("survivor", Bound::AtLeast(0.9), |rng| match rng.random() {
+            true => Ok(Some(true)),
+            false => Err(oracles::Error::TooManyLies { bound: 0 }),
+        })]
+    });
+    let (experiment, directory) =
+        (Experiment::from_spec("[[claims]]", &registry).unwrap(), tempfile::tempdir().unwrap());
+    experiment.start(directory.path(), Shard::WHOLE).unwrap().finish(|| ()).unwrap();
+    assert!(harness::report(directory.path()).unwrap().summary.contains("survivor  untested"));
 }
