@@ -22,7 +22,7 @@ const MAX_LEARNERS: usize = 12;
 pub(super) struct Figures {
     /// For exact learners, and for PAC learners.
     styles: [HashMap<String, Style>; 2],
-    drawn: usize,
+    numbered: usize,
 }
 
 /// The cells that one figure shows.
@@ -67,7 +67,10 @@ impl Figures {
 
     fn figure(&mut self, slice: &Slice, context: &str) -> Option<Figure> {
         let Analysis { study, learners, .. } = slice.analysis;
-        let number = self.drawn + 1;
+        // A figure with nothing to show yet keeps its number, so that a later report replaces every
+        // plot file of a partial one.
+        self.numbered += 1;
+        let number = self.numbered;
         let (symbol, x_title) = axis_names(&study.axes[slice.axis]);
         let some_failed =
             slice.groups.iter().flatten().any(|group| group.successes() < group.finished());
@@ -108,7 +111,7 @@ impl Figures {
             panels.extend(plot.svg().map(|svg| Panel { file, description: plot.description, svg }));
         }
         panels.first()?;
-        self.drawn = number;
+
         let mut caption = format!(
             "Figure {number}. Cost against {symbol}{context}: medians of the trials that \
              succeeded, within their 10% and 90% quantiles."

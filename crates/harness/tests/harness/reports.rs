@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
 use std::fs;
 
 use harness::{Bound, Claim, Experiment, Registry, Shard};
 use rand::RngExt;
+use tempfile::TempDir;
 
-use crate::toys::{EXACT, finished, read, rows};
+use crate::toys::{EXACT, finished, read, rows, run_in};
 
 #[test]
 fn a_users_text_stays_text() {
@@ -88,4 +90,20 @@ fn a_claim_does_not_hold_on_the_trials_that_did_not_err() {
         (Experiment::from_spec("[[claims]]", &registry).unwrap(), tempfile::tempdir().unwrap());
     experiment.start(directory.path(), Shard::WHOLE).unwrap().finish(|| ()).unwrap();
     assert!(harness::report(directory.path()).unwrap().summary.contains("survivor  untested"));
+}
+
+#[test]
+fn a_partial_report_leaves_no_stale_plot() {
+    let study = "[[exact]]\nlearners = 'toy'\nvars = 4\nterms = 1\nterm_size = 2\n";
+    let spec = format!("trials = 1\n{study}{study}");
+    let plots = |directory: &TempDir| -> BTreeSet<_> {
+        let entries = fs::read_dir(directory.path().join("plots")).unwrap();
+        entries.map(|entry| entry.unwrap().file_name()).collect()
+    };
+    let in_parts = tempfile::tempdir().unwrap();
+    for shard in ["1/2", "0/2"] {
+        run_in(in_parts.path(), &spec, shard.parse().unwrap()).unwrap();
+        harness::report(in_parts.path()).unwrap();
+    }
+    assert_eq!(plots(&in_parts), plots(&finished(&spec)));
 }
