@@ -4,19 +4,23 @@ use super::analysis::{Analysis, Group, Pairs, heading, show};
 use super::document::{Block, Section, Table};
 use super::figures::Figures;
 use super::format::{NONE, axis_names, count, counted, number, percent, with_interval};
-use crate::plan::Kind;
+use crate::plan::{Kind, distinct};
 use crate::statistics::Estimate;
 
 /// The most rows of a table. `trials.csv` has everything.
 pub(super) const MAX_ROWS: usize = 300;
 /// Up to this many learners, each is compared with each; past it, each with the first.
 const MAX_ALL_PAIRS: usize = 6;
+/// The most learners that get a table of their own figures.
+const MAX_OWN_TABLES: usize = 6;
 
 pub(super) fn section(analysis: &Analysis, figures: &mut Figures) -> Section {
     let mut blocks = vec![Block::Text(setup(analysis))];
     blocks.extend(figures.of(analysis).into_iter().map(Block::Figure));
-    let tables = [comparisons(analysis), cells(analysis)];
-    blocks.extend(tables.into_iter().filter(|table| !table.rows.is_empty()).map(Block::Table));
+    let own = analysis.learners.iter().take(MAX_OWN_TABLES);
+    let own = own.filter_map(|(learner, cells)| own_figures(analysis, learner, cells));
+    let tables = [comparisons(analysis), cells(analysis)].into_iter().chain(own);
+    blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
     Section { title: analysis.study.name.clone(), blocks }
 }
 
@@ -98,4 +102,24 @@ fn cells(analysis: &Analysis) -> Table {
         table.rows.push(row);
     }
     Table { folded: table.rows.len() > 8, ..table.compact() }
+}
+
+/// The figures that a learner reports itself, such as its work beside a paper's bound.
+fn own_figures(analysis: &Analysis, learner: &str, cells: &Group) -> Option<Table> {
+    let Analysis { study, varied, .. } = analysis;
+    let names = distinct(cells.0.iter().flat_map(|(_, trials)| trials.metrics.keys()));
+    names.first()?;
+    let caption = format!("The figures that {learner} reports itself: medians over its trials.");
+    let words = varied.iter().map(|&axis| axis_names(&study.axes[axis]).0);
+    let mut table = Table::new(caption, words, names.iter().copied());
+    for (cell, trials) in cells.0.iter().take(MAX_ROWS) {
+        let median = |name: &&String| {
+            let values = trials.metrics.get(*name).into_iter().flatten().copied();
+            let median = Estimate::median(values.filter(|value| value.is_finite()));
+            median.map_or(NONE.into(), |median| number(median.value))
+        };
+        let settings = varied.iter().map(|&axis| cell.settings[axis].clone());
+        table.rows.push(settings.chain(names.iter().map(median)).collect());
+    }
+    Some(Table { folded: true, ..table })
 }

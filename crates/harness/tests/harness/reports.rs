@@ -107,3 +107,10 @@ fn a_partial_report_leaves_no_stale_plot() {
     }
     assert_eq!(plots(&in_parts), plots(&finished(&spec)));
 }
+
+#[test]
+fn a_learners_own_figures_are_in_the_report() {
+    let markdown = read(&finished(EXACT), "report.md");
+    let table = markdown.split("The figures that twin reports itself").nth(1).unwrap();
+    assert!(table.contains("| n | examples | luck | signature |") && table.contains("| 5 | 7 |"));
+}
