@@ -92,7 +92,7 @@ pub(crate) struct Record<'a> {
     pub(crate) cell: u32,
     pub(crate) trial: u32,
     pub(crate) ending: Ending,
-    /// The message of an error or a panic.
+    /// The message of an error or a panic, or a caveat about the measures.
     pub(crate) note: String,
     pub(crate) measures: Vec<(Measure, f64)>,
     /// The learner's own figures.

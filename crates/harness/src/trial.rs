@@ -43,6 +43,12 @@ impl Trial {
         self.record.measures.push((measure, value));
     }
 
+    /// Sets the row's `note`.
+    pub(crate) fn note(&mut self, note: &str) {
+        let printable = |letter: char| if letter.is_control() { ' ' } else { letter };
+        self.record.note = note.chars().take(MAX_NOTE_CHARS).map(printable).collect();
+    }
+
     /// Times `work`. If it fails, the trial goes on to record what was spent.
     fn timed<T>(&mut self, work: impl FnOnce() -> oracles::Result<T>) -> Option<T> {
         let start = Instant::now();
@@ -84,8 +90,7 @@ impl Trial {
             Err(message) => (Ending::Panic, message),
         };
         self.record.ending = ending;
-        let printable = |letter: char| if letter.is_control() { ' ' } else { letter };
-        self.record.note = note.chars().take(MAX_NOTE_CHARS).map(printable).collect();
+        self.note(&note);
         None
     }
 }

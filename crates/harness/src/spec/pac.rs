@@ -122,6 +122,9 @@ impl Setup {
             debug!("result {}", formula.to_formula());
             let errors = oracle.inner().errors(&formula)?;
             trial.measure(Measure::Success, (errors.worst() < self.problem.epsilon()).into());
+            if !errors.exact {
+                trial.note("the errors, and so success, are estimates from a sample");
+            }
             trial.measure(Measure::PositiveError, errors.positive);
             trial.measure(Measure::NegativeError, errors.negative);
             trial.measure(Measure::Literals, formula.literal_count() as f64);

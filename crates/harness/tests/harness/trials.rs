@@ -97,3 +97,12 @@ fn a_replay_gives_its_row() {
     }
     assert!(experiment.replay(rows.len() as u64).is_err());
 }
+
+#[test]
+fn a_row_says_when_its_errors_are_estimates() {
+    let rows = rows(&finished(
+        "[[pac]]\nlearners = 'toy'\nvars = 72\nk = [2, 24]\nterm_size = 3\nouter = 'xor'
+         trials = 1\np = 0.5\ndistributions = 'markov'",
+    ));
+    assert!(!rows[0].contains_key("note") && rows[1]["note"].contains("estimates"));
+}
