@@ -44,6 +44,11 @@ impl ExactProblem {
         self.vars
     }
 
+    /// The budget of queries for a run that names none: a million, and 100 for each variable.
+    pub fn default_budget(&self) -> u64 {
+        1_000_000 + 100 * self.vars as u64
+    }
+
     /// ℓ, if it is known.
     pub fn lie_bound(&self) -> Option<usize> {
         self.lie_bound

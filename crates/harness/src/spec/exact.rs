@@ -30,9 +30,6 @@ const KEYS: &[&str] = &[
     "only",
     "trials",
 ];
-/// The default budget is this, and [`QUERIES_PER_VAR`] for each variable.
-const BASE_QUERIES: u64 = 1_000_000;
-const QUERIES_PER_VAR: u64 = 100;
 /// Each exception is a whole point of the target.
 const MAX_EXCEPTIONS: usize = 10_000;
 
@@ -99,12 +96,13 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
         }
         learner.check(&problem).map_err(|error| Impossible("learners", error))?;
         let bounds = vec![("counting bound".into(), shape.counting_bound())];
-        let usual_budget = BASE_QUERIES + QUERIES_PER_VAR * vars as u64;
         let setup = Setup {
             subject: format!("{vars} {:?}", shape.term_sizes()),
             liar: choice.of(&liars).clone(),
             policy: **choice.of(&policy),
-            budget: budgets.as_ref().map_or(usual_budget, |axis| *choice.of(axis) as u64),
+            budget: budgets
+                .as_ref()
+                .map_or(problem.default_budget(), |axis| *choice.of(axis) as u64),
             learner,
             problem,
             shape,

@@ -70,7 +70,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
         }
         _ => error.into(),
     })?;
-    let budget = args.max_queries.unwrap_or(1_000_000 + 100 * args.vars as u64);
+    let budget = args.max_queries.unwrap_or(problem.default_budget());
     let learn = |teacher: &mut dyn Teacher| {
         let mut rng = stream(args.seed, &["exact"]);
         learner.learn(&problem, &mut Counted::new(teacher, budget), &mut rng)
