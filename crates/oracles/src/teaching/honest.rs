@@ -97,11 +97,12 @@ impl Honest {
         let (Some(target), Some(proposed)) = (&self.terms, &proposed) else {
             return self.target.difference_near(hypothesis, &favourite);
         };
-        // An exception looks like the first point of a term, so showing it first confuses most.
-        if let Some(point) = target.exceptions.iter().find(|x| target.eval(x) != proposed.eval(x)) {
-            return Some(point.clone());
-        }
         let search = Disagreements::new(target, proposed);
+        let at_exception = search.at_exceptions();
+        // An exception looks like the first point of a term, so showing it first confuses most.
+        if at_exception.as_ref().is_some_and(|point| target.exceptions.contains(point)) {
+            return at_exception;
+        }
         let mut terms = search.unshared_terms();
         terms.shuffle(&mut self.rng);
         match self.policy {
@@ -115,7 +116,7 @@ impl Honest {
         terms
             .into_iter()
             .find_map(|(term, of_target)| search.inside(term, of_target, &favourite, &mut pick))
-            .or_else(|| search.at_exceptions())
+            .or(at_exception)
     }
 }
 
