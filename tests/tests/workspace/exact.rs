@@ -83,6 +83,22 @@ fn too_small_a_bound_is_an_error_and_not_a_wrong_formula() {
 }
 
 #[test]
+fn the_best_formula_after_a_failure_is_that_of_a_budget_that_ended_there() {
+    // The teacher's input ends after 150 questions.
+    let script = format!(
+        "i=0; while [ $i != 150 ] && read -r q; do echo \"$q\"; i=$((i+1)); done | \"$0\" teach '{TARGET}'"
+    );
+    let incomplete = |options: &str, teacher: &[&str]| {
+        let mut command =
+            exact(&format!("--vars 30 --learner angluin --lie-bound 1{options}"), teacher);
+        formula(&serde_json::from_str(&finish(&mut command, 1).0).unwrap())
+    };
+    let best = incomplete("", &["sh", "-c", &script, BOOLLEARN]);
+    assert_eq!(best, incomplete(" --max-queries 150", &[BOOLLEARN, "teach", TARGET]));
+    assert!(TARGET.split(" | ").any(|term| term == best.to_string()), "{best}");
+}
+
+#[test]
 fn a_faulty_teacher_is_quoted() {
     for (script, expected) in [
         ("read q; exit 3", "ended (exit status: 3) without answering\n  asked:    eq "),

@@ -96,7 +96,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
             ExactResult::new(&outcome.formula, outcome.status, &problem, sent).with_lies(lies)
         }
         Err(error) => {
-            let best = transcript.best_so_far(args.vars);
+            let best = transcript.best_so_far(learn);
             ExactResult::new(&best, Status::Incomplete, &problem, sent).with_error(error)
         }
     };

@@ -1,10 +1,12 @@
-//! What the teacher said, kept to name its lies once the target is known.
+//! What the teacher said, kept to name its lies or, if it fails, to find the best formula so far.
 
 use std::collections::HashMap;
+use std::slice;
 
-use boolcore::{DnfWithExceptions, Formula, Point};
+use boolcore::{Formula, Point};
 use indicatif::ProgressBar;
-use oracles::{Answer, EquivalenceOracle, Error, MembershipOracle, Result, Teacher};
+use oracles::teaching::Counted;
+use oracles::{Answer, EquivalenceOracle, Error, MembershipOracle, Outcome, Result, Teacher};
 
 use crate::progress;
 
@@ -14,7 +16,6 @@ use crate::progress;
 pub(super) struct Transcript {
     answers: HashMap<u128, Answer>,
     verdicts: Vec<Option<Point>>,
-    last_hypothesis: Option<Formula>,
 }
 
 impl Transcript {
@@ -22,10 +23,15 @@ impl Transcript {
         (self.answers.len() + self.verdicts.len()) as u64
     }
 
-    /// The last formula proposed, less the points that the learner had yet to explain.
-    pub(super) fn best_so_far(&self, vars: usize) -> Formula {
-        let last = self.last_hypothesis.clone().unwrap_or(Formula::Constant(false));
-        DnfWithExceptions::from_formula(&last, vars).map_or(last, |last| last.dnf.to_formula())
+    /// What `learn` returns when the answers run out as a budget would. If it was the last answer
+    /// that made it fail, that one is left out.
+    pub(super) fn best_so_far(
+        &self,
+        learn: impl Fn(&mut dyn Teacher) -> Result<Outcome>,
+    ) -> Formula {
+        let within = |queries| learn(&mut Counted::new(self.replay(|_, _| ()), queries));
+        let outcome = within(self.queries()).or_else(|_| within(self.queries().saturating_sub(1)));
+        outcome.map_or(Formula::Constant(false), |outcome| outcome.formula)
     }
 
     /// The answers that `target` does not bear out, in the order in which `learn` asks for them.
@@ -34,9 +40,17 @@ impl Transcript {
         target: &Formula,
         learn: impl FnOnce(&mut dyn Teacher) -> T,
     ) -> Vec<(Point, Answer)> {
-        let mut replay = Replay { transcript: self, target, verdicts_given: 0, lies: Vec::new() };
-        learn(&mut replay);
-        replay.lies
+        let mut lies = Vec::new();
+        learn(&mut self.replay(|point, answer| {
+            if answer != target.eval(point).into() {
+                lies.push((point.clone(), answer));
+            }
+        }));
+        lies
+    }
+
+    fn replay<F: FnMut(&Point, Answer)>(&self, listener: F) -> Replay<'_, F> {
+        Replay { answers: &self.answers, verdicts: self.verdicts.iter(), listener }
     }
 }
 
@@ -73,34 +87,29 @@ impl MembershipOracle for Recording<'_> {
 impl EquivalenceOracle for Recording<'_> {
     fn equivalence(&mut self, hypothesis: &Formula) -> Result<Option<Point>> {
         self.show_progress();
-        self.transcript.last_hypothesis = Some(hypothesis.clone());
         let verdict = self.teacher.equivalence(hypothesis)?;
         self.transcript.verdicts.push(verdict.clone());
         Ok(verdict)
     }
 }
 
-struct Replay<'a> {
-    transcript: &'a Transcript,
-    target: &'a Formula,
-    verdicts_given: usize,
-    lies: Vec<(Point, Answer)>,
+/// A teacher that repeats a transcript, and shows `listener` each point with its answer.
+struct Replay<'a, F> {
+    answers: &'a HashMap<u128, Answer>,
+    verdicts: slice::Iter<'a, Option<Point>>,
+    listener: F,
 }
 
-impl MembershipOracle for Replay<'_> {
+impl<F: FnMut(&Point, Answer)> MembershipOracle for Replay<'_, F> {
     fn membership(&mut self, point: &Point) -> Result<Answer> {
-        let answer =
-            *self.transcript.answers.get(&point.fingerprint()).ok_or(Error::BudgetSpent)?;
-        if answer != self.target.eval(point).into() {
-            self.lies.push((point.clone(), answer));
-        }
+        let answer = *self.answers.get(&point.fingerprint()).ok_or(Error::BudgetSpent)?;
+        (self.listener)(point, answer);
         Ok(answer)
     }
 }
 
-impl EquivalenceOracle for Replay<'_> {
+impl<F> EquivalenceOracle for Replay<'_, F> {
     fn equivalence(&mut self, _: &Formula) -> Result<Option<Point>> {
-        self.verdicts_given += 1;
-        self.transcript.verdicts.get(self.verdicts_given - 1).cloned().ok_or(Error::BudgetSpent)
+        self.verdicts.next().cloned().ok_or(Error::BudgetSpent)
     }
 }
