@@ -68,6 +68,12 @@ fn two_runs_cannot_share_a_journal() {
     assert!(open(&path, &header("x")).err().unwrap().contains("another run is using it"));
 }
 
+#[test]
+fn a_byte_order_mark_is_no_part_of_a_line() {
+    assert_eq!(protocol::parse_membership("\u{feff}1\r\n"), Ok(true.into()));
+    assert_eq!(protocol::parse_equivalence("\u{feff}no 01\r\n", 2), Ok("01".parse().ok()));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 3000,

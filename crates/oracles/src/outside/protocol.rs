@@ -27,7 +27,7 @@ pub fn respond(teacher: &mut dyn Teacher, vars: usize, question: &str) -> Result
 
 /// Reads the answer to `mq`.
 pub fn parse_membership(answer: &str) -> Result<Answer, String> {
-    match answer.trim() {
+    match trimmed(answer) {
         "0" => Ok(Answer::False),
         "1" => Ok(Answer::True),
         "?" => Ok(Answer::DontKnow),
@@ -44,8 +44,14 @@ pub fn parse_equivalence(answer: &str, vars: usize) -> Result<Option<Point>, Str
     }
 }
 
+/// Some Windows programs begin their output with a byte-order mark.
+fn trimmed(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}').trim()
+}
+
 fn split(line: &str) -> (&str, &str) {
-    let (word, rest) = line.trim().split_once([' ', '\t']).unwrap_or((line.trim(), ""));
+    let line = trimmed(line);
+    let (word, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
     (word, rest.trim_start())
 }
 
