@@ -1,6 +1,6 @@
 //! The claims of Sakai, Takimoto and Maruoka (1995), and of our certificate.
 
-use boolcore::{KTerm, Literal, Outer, Point, Term};
+use boolcore::{Bits, Columns, KTerm, Literal, Outer, Point, Term};
 use harness::{Bound, Claim};
 use kterm_learner::certificate::{CertifiedSearch, FreshTest, certify};
 use kterm_learner::sakai::analysis::{Levels, Range};
@@ -19,6 +19,8 @@ const LEARN_TERMS: [usize; 2] = [2, 5];
 const LEARN_TRIALS: u64 = 100;
 /// The bad formula of the certificate's claims has exactly this error.
 const BAD_ERROR: f64 = 0.125;
+/// So many that the points of a sample have next to no mass.
+const BAD_VARS: usize = 40;
 
 pub(crate) fn all() -> Vec<Claim> {
     let of_learn = [1.0, 0.5, 0.2].into_iter().flat_map(|p| [lemma_5(p), lemma_6(p), theorem_1(p)]);
@@ -30,8 +32,8 @@ fn term(vars: impl IntoIterator<Item = usize>) -> Term {
     vars.into_iter().map(|var| Literal::new(var, true)).collect()
 }
 
-fn parity<const K: usize>(terms: [Term; K]) -> KTerm {
-    KTerm::new(terms.into(), Outer::Odd).expect("parity takes any number of terms")
+fn parity(terms: impl IntoIterator<Item = Term>) -> KTerm {
+    KTerm::new(terms.into_iter().collect(), Outer::Odd).expect("parity takes any number of terms")
 }
 
 fn definition_3(label: bool) -> Claim {
@@ -120,24 +122,24 @@ fn theorem_1(p: f64) -> Claim {
     })
 }
 
-/// A claim that `passes` seldom accepts a formula whose error is ε, the hardest to refuse.
+/// A claim that `passes` seldom accepts a formula whose error is ε, the hardest to refuse. It is
+/// given the term inside which the formula is wrong.
 fn of_bad_formula(
     name: &str,
     risk: f64,
-    passes: fn(&PacProblem, &KTerm, &mut Examples) -> Result<bool>,
+    passes: fn(&PacProblem, &Term, &mut Examples) -> Result<bool>,
 ) -> Claim {
-    let (f, bad, uniform) =
-        (parity([term([0])]), parity([term([0]), term(0..4)]), Product::uniform(4));
+    let (f, flaw, uniform) = (parity([term([0])]), term(0..4), Product::uniform(BAD_VARS));
     let trial = move |rng: &mut Rng| {
         let mut examples = Examples::new(&f, &uniform, Rng::from_rng(rng))?;
-        passes(&PacProblem::new(4, 2, BAD_ERROR, DELTA)?, &bad, &mut examples).map(Some)
+        passes(&PacProblem::new(BAD_VARS, 1, BAD_ERROR, DELTA)?, &flaw, &mut examples).map(Some)
     };
     Claim::rate(name, Bound::AtMost(risk), trial).source("The certificate").trials(2000)
 }
 
 fn fresh_test() -> Claim {
-    let passes = |problem: &PacProblem, bad: &KTerm, examples: &mut Examples| {
-        FreshTest::patient(problem).run(bad, examples)
+    let passes = |problem: &PacProblem, flaw: &Term, examples: &mut Examples| {
+        FreshTest::patient(problem).run(&parity([term([0]), flaw.clone()]), examples)
     };
     of_bad_formula("certificate-one-test", DELTA, passes).statement(format!(
         "A formula with error ε on one class passes a test with risk δ (ε = {BAD_ERROR}, δ = {DELTA})."
@@ -145,14 +147,21 @@ fn fresh_test() -> Claim {
 }
 
 fn bad_learner() -> Claim {
-    const ROUNDS: usize = 8;
-    let passes = |problem: &PacProblem, bad: &KTerm, examples: &mut Examples| {
-        let mut offers = std::iter::repeat_n(bad.clone(), ROUNDS);
-        Ok(certify(problem, examples, |_, _| offers.next())?.status == Status::Certified)
+    const ROUNDS: usize = 6;
+    let passes = |problem: &PacProblem, flaw: &Term, examples: &mut Examples| {
+        let mut rounds = 0..ROUNDS;
+        // Only a formula that fits its sample is tested, so this one mends the flaw at those points.
+        let overfit = |sample: &Columns, _: &Bits| {
+            rounds.next()?;
+            let flawed = flaw.eval_columns(sample);
+            let mended = flawed.iter_ones().map(|row| Term::of_point(&sample.point(row)));
+            Some(parity([term([0]), flaw.clone()].into_iter().chain(mended)))
+        };
+        Ok(certify(problem, examples, overfit)?.status == Status::Certified)
     };
     of_bad_formula("certificate-bad-learner", DELTA / 2.0, passes).statement(format!(
-        "A learner that offers a formula with error ε in each of {ROUNDS} rounds is certified \
-         (ε = {BAD_ERROR}, δ = {DELTA})."
+        "A learner is certified that offers, in each of {ROUNDS} rounds, a formula that fits its \
+         sample and has error ε elsewhere (ε = {BAD_ERROR}, δ = {DELTA})."
     ))
 }
 
