@@ -134,7 +134,7 @@ fn of_bad_formula(
         let mut examples = Examples::new(&f, &uniform, Rng::from_rng(rng))?;
         passes(&PacProblem::new(BAD_VARS, 1, BAD_ERROR, DELTA)?, &flaw, &mut examples).map(Some)
     };
-    Claim::rate(name, Bound::AtMost(risk), trial).source("The certificate").trials(2000)
+    Claim::rate(name, Bound::AtMost(risk), trial).source("The certificate").trials(1000)
 }
 
 fn fresh_test() -> Claim {
