@@ -1,7 +1,7 @@
 //! A child process that leaves nothing behind.
 
 use std::io;
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
+use std::process::{ChildStdin, ChildStdout, Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -41,11 +41,6 @@ impl ProcessGroup {
     /// The child's standard output, if it is piped and not yet taken.
     pub fn take_stdout(&mut self) -> Option<ChildStdout> {
         self.0.stdout().take()
-    }
-
-    /// The child's standard error, if it is piped and not yet taken.
-    pub fn take_stderr(&mut self) -> Option<ChildStderr> {
-        self.0.stderr().take()
     }
 
     /// Waits for the child itself to exit, for the deadline or for the flag. It kills nothing.
