@@ -78,8 +78,11 @@ impl Checklist<'_> {
             (self.near_terms(), [self.outside(), self.pairs(), self.other_side()].concat());
         let mut due = unmet(near_terms.clone());
         let mut later = unmet(elsewhere.clone());
-        // The few checks at the ends find a long term of one sign at once.
-        later.sort_by_key(|check| (11..90).contains(&check.density));
+        // The few checks at the ends find a long term of one sign at once, and those of single
+        // options a wrong grouping. The rest serves any later guess, so it can wait.
+        later.sort_by_key(|check| {
+            (11..90).contains(&check.density) && !matches!(check.region, Region::Few(..))
+        });
         due.extend(later);
 
         let fresh = &self.history.runs()[self.guess.fresh_from..];
