@@ -197,6 +197,8 @@ fn identifiers_are_not_inputs() {
             "{name}"
         );
     }
+    let only_input = table("number,y", 100, |row, _| format!("{row},{}", u8::from(row >= 40)));
+    assert_eq!(fit(&only_input, &[])["formula"], r#"!"number<=39""#);
     assert_eq!(fit(&sorted("age", 1), &[])["formula"], r#"!"age<=40""#);
     assert_eq!(fit(&sorted("id", 1), &["--keep", "id"])["formula"], r#"!"id<=40""#);
 }

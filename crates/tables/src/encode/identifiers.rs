@@ -31,13 +31,12 @@ pub fn is_identifier(table: &Table, index: usize) -> bool {
         _ if table.rows() < MIN_ROWS => false,
         Values::Flags(_) => false,
         Values::Categories(categories) => 10 * categories.level_count() >= 9 * table.rows(),
-        Values::Numbers(numbers) => {
-            names_rows(column, numbers, index == 0 && table.columns().len() > 1)
-        }
+        Values::Numbers(numbers) => names_rows(column, numbers, index, table.columns().len() > 1),
     }
 }
 
-fn names_rows(column: &Column, numbers: &Numbers, leads_others: bool) -> bool {
+fn names_rows(column: &Column, numbers: &Numbers, index: usize, has_others: bool) -> bool {
+    let leads_others = index == 0 && has_others;
     let words = words(column.name());
     let has = |list: &str, words: &[String]| {
         list.split(' ').any(|word| words.iter().any(|own| own == word))
@@ -52,7 +51,7 @@ fn names_rows(column: &Column, numbers: &Numbers, leads_others: bool) -> bool {
         return 2 * repeats() < inspected().count();
     }
     let last_word = &words[words.len().saturating_sub(1)..];
-    if words.is_empty() || has(NAMING_WORDS, last_word) || column.is_unnamed() && leads_others {
+    if has(NAMING_WORDS, last_word) && has_others || column.is_unnamed() && leads_others {
         return repeats() == 0 && 2 * inspected().count() > numbers.len().min(INSPECTED_ROWS);
     }
     let first = numbers.get(0);
