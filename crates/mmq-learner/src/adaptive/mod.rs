@@ -29,8 +29,9 @@ use learner::Learner;
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Adaptive {
-    /// It gives up, with an incomplete outcome, once it has made at most this many more guesses than it
-    /// has found terms, as happens when the target is not read-once. Each exception counts as one, and a bound on the lies is added. The default is 1,000.
+    /// It gives up, with an incomplete outcome, after this many wrong guesses that add no term and
+    /// during which it catches the teacher in no lie, as happens when the target is not read-once.
+    /// Each exception takes a guess, and a bound on the lies is added. The default is 1,000.
     pub max_setbacks: usize,
 }
 

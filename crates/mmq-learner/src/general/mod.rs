@@ -17,8 +17,7 @@ use implicants::Implicants;
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct General {
-    /// It gives up, with an incomplete outcome, once it has made at most this many more guesses than it
-    /// has found terms. The default is 1,000.
+    /// As [`Adaptive::max_setbacks`](crate::adaptive::Adaptive::max_setbacks).
     pub max_setbacks: usize,
     /// It also gives up when it needs more terms than this. The default is 2,048.
     pub max_terms: usize,

@@ -94,6 +94,12 @@ impl<'a> Dialogue<'a> {
         Ok(self.teacher.membership(point)?.value())
     }
 
+    /// Whether a membership query about a counterexample fails to give its true value.
+    pub(super) fn is_lied_about(&mut self, counterexample: &Point) -> Step<bool> {
+        let truth = self.replies[&counterexample.fingerprint()].value;
+        Ok(self.ask_directly(counterexample)? != truth)
+    }
+
     /// The places, among the examples, of those that `dnf` gets wrong.
     pub(crate) fn misfits(&mut self, dnf: &Dnf) -> Vec<usize> {
         // Few terms change between calls, so only those are evaluated.

@@ -5,6 +5,7 @@
 
 mod dialogue;
 mod net;
+mod patience;
 mod search;
 
 use std::convert::Infallible;
@@ -15,16 +16,12 @@ use tracing::debug;
 
 pub(crate) use dialogue::{Dialogue, Step, Stop};
 use net::Net;
+pub(crate) use patience::DEFAULT_MAX_SETBACKS;
+use patience::Patience;
 pub(crate) use search::{Edge, Judge, Side, edge};
-
-/// Hypotheses grow with each setback, so time grows with their square. This many take seconds.
-pub(crate) const DEFAULT_MAX_SETBACKS: usize = 1000;
 
 /// A lie often costs a setback, so the net waits for this many, and two more for each term.
 const GRACE: usize = 16;
-
-/// An unexplained point counts as a setback for each 64 variables, up to this many.
-const MAX_POINT_WEIGHT: usize = 4;
 
 /// A heuristic that turns counterexamples into terms.
 pub(crate) trait Guesser<'a> {
@@ -37,8 +34,8 @@ pub(crate) trait Guesser<'a> {
     fn terms(&self) -> Dnf;
 }
 
-/// Runs rounds until the teacher says yes, its budget ends, or there have been `max_setbacks` more
-/// rounds than terms. A bound on the lies allows as many setbacks again.
+/// Runs rounds until the teacher says yes, its budget ends, or [`Patience`] does. A setback is a
+/// round beyond the number of terms.
 pub(crate) fn run(
     guesser: &mut dyn Guesser,
     problem: &ExactProblem,
@@ -69,6 +66,7 @@ fn play(
     let vars = problem.vars();
     // Many times what a whole run needs without lies, and still O(n log n).
     let fuel = 16 * (vars + 16) * (vars.ilog2() as usize + 1);
+    let mut patience = Patience::new(problem, max_setbacks);
     let (mut round, mut most_terms) = (0usize, 0);
     loop {
         guesser.dialogue().refuel(fuel);
@@ -81,16 +79,11 @@ fn play(
         most_terms = most_terms.max(terms.terms.len());
         let dialogue = guesser.dialogue();
         let hypothesis = dialogue.patched(terms);
-        // Points that should not be there make most of a hypothesis's length, so they count too.
-        let unexplained = if problem.exceptions() { 0 } else { hypothesis.exceptions.len() };
-        let bloat = unexplained * (vars / 64).min(MAX_POINT_WEIGHT);
-        dialogue.propose(hypothesis)?;
+        let patches = hypothesis.exceptions.len();
+        let counterexample = dialogue.propose(hypothesis)?;
 
         let setbacks = round.saturating_sub(most_terms);
-        if setbacks + bloat >= max_setbacks.saturating_add(problem.lie_bound().unwrap_or(0)) {
-            debug!("giving up after {setbacks} setbacks");
-            return Err(Error::BudgetSpent.into());
-        }
+        patience.check(dialogue, &counterexample, setbacks, patches)?;
         // A step costs about n queries, so this pace keeps the net to half of the total.
         let affordable = (net.steps() + 1) * vars <= dialogue.points_known();
         // Each exception is a setback by nature, so there the net waits for its last call.

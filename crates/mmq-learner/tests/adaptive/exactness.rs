@@ -140,6 +140,22 @@ fn a_target_that_is_not_read_once_ends_in_one_of_two_honest_ways() {
     assert!(matches!(typed, Err(Error::Invalid(_))));
 }
 
+#[test]
+fn lies_do_not_pass_for_a_target_that_is_not_read_once() {
+    let learner = Adaptive { max_setbacks: 100 };
+    let mut most_guesses = 0;
+    for (vars, terms) in [(9, (3, 3)), (20, (4, 4)), (300, (6, 5))] {
+        for trial in Trial::planted(&shape(vars, &[terms]), 1).step_by(3) {
+            for strategy in Strategy::ALL {
+                let run = trial.run(&learner, 3000, strategy.liar(&trial.target));
+                assert_eq!(run.outcome.status, Status::Exact, "{strategy:?} in {trial:?}");
+                most_guesses = most_guesses.max(run.counts.equivalence);
+            }
+        }
+    }
+    assert!(most_guesses > 3 * learner.max_setbacks as u64);
+}
+
 /// Never says yes, whatever it must say instead.
 struct Contrary<F>(F);
 
