@@ -47,7 +47,7 @@ pub(super) struct Reading {
     #[arg(long, help_heading = HEADING, value_name = "WORD", allow_hyphen_values = true)]
     missing: Vec<String>,
 
-    /// Read this column as categories, exactly as they are written
+    /// Read this column as categories, in which letter case and leading zeros matter
     #[arg(long, help_heading = HEADING, value_name = "COLUMN")]
     text: Vec<String>,
 
