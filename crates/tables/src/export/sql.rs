@@ -25,7 +25,8 @@ impl Model {
             let place = places[literal.var()];
             let case = self.inputs[place].kind.case().unwrap_or(Case::Matters);
             let holds = comparison(&names[place], &self.conditions()[literal.var()].test, case);
-            if literal.value() { holds } else { format!("({holds}) IS NOT TRUE") }
+            // Not `IS NOT TRUE`, which SQLite reads as the column named "true", if there is one.
+            if literal.value() { holds } else { format!("NOT coalesce({holds}, 0 = 1)") }
         };
         let addend = |(term, weight): (&Term, i64)| match term.is_empty() {
             true => format!("({weight})"),
@@ -55,7 +56,11 @@ impl Model {
         };
         let cells = match joined(self.inputs.iter().zip(&names).map(cell), ",\n") {
             cells if cells.is_empty() => cells,
-            cells => format!("\n  FROM (SELECT\n{cells}\n  ) AS cells"),
+            cells => format!(
+                "\n  FROM (SELECT\n{cells}\n    FROM (SELECT {} AS characters) AS white_space\n  ) \
+                 AS cells",
+                string(&white_space())
+            ),
         };
         let (positive, negative) = (string(&self.label().positive), string(&self.label().negative));
         Ok(format!(
@@ -66,19 +71,29 @@ impl Model {
 
     /// A cell as the rule compares it, with NULL for a gap.
     fn cleaned(&self, cell: &str, input: &Input) -> String {
-        let text = format!("trim(CAST({cell} AS TEXT))");
+        let written = format!("CAST({cell} AS TEXT)");
+        let text = format!("trim({written}, white_space.characters)");
         let value = match input.kind.case() {
             Some(Case::Ignored) => format!("lower({text})"),
             Some(Case::Matters) => text.clone(),
-            None => self
-                .gap_numbers()
-                .fold(format!("CAST({cell} AS DOUBLE PRECISION)"), |value, gap| {
-                    format!("nullif({value}, {})", shortest(gap))
-                }),
+            None => {
+                // A stored number can lose digits on its way through text.
+                let number = format!(
+                    "CASE WHEN {text} = {written}\n        THEN CAST({cell} AS DOUBLE PRECISION)\n        \
+                     ELSE CAST({text} AS DOUBLE PRECISION) END"
+                );
+                self.gap_numbers()
+                    .fold(number, |value, gap| format!("nullif({value}, {})", shortest(gap)))
+            }
         };
         let gaps = joined(self.all_gap_words().map(string), ", ");
         format!("CASE WHEN {text} NOT IN ({gaps})\n      THEN {value} END")
     }
+}
+
+/// What reading a table trims from a cell. SQL's own `trim` takes only the plain space.
+fn white_space() -> String {
+    ('\0'..='\u{3000}').filter(|character| character.is_whitespace()).collect()
 }
 
 fn comparison(cell: &str, test: &Test, case: Case) -> String {

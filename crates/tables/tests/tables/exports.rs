@@ -25,6 +25,12 @@ fn table() -> String {
             }
         }
     }
+    for space in ["\t", "\u{a0}", "\u{3000} \n"] {
+        for cells in [["1", "0.25", WORDS[0], "Aa"], ["1", "?", "NA", "aa"]] {
+            let padded = cells.map(|cell| quoted(&format!("{space}{cell}{space}")));
+            file += &format!("{},o'k\\\n", padded.join(","));
+        }
+    }
     file
 }
 
@@ -68,11 +74,19 @@ fn models() -> (Dataset, Vec<Model>) {
     (data, models)
 }
 
+fn is_installed(program: &str) -> bool {
+    let found = Command::new(program).arg("--version").output().is_ok();
+    if !found {
+        assert!(std::env::var_os("CI").is_none(), "{program} is not installed");
+        eprintln!("skipped: {program} is not installed");
+    }
+    found
+}
+
 /// Runs `program` on each model's export, in a folder that holds it and `data.csv`.
 fn check(program: &str, arguments: &[&str], export: impl Fn(&Model) -> String) {
-    if Command::new(program).arg("--version").output().is_err() {
-        assert!(std::env::var_os("CI").is_none(), "{program} is not installed");
-        return eprintln!("skipped: {program} is not installed");
+    if !is_installed(program) {
+        return;
     }
     let folder = tempfile::tempdir().unwrap();
     let folder: &Path = folder.path();
@@ -102,8 +116,8 @@ fn sql_agrees_on_a_table_of_text() {
 fn sql_agrees_on_a_table_of_numbers_and_nulls() {
     let [flag, size, word, gene, _] = NAMES.map(quoted);
     let typed = format!(
-        "CREATE TABLE \"a \"\"b\" ({flag} INTEGER, {size} REAL, {word} TEXT, {gene} TEXT);
-         INSERT INTO \"a \"\"b\" SELECT nullif({flag}, ''), nullif({size}, '?'), nullif({word}, 'NA'), {gene} FROM data;"
+        "CREATE TABLE \"a \"\"b\" ({flag} INTEGER, {size} REAL, {word} TEXT, {gene} TEXT, \"true\");
+         INSERT INTO \"a \"\"b\" SELECT nullif({flag}, ''), nullif({size}, '?'), nullif({word}, 'NA'), {gene}, 7 FROM data;"
     );
     let arguments = ["-list", ":memory:", ".import --csv data.csv data", &typed, ".read export"];
     check("sqlite3", &arguments, |model| model.to_sql("a \"b").unwrap());
@@ -112,6 +126,25 @@ fn sql_agrees_on_a_table_of_numbers_and_nulls() {
 #[test]
 fn python_agrees() {
     check("python3", &["-X", "utf8", "-S", "export", "data.csv"], Model::to_python);
+}
+
+#[test]
+fn python_skips_blank_rows_and_refuses_a_column_that_stands_twice() {
+    if !is_installed("python3") {
+        return;
+    }
+    let rule = KTerm::new(vec![vec![Literal::new(0, true)].into()], Outer::AnyOf).unwrap();
+    let data = read("a,y\n0,no\n1,yes\n").unwrap();
+    let model = Model::new(&data, &[Condition::new("a", Test::Flag)], &rule).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let run = |table: &str| {
+        let path = folder.path().join("data.csv");
+        fs::write(&path, table).unwrap();
+        Command::new("python3").args(["-S", "-c", &model.to_python()]).arg(path).output().unwrap()
+    };
+    let printed = String::from_utf8(run("\na,b,b\n1,0,0\n\t,,\n \n0,1,1\n").stdout).unwrap();
+    assert!(printed.lines().eq(["yes", "no"]), "{printed}");
+    assert!(!run("a,a\n1,0\n").status.success());
 }
 
 fn assert_pla_agrees(model: &Model) {
