@@ -208,7 +208,12 @@ impl Classes {
         label: &Label,
         notes: &mut Vec<String>,
     ) -> Result<(Bits, Option<Vec<usize>>)> {
-        let (positive, negative) = (self.find(&label.positive), self.find(&label.negative));
+        let (mut positive, mut negative) = (self.find(&label.positive), self.find(&label.negative));
+        if positive == negative {
+            // The model's classes differ in case alone, which a file with one of them cannot show.
+            positive = positive.filter(|&class| self.name(class) == label.positive);
+            negative = negative.filter(|&class| self.name(class) == label.negative);
+        }
         let foreign = self.all().find(|&class| ![positive, negative].contains(&Some(class)));
         if let Some(class) = foreign.filter(|_| !label.against_rest) {
             let cause = format!(

@@ -64,6 +64,18 @@ fn a_test_table_gets_the_models_classes() {
 }
 
 #[test]
+fn classes_that_differ_in_case_stay_apart_in_a_table_with_one_of_them() {
+    let data = read_with("a,y\n0,b\n0,b\n1,B\n", |_| {}).unwrap();
+    let model = Model::new(&data, &[], &KTerm::constant(true)).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (class, labels) in [("B", "1"), ("b", "0")] {
+        fs::write(&file, format!("a,y\n0,{class}\n")).unwrap();
+        let test = model.read_labelled(file.path(), &ReadOptions::default()).unwrap();
+        assert_eq!(test.labels.to_string(), labels);
+    }
+}
+
+#[test]
 fn without_a_header_the_label_may_be_left_out_but_nothing_else() {
     let label = tables::LabelOptions { column: Some("x1".into()), positive: None };
     let options = ReadOptions { header: Some(false), ..ReadOptions::default() };
