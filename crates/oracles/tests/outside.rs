@@ -61,6 +61,14 @@ fn a_refused_file_is_left_as_it_was() {
 }
 
 #[test]
+fn blank_lines_at_the_end_are_not_part_of_a_journal() {
+    let text = serde_json::to_string(&header("x")).unwrap() + "\n\n{}";
+    let padded = format!("{text}\r\n\n \n");
+    let sound = Log::read(padded.as_bytes(), &header("x"), |_: Value| Ok(()));
+    assert_eq!(sound.unwrap(), text.len() as u64);
+}
+
+#[test]
 fn two_runs_cannot_share_a_journal() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("journal");

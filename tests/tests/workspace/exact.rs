@@ -75,6 +75,23 @@ fn a_spent_budget_is_incomplete_and_suggests_general() {
 }
 
 #[test]
+fn a_target_that_is_not_read_once_gets_a_hint() {
+    let notes = |target| finish(&mut exact("--vars 4", &[BOOLLEARN, "teach", target]), 0).1;
+    assert!(notes("x1 & x2 | x1 & x3").contains("--learner general"));
+    assert_eq!(notes("x1 & x2 | x3"), "");
+}
+
+#[test]
+fn long_lies_do_not_bury_the_formula() {
+    let mut command = boollearn(&["exact", "--vars", "5000", "--", BOOLLEARN, "teach", TARGET]);
+    let text = finish(command.args(["--lies", "30", "--liar", "first"]), 0).0;
+    assert!(
+        text.starts_with(TARGET) && text.contains("lies:    30") && text.len() < 2000,
+        "{text}"
+    );
+}
+
+#[test]
 fn too_small_a_bound_is_an_error_and_not_a_wrong_formula() {
     let script = format!("exec \"$0\" teach '{TARGET}' --lies 500 --liar first");
     assert!(

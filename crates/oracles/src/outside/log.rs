@@ -96,7 +96,9 @@ impl Log {
                     Err(error) => return Err(at_line(error.to_string())),
                 }
             }
-            sound = offset + line.trim_ascii_end().len() as u64;
+            if !line.trim_ascii().is_empty() {
+                sound = offset + line.trim_ascii_end().len() as u64;
+            }
             offset += line.len() as u64;
         }
         Ok(sound)

@@ -7,10 +7,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use boolcore::{Dnf, Formula, ReadOnceDnf};
 use harness::Registry;
 use oracles::outside::{OutsideTeacher, Settings};
 use oracles::teaching::Counted;
-use oracles::{ExactProblem, Status, Teacher, stream};
+use oracles::{ExactProblem, Outcome, Status, Teacher, stream};
 
 use self::result::ExactResult;
 use self::transcript::{Recording, Transcript};
@@ -101,17 +102,29 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
         }
     };
     if args.json { output::print_json(&result) } else { output::print(|out| result.write(out)) }?;
-    let status = outcome?.status;
+    let Outcome { formula, status, .. } = outcome?;
     if status == Status::Incomplete {
         output::note(advice(&args, transcript.queries() >= budget));
+    } else if args.learner == "adaptive" && !args.exceptions && !is_read_once(&formula) {
+        output::note(
+            "the target is not a read-once DNF; --learner general or --exceptions may find a \
+             shorter form of it, with fewer queries",
+        );
     }
     Ok(exit_code(status))
+}
+
+fn is_read_once(formula: &Formula) -> bool {
+    Dnf::from_formula(formula).is_some_and(|dnf| ReadOnceDnf::try_from(dnf).is_ok())
 }
 
 fn advice(args: &Args, out_of_queries: bool) -> String {
     let mut advice = String::from(match out_of_queries {
         true => "the budget of queries is spent; --max-queries raises it",
-        false => "the learner gave up, as the answers fit no formula that it could find",
+        false => {
+            "the learner gave up, as the answers fit no formula that it could find; if lies \
+                  may be the cause, --lie-bound L makes it outlast L of them"
+        }
     });
     if args.learner == "adaptive" {
         advice += ". If the target's terms may share variables, try --learner general";

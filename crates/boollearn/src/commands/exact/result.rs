@@ -7,8 +7,9 @@ use oracles::teaching::Counts;
 use oracles::{Answer, ExactProblem, Status};
 use serde::Serialize;
 
-/// The most lies that the text lists. JSON has them all.
+/// The most lies that the text lists, and the most bits of each. JSON has them all.
 const LIES_SHOWN: usize = 20;
+const BITS_SHOWN: usize = 64;
 
 #[derive(Serialize)]
 pub(super) struct ExactResult {
@@ -83,10 +84,12 @@ impl ExactResult {
         let Some(lies) = &self.lies else { return Ok(()) };
         writeln!(out, "lies:    {}", lies.len())?;
         for Lie { point, answer } in lies.iter().take(LIES_SHOWN) {
-            writeln!(out, "  said {answer} at {point}")?;
+            let start: Point = point.iter().take(BITS_SHOWN).collect();
+            let more = if start.len() < point.len() { "..." } else { "" };
+            writeln!(out, "  said {answer} at {start}{more}")?;
         }
-        if lies.len() > LIES_SHOWN {
-            writeln!(out, "  and {} more, which --json lists", lies.len() - LIES_SHOWN)?;
+        if lies.len() > LIES_SHOWN || lies.iter().any(|lie| lie.point.len() > BITS_SHOWN) {
+            writeln!(out, "  (--json lists every one in full)")?;
         }
         Ok(())
     }
