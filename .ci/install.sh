@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Before a release: installs the command from git and from its packages, and runs the built-in study
+# with each, outside the checkout. It takes some minutes, so `.ci/run` leaves it out.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$work/target}
+cd "$work"
+
+cargo install --quiet --locked --git "file://$root" --root from-git boollearn
+
+# The registry's `oracles` and `harness` are other projects, so each package is patched in.
+cargo package --quiet --locked --no-verify --manifest-path "$root/Cargo.toml"
+patches=()
+for crate in "$root"/crates/*; do
+    name=$(basename "$crate")
+    mkdir "$name"
+    tar -xzf "$CARGO_TARGET_DIR/package/$name"-[0-9]*.crate -C "$name" --strip-components 1
+    [[ $name == boollearn ]] || patches+=(--config "patch.crates-io.$name.path='$work/$name'")
+done
+cargo install --quiet --path boollearn --root from-packages "${patches[@]}"
+
+for copy in from-git from-packages; do
+    echo "$copy"
+    time "$copy/bin/boollearn" experiment --out "$copy/results" "$@" | tail -n 1
+done
