@@ -42,11 +42,11 @@ pub struct Report {
 pub enum Verdict {
     /// The formula passed its checks.
     Fits,
-    /// The formula is `true`, and passed its checks.
+    /// The formula is `true`: every answered run failed.
     AlwaysFails,
-    /// The formula is `false`, and passed its checks.
+    /// The formula is `false`: no run failed.
     NeverFails,
-    /// Too many runs disagree with the best formula.
+    /// Too many runs disagree with the best formula, or it is a constant and any run does.
     NoFit,
     /// No run was answered.
     NoAnswers,

@@ -149,8 +149,11 @@ impl Session<'_> {
                 && self.history.failures_at(hint).count > 0
                 && self.is_stubborn(hint)
         };
+        // "Never" and "always" allow no exception: what looks like chance may be a rare failure
+        // that does depend on the options.
+        let false_constant = formula.k() == 0 && self.history.runs().iter().any(Run::disagrees);
         // A formula that saves nothing must at least be short and have no exception that always
-        // comes back. "Never fails" would be false of a program with a few of those.
+        // comes back.
         let explains_nothing = !self.is_exhaustive()
             && self.guess.saving(&self.history) < MIN_SAVING
             && (stubborn.rate() > 0.5 || formula.to_formula().literal_count() > SHORT_FORMULA);
@@ -160,6 +163,7 @@ impl Session<'_> {
             || fresh.runs == 0
             || disagreeing > MAX_DISAGREEING
             || disagreeing * stubborn.rate() > MAX_STUBBORN
+            || false_constant
             || explains_nothing
             || self.settings.hints.iter().any(unexplained)
         {

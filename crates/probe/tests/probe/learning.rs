@@ -229,7 +229,7 @@ fn a_coin_gets_no_formula() {
     for options in [3, 30] {
         let mut rng = stream(1, &["coin"]);
         let report = probe_closure(options, |_| Some(rng.random()));
-        assert!(report.verdict != Verdict::Fits, "{report:?}");
+        assert_eq!(report.verdict, Verdict::NoFit, "{report:?}");
     }
 }
 
@@ -271,5 +271,17 @@ fn senseless_sizes_are_refused() {
     {
         let result = probe(options, &mut |_: &Point| true, settings, &mut stream(1, &[]));
         assert!(matches!(result, Err(Error::Invalid(_))));
+    }
+}
+
+#[test]
+fn a_failure_that_seldom_shows_is_not_called_never() {
+    for (options, shows) in [(4, 0.15), (12, 0.15), (12, 0.4), (50, 0.4)] {
+        let target = written(options, "x1 & x2 | x3 & !x4");
+        let mut rng = stream(1, &["seldom"]);
+        let report =
+            probe_closure(options, |on| Some(target.formula.eval(on) && rng.random_bool(shows)));
+        assert!(report.failures.count > 0);
+        assert!(report.verdict.status() == Status::Incomplete || target.is_found_by(&report));
     }
 }

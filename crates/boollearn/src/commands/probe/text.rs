@@ -11,21 +11,19 @@ use super::{Findings, having, plain};
 /// How many disagreeing runs are shown. `--json` has them all.
 const MAX_EXCEPTIONS: usize = 5;
 
+const NO_PATTERN: &str = "\
+No formula fits: some runs failed and some passed, and no option was found to make the difference.
+The command may fail at random, or show its failure too seldom. To tell which, probe a script that
+tries it several times and fails if any try does.";
+
 pub(super) fn write(out: &mut dyn Write, findings: &Findings) -> Result<()> {
     let report = findings.report;
     let guess = findings.show(&plain(&report.formula));
-    let steady = report.exceptions.is_empty();
     match report.verdict {
         Verdict::Fits => formula(out, findings)?,
-        Verdict::AlwaysFails if steady => {
-            writeln!(out, "The command always fails, whatever the options.")?
-        }
-        Verdict::NeverFails if steady => {
-            writeln!(out, "The command never fails, whatever the options.")?
-        }
-        Verdict::AlwaysFails | Verdict::NeverFails => {
-            writeln!(out, "The command fails at random: no option makes a difference.")?;
-        }
+        Verdict::AlwaysFails => writeln!(out, "The command always fails, whatever the options.")?,
+        Verdict::NeverFails => writeln!(out, "The command never fails, whatever the options.")?,
+        Verdict::NoFit if report.formula.k() == 0 => writeln!(out, "{NO_PATTERN}")?,
         Verdict::NoAnswers => {
             writeln!(out, "No run gave an answer: they exited 125 or timed out.")?
         }
