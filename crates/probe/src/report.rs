@@ -31,6 +31,7 @@ pub struct Report {
     /// Of a sample of those that were run again, how many disagreed every time.
     pub stubborn: Share,
     /// Smallest configurations that fail: one for each term, in order, if the formula is an OR.
+    /// There are none unless the formula is [tested](Status::Tested).
     pub ways: Vec<Way>,
     /// The hints that were run and never failed.
     pub unconfirmed_hints: Vec<Point>,

@@ -1,7 +1,7 @@
 //! One probe from start to verdict.
 
 use boolcore::Point;
-use oracles::{Error, Result, Rng};
+use oracles::{Error, Result, Rng, Status};
 use rustc_hash::FxHashSet;
 
 use crate::blind::BlindSpots;
@@ -187,9 +187,15 @@ impl Session<'_> {
         let never_failed = |hint: &&Point| {
             history.runs_at(hint).count() > 0 && history.failures_at(hint).count == 0
         };
+        let verdict = if finished { self.verdict(&fresh, stubborn) } else { Verdict::Unfinished };
+        // Those of a mere guess may never have been run.
+        let ways = match verdict.status() {
+            Status::Tested => ways_to_fail(formula, history, self.vars),
+            _ => Vec::new(),
+        };
         Report {
             formula: formula.clone(),
-            verdict: if finished { self.verdict(&fresh, stubborn) } else { Verdict::Unfinished },
+            verdict,
             runs: history.runs().len(),
             failures: history.runs().iter().filter_map(|run| run.failed).collect(),
             disagreeing: history.runs().iter().filter(|run| run.disagrees()).count(),
@@ -199,7 +205,7 @@ impl Session<'_> {
             flakiness: history.flakiness(),
             exceptions: self.exceptions(|_| true),
             stubborn,
-            ways: ways_to_fail(formula, history, self.vars).into_iter().map(way).collect(),
+            ways: ways.into_iter().map(way).collect(),
             unconfirmed_hints: self.settings.hints.iter().filter(never_failed).cloned().collect(),
         }
     }

@@ -260,6 +260,7 @@ fn the_budget_is_kept_to_the_run() {
         let settings = Settings { max_runs, ..Settings::default() };
         let report = written(options, "x1 & x2").probe(Flaw::Steady, &settings, 1);
         assert_eq!((report.verdict, report.runs), (Verdict::Unfinished, max_runs));
+        assert_eq!(report.ways, []);
     }
 }
 
