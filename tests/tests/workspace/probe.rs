@@ -188,3 +188,20 @@ fn bad_usage_names_its_cause() {
     }
     assert_eq!(case.lines("options"), ["-a", "-b"]);
 }
+
+#[test]
+fn a_run_that_ends_the_probe_is_named_alike_at_any_number_of_jobs() {
+    let case = Case::new(
+        TWO,
+        r"on -a && sleep 0.1; [ $# = 0 ] && exit; printf '\033[2Jgone' >&2; exit 127",
+    );
+    let errors = finish(&mut case.probe(&[]), 1).1;
+    assert!(errors.ends_with("from: sh script -a\n\u{fffd}[2Jgone\n"), "{errors:?}");
+    assert_eq!(errors, finish(&mut case.probe(&["--jobs", "4"]), 1).1);
+}
+
+#[test]
+fn a_constant_command_without_error_output_is_shown_to_run_by_hand() {
+    let text = finish(&mut Case::new(TWO, "echo FAILED; exit 1").probe(&[]), 0).0;
+    assert!(text.contains("To see its standard output, run:\n\n    sh script\n"), "{text}");
+}

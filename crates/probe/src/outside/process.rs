@@ -6,12 +6,13 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use boolcore::Point;
 use oracles::outside::{Ending, ProcessGroup};
 use oracles::{Answer, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Pattern;
 use super::output::Capture;
+use super::{CommandLine, Pattern};
 
 /// The exit status for "this configuration cannot be tested", as in `git bisect`.
 const SKIP: i32 = 125;
@@ -72,6 +73,15 @@ pub struct Outcome {
     pub error_output: String,
 }
 
+impl Outcome {
+    /// The error output without the control characters that would act on a terminal.
+    pub fn printable_error_output(&self) -> String {
+        let printable =
+            |line: &str| line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}");
+        self.error_output.lines().map(printable).collect::<Vec<_>>().join("\n")
+    }
+}
+
 impl Rules {
     /// What `outcome` counts as.
     pub fn judge(&self, outcome: &Outcome) -> Answer {
@@ -83,8 +93,14 @@ impl Rules {
         }
     }
 
-    /// Runs a program to its end, and then kills whatever it has left in its process group.
-    pub(crate) fn run(&self, arguments: &[String], interrupted: &AtomicBool) -> Result<Outcome> {
+    /// Runs one configuration to its end, and then kills whatever it has left in its process group.
+    pub(crate) fn run(
+        &self,
+        line: &CommandLine,
+        point: &Point,
+        interrupted: &AtomicBool,
+    ) -> Result<Outcome> {
+        let arguments = line.arguments(point);
         let program = &arguments[0];
         let broken = |error: io::Error| Error::Oracle(format!("while running {program}: {error}"));
         let pattern = self.fails_with.as_ref();
@@ -100,8 +116,10 @@ impl Rules {
 
         let mut group = ProcessGroup::spawn(command)
             .map_err(|error| Error::Invalid(format!("cannot start {program}: {error}")))?;
-        let ending =
-            group.wait_until(self.timeout.map(|limit| Instant::now() + limit), interrupted);
+        let ending = group.wait_until(
+            self.timeout.and_then(|limit| Instant::now().checked_add(limit)),
+            interrupted,
+        );
         drop(group);
         let errors = errors.finish().map_err(broken)?;
         let output = output.map(Capture::finish).transpose().map_err(broken)?.unwrap_or_default();
@@ -114,12 +132,15 @@ impl Rules {
             Ending::TimedOut => Exit::Timeout,
             _ => return Err(Error::BudgetSpent),
         };
-        if NOT_RUN.map(Exit::Status).contains(&exit) {
-            let cause =
-                format!("{program} ended with {exit}, which means that a program could not be run");
-            return Err(Error::Oracle([cause, errors.tail].join("\n").trim_end().into()));
-        }
         let matched = pattern.is_none() || errors.matched || output.matched;
-        Ok(Outcome { exit, matched, error_output: errors.tail })
+        let outcome = Outcome { exit, matched, error_output: errors.tail };
+        if NOT_RUN.map(Exit::Status).contains(&exit) {
+            let (line, errors) = (line.quoted(point), outcome.printable_error_output());
+            let cause = format!(
+                "{exit}, which means that a program could not be run, from: {line}\n{errors}"
+            );
+            return Err(Error::Oracle(cause.trim_end().into()));
+        }
+        Ok(outcome)
     }
 }

@@ -74,15 +74,16 @@ impl<'a> Runner<'a> {
         (0..).map_while(run).find(|outcome| self.rules.judge(outcome) == answer)
     }
 
-    /// Makes these runs and records them. After an error no more are started.
+    /// Makes these runs and records them. After an error no more are started, and that of the
+    /// earliest run is returned, so that it is the same at any number of jobs.
     fn make(&mut self, runs: &[&RunId]) -> Result<()> {
-        let queue = Mutex::new(runs.iter());
+        let queue = Mutex::new(runs.iter().enumerate());
         let record = Mutex::new((&mut self.journal, &mut self.ended));
         let make_one = |id: &RunId| {
             if self.interrupted.load(Ordering::Relaxed) {
                 return Err(Error::BudgetSpent);
             }
-            let outcome = self.rules.run(&self.command.arguments(&id.options), self.interrupted)?;
+            let outcome = self.rules.run(self.command, &id.options, self.interrupted)?;
             let (journal, ended) = &mut *record.lock().expect("no job panics");
             **ended += 1;
             (self.watcher)(**ended, &self.guess);
@@ -90,13 +91,18 @@ impl<'a> Runner<'a> {
         };
         let queue = || queue.lock().expect("no job panics");
         let job = || {
-            let result = std::iter::from_fn(|| queue().next()).try_for_each(|id| make_one(id));
-            result.inspect_err(|_| *queue() = [].iter())
+            let mut taken = std::iter::from_fn(|| queue().next());
+            let error = taken.find_map(|(place, id)| Some((place, make_one(id).err()?)));
+            error.inspect(|_| *queue() = [].iter().enumerate())
         };
         thread::scope(|scope| {
             let others: Vec<_> = (1..self.jobs.min(runs.len())).map(|_| scope.spawn(job)).collect();
             let own = job();
-            others.into_iter().map(|job| job.join().expect("no job panics")).fold(own, Result::and)
+            let others = others.into_iter().filter_map(|job| job.join().expect("no job panics"));
+            others
+                .chain(own)
+                .min_by_key(|(place, _)| *place)
+                .map_or(Ok(()), |(_, error)| Err(error))
         })
     }
 }

@@ -94,12 +94,11 @@ fn typical_run(out: &mut dyn Write, findings: &Findings) -> Result<()> {
         write!(out, ", without a match for --fails-with")?;
     }
     if outcome.error_output.is_empty() {
-        return writeln!(out, ", and no error output.");
+        writeln!(out, ", and no error output. To see its standard output, run:\n")?;
+        return writeln!(out, "    {}", findings.command.quoted(&point));
     }
     writeln!(out, ". Its error output ends:\n")?;
-    // A child's control characters must not reach the terminal.
-    let shown = |line: &str| line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}");
-    outcome.error_output.lines().try_for_each(|line| writeln!(out, "  {}", shown(line)))
+    outcome.printable_error_output().lines().try_for_each(|line| writeln!(out, "  {line}"))
 }
 
 fn evidence(out: &mut dyn Write, findings: &Findings) -> Result<()> {
