@@ -205,3 +205,15 @@ fn a_constant_command_without_error_output_is_shown_to_run_by_hand() {
     let text = finish(&mut Case::new(TWO, "echo FAILED; exit 1").probe(&[]), 0).0;
     assert!(text.contains("To see its standard output, run:\n\n    sh script\n"), "{text}");
 }
+
+#[test]
+fn failures_that_the_pattern_leaves_out_are_counted() {
+    let case = Case::new(TWO, "! on -a || on -b");
+    let text = finish(&mut case.probe(&["--fails-with", "typo"]), 0).0;
+    assert!(
+        text.starts_with("The command fails, but never with") && text.contains("3 others"),
+        "{text}"
+    );
+    assert_eq!(json(&mut case.probe(&["--json", "--fails-with", "typo"]))["unmatched"], 3);
+    assert_eq!(json(&mut case.probe(&["--json"]))["unmatched"], 0);
+}

@@ -10,7 +10,7 @@ use oracles::{Answer, Error, Result};
 use rustc_hash::FxHashMap;
 
 use super::journal::{Journal, RunId};
-use super::{CommandLine, Outcome, Rules};
+use super::{CommandLine, Exit, Outcome, Rules};
 use crate::Program;
 
 /// Told the number of runs so far and the present guess.
@@ -27,7 +27,9 @@ pub struct Runner<'a> {
     /// How often each configuration has been asked for.
     asked: FxHashMap<Point, usize>,
     guess: KTerm,
+    /// The runs so far, for the watcher.
     ended: usize,
+    unmatched: usize,
 }
 
 impl<'a> Runner<'a> {
@@ -44,6 +46,7 @@ impl<'a> Runner<'a> {
             asked: FxHashMap::default(),
             guess: KTerm::constant(false),
             ended: 0,
+            unmatched: 0,
         }
     }
 
@@ -66,6 +69,12 @@ impl<'a> Runner<'a> {
     /// The number of runs on record, those read from the journal included.
     pub fn recorded(&self) -> usize {
         self.journal.len()
+    }
+
+    /// How many of the runs asked for failed without the output that the rules require, and so
+    /// count as passes.
+    pub fn unmatched(&self) -> usize {
+        self.unmatched
     }
 
     /// The first run of `point` that counts as `answer`.
@@ -119,6 +128,10 @@ impl Program for Runner<'_> {
         self.ended += ids.len() - new.len();
         self.make(&new)?;
         let outcomes = ids.iter().map(|id| self.journal.get(id).expect("it has been made"));
+        let is_unmatched = |outcome: &&Outcome| {
+            outcome.exit != Exit::Status(0) && self.rules.judge(outcome) == Answer::False
+        };
+        self.unmatched += outcomes.clone().filter(is_unmatched).count();
         Ok(outcomes.map(|outcome| self.rules.judge(outcome)).collect())
     }
 

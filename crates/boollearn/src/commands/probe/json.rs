@@ -34,6 +34,7 @@ pub(super) fn of(findings: &Findings) -> Value {
         "outer": formula.outer_formula().display(&Names::numbered('t', formula.k())).to_string(),
         "runs": report.runs,
         "failures": report.failures,
+        "unmatched": runner.unmatched(),
         "unanswered": report.runs - report.failures.of,
         "unanswered_when": report.unanswered_when.as_ref().map(|when| findings.show(&plain(when))),
         "exhaustive": report.exhaustive,

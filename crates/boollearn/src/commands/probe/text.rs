@@ -22,6 +22,9 @@ pub(super) fn write(out: &mut dyn Write, findings: &Findings) -> Result<()> {
     match report.verdict {
         Verdict::Fits => formula(out, findings)?,
         Verdict::AlwaysFails => writeln!(out, "The command always fails, whatever the options.")?,
+        Verdict::NeverFails if findings.runner.unmatched() > 0 => {
+            writeln!(out, "The command fails, but never with output that matches --fails-with.")?
+        }
         Verdict::NeverFails => writeln!(out, "The command never fails, whatever the options.")?,
         Verdict::NoFit if report.formula.k() == 0 => writeln!(out, "{NO_PATTERN}")?,
         Verdict::NoAnswers => {
@@ -109,6 +112,12 @@ fn evidence(out: &mut dyn Write, findings: &Findings) -> Result<()> {
         write!(out, " and {} gave no answer", report.runs - answered)?;
     }
     writeln!(out, ".")?;
+    if let unmatched @ 1.. = findings.runner.unmatched() {
+        writeln!(
+            out,
+            "Unmatched: {unmatched} others failed without a match for --fails-with, and count as passes."
+        )?;
+    }
     if let Some(when) = &report.unanswered_when {
         writeln!(out, "Unknown:   there is no answer when {}", findings.show(&plain(when)))?;
     }
