@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use boolcore::{Names, Point};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::UTF_8;
 use oracles::{Error, Result};
 use rustc_hash::FxHashMap;
 
@@ -24,18 +24,14 @@ pub struct OptionList {
 impl OptionList {
     /// Reads a file in UTF-8, or in UTF-16 with a byte-order mark, as [`parse`](Self::parse) does.
     pub fn read(path: &Path) -> Result<Self> {
-        let read = || -> std::io::Result<String> {
-            let mut decoded = DecodeReaderBytesBuilder::new();
-            let file = File::open(path)?.take(MAX_FILE_SIZE + 1);
-            let mut text = String::new();
-            decoded.strip_bom(true).utf8_passthru(true).build(file).read_to_string(&mut text)?;
-            Ok(text)
-        };
-        let options = match read() {
-            Ok(text) if text.len() as u64 > MAX_FILE_SIZE => {
+        let mut bytes = Vec::new();
+        let read =
+            File::open(path).and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes));
+        let options = match read {
+            Ok(size) if size as u64 > MAX_FILE_SIZE => {
                 Err(format!("it is over {} MiB", MAX_FILE_SIZE >> 20))
             }
-            Ok(text) => Self::parse(&text).map_err(|error| error.to_string()),
+            Ok(_) => Self::parse(&UTF_8.decode(&bytes).0).map_err(|error| error.to_string()),
             Err(error) => Err(error.to_string()),
         };
         options.map_err(|cause| Error::Invalid(format!("{}: {cause}", path.display())))
@@ -57,6 +53,9 @@ impl OptionList {
             })?;
             if words.is_empty() {
                 continue;
+            }
+            if name.contains(char::REPLACEMENT_CHARACTER) {
+                return Err(refuse("is not valid UTF-8; save the file as UTF-8"));
             }
             if let Some(first) = line_of.insert(words.clone(), number) {
                 return Err(refuse(&format!("repeats the option of line {first}, {name}")));

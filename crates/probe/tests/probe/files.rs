@@ -64,6 +64,20 @@ fn a_bad_file_is_refused_with_the_place() {
 }
 
 #[test]
+fn a_file_is_read_whole_or_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let read = |bytes: &[u8]| {
+        fs::write(&file, bytes).unwrap();
+        OptionList::read(file.path()).map_err(|error| error.to_string())
+    };
+    assert_eq!(all_names(&read(b"# caf\xe9\n-a # \xe9\n").unwrap()), ["-a"]);
+    assert!(read(b"-a\n-Dcaf\xe9\n").unwrap_err().contains("line 2 is not valid UTF-8"));
+    let long = format!("\u{feff}-a\n#{}\n-b\n", " ".repeat(2 << 20));
+    let utf16 = Vec::from_iter(long.encode_utf16().flat_map(u16::to_le_bytes));
+    assert!(read(&utf16).unwrap_err().contains("over 4 MiB"));
+}
+
+#[test]
 fn hints_are_written_as_on_a_command_line() {
     let options = OptionList::parse("-j\n-j 4\n-Wl,-z\nfast\nsmall").unwrap();
     for (hint, bits) in
