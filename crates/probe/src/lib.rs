@@ -1,7 +1,7 @@
 //! Learns which options make a program fail, even when it is flaky.
 //!
 //! [`probe`] chooses the runs, fits a formula to them and checks it on further runs. A closure can
-//! stand in for the program; [`outside`] runs a real one.
+//! stand in for the program; the module `outside`, behind the feature of that name, runs a real one.
 //!
 //! ```
 //! use boolcore::{Formula, Point};
@@ -25,6 +25,7 @@ mod guess;
 mod history;
 mod inquiry;
 mod leads;
+#[cfg(feature = "outside")]
 pub mod outside;
 mod program;
 mod report;

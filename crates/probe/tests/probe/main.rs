@@ -1,5 +1,6 @@
 //! The crate's integration tests, as one program.
 
+#[cfg(feature = "outside")]
 mod files;
 mod learning;
 mod simulated;
