@@ -53,7 +53,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = Settings::default().checks as u32)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
     checks: u32,
-    /// Record each run in this file, and resume from the runs already there
+    /// Record each run and the end of its error output in this file, and resume from the runs already there
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
     /// Seed of the choice of runs
