@@ -217,3 +217,20 @@ fn failures_that_the_pattern_leaves_out_are_counted() {
     assert_eq!(json(&mut case.probe(&["--json", "--fails-with", "typo"]))["unmatched"], 3);
     assert_eq!(json(&mut case.probe(&["--json"]))["unmatched"], 0);
 }
+
+#[test]
+fn more_tries_trace_a_failure_that_seldom_shows() {
+    // With both options, every fourth try fails.
+    let case =
+        Case::new(TWO, "on -a && on -b || exit 0; echo >>tries; [ $(($(wc -l <tries) % 4)) != 0 ]");
+    let result = json(&mut case.probe(&["--json", "--tries", "5", "--journal", "journal"]));
+    assert_eq!((&result["formula"], &result["runs"]), (&json!(r#""-a" & "-b""#), &json!(12)));
+    assert_eq!(case.lines("tries").len(), 3 * 4);
+    assert!(
+        finish(&mut case.probe(&["--tries", "4", "--journal", "journal"]), 2).1.contains("tries")
+    );
+
+    let case = Case::new(TWO, "[ -e failed ] || { :>failed; exit 1; }");
+    let text = finish(&mut case.probe(&[]), 1).0;
+    assert!(text.starts_with("No formula fits") && text.contains("--tries 8"), "{text}");
+}

@@ -41,12 +41,15 @@ pub(crate) struct Journal {
 impl Journal {
     pub(crate) fn open(path: &Path, command: &CommandLine, rules: &Rules) -> Result<Self> {
         // All that decides an outcome. The seed and the budget only decide which runs are wanted.
-        let subject = json!({
+        let mut subject = json!({
             "command": command.template(),
             "options": command.options().words(),
             "timeout": rules.timeout.map(|limit| limit.as_secs_f64()),
             "fails-with": rules.fails_with.as_ref().map(Pattern::as_str),
         });
+        if rules.tries > 1 {
+            subject["tries"] = json!(rules.tries);
+        }
         let header = LogHeader { format: FORMAT.into(), version: VERSION, subject };
         let mut outcomes = FxHashMap::default();
         let accept = |Record { id, outcome }| {

@@ -20,14 +20,22 @@ const SKIP: i32 = 125;
 const NOT_RUN: [i32; 2] = [126, 127];
 
 /// What counts as a failure.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Rules {
-    /// How long a run may take before it is killed.
+    /// How long a try may take before it is killed.
     pub timeout: Option<Duration>,
     /// Whether a time-out is a failure, and not "don't know".
     pub timeout_fails: bool,
     /// What a failure must print, on either stream. One that does not counts as a pass.
     pub fails_with: Option<Pattern>,
+    /// How many times a run tries the command. It passes only if every try does.
+    pub tries: usize,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { timeout: None, timeout_fails: false, fails_with: None, tries: 1 }
+    }
 }
 
 /// How a run ended.
@@ -93,13 +101,37 @@ impl Rules {
         }
     }
 
-    /// Runs one configuration to its end, and then kills whatever it has left in its process group.
+    /// Tries one configuration until it does not pass, or the tries are used up. The outcome is
+    /// that of the last try that did not exit 0, if there is one.
     pub(crate) fn run(
         &self,
         line: &CommandLine,
         point: &Point,
         interrupted: &AtomicBool,
     ) -> Result<Outcome> {
+        let mut outcome = self.try_once(line, point, interrupted)?;
+        for _ in 1..self.tries {
+            if self.judge(&outcome) != Answer::False {
+                break;
+            }
+            let next = self.try_once(line, point, interrupted)?;
+            if next.exit != Exit::Status(0) {
+                outcome = next;
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// Runs the command to its end, and then kills whatever it has left in its process group.
+    fn try_once(
+        &self,
+        line: &CommandLine,
+        point: &Point,
+        interrupted: &AtomicBool,
+    ) -> Result<Outcome> {
+        if interrupted.load(Ordering::Relaxed) {
+            return Err(Error::BudgetSpent);
+        }
         let arguments = line.arguments(point);
         let program = &arguments[0];
         let broken = |error: io::Error| Error::Oracle(format!("while running {program}: {error}"));

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::thread;
 
 use boolcore::{KTerm, Point};
-use oracles::{Answer, Error, Result};
+use oracles::{Answer, Result};
 use rustc_hash::FxHashMap;
 
 use super::journal::{Journal, RunId};
@@ -89,9 +89,6 @@ impl<'a> Runner<'a> {
         let queue = Mutex::new(runs.iter().enumerate());
         let record = Mutex::new((&mut self.journal, &mut self.ended));
         let make_one = |id: &RunId| {
-            if self.interrupted.load(Ordering::Relaxed) {
-                return Err(Error::BudgetSpent);
-            }
             let outcome = self.rules.run(self.command, &id.options, self.interrupted)?;
             let (journal, ended) = &mut *record.lock().expect("no job panics");
             **ended += 1;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Findings, plain};
 
 pub(super) fn of(findings: &Findings) -> Value {
-    let Findings { report, command, runner, interrupted } = findings;
+    let Findings { report, command, runner, tries, interrupted } = findings;
     let (formula, options) = (&report.formula, command.options());
     let run = |point: &Point, outcome: Option<&Outcome>| {
         json!({
@@ -33,6 +33,7 @@ pub(super) fn of(findings: &Findings) -> Value {
         "terms": Vec::from_iter(terms),
         "outer": formula.outer_formula().display(&Names::numbered('t', formula.k())).to_string(),
         "runs": report.runs,
+        "tries": tries,
         "failures": report.failures,
         "unmatched": runner.unmatched(),
         "unanswered": report.runs - report.failures.of,

@@ -35,6 +35,10 @@ pub(crate) struct Args {
     /// Count only the failures whose output matches; others count as passes
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     fails_with: Option<Pattern>,
+    /// Make each run try the command up to N times, and fail if any try does
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    tries: u16,
     /// Runs at a time; the result is the same for any number
     #[arg(long, short, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -80,9 +84,10 @@ pub(super) fn run(args: Args) -> CommandResult {
         checks: args.checks as usize,
     };
     let Args { timeout, timeout_fails, fails_with, .. } = args;
+    let tries = args.tries.into();
     let interrupted = interrupt::flag()?;
     let mut runner =
-        Runner::new(&command, Rules { timeout, timeout_fails, fails_with }, &interrupted);
+        Runner::new(&command, Rules { timeout, timeout_fails, fails_with, tries }, &interrupted);
     if let Some(path) = &args.journal {
         runner = runner.with_journal(path)?;
         if runner.recorded() > 0 {
@@ -109,7 +114,8 @@ pub(super) fn run(args: Args) -> CommandResult {
         output::note(format_args!("a hint did not fail: {}", command.quoted(hint)));
     }
     let interrupted = interrupted.load(Ordering::Relaxed);
-    let findings = Findings { report: &report, command: &command, runner: &runner, interrupted };
+    let findings =
+        Findings { report: &report, command: &command, runner: &runner, tries, interrupted };
     if args.json {
         output::print_json(&json::of(&findings))?;
     } else {
@@ -123,6 +129,7 @@ struct Findings<'a> {
     report: &'a Report,
     command: &'a CommandLine,
     runner: &'a Runner<'a>,
+    tries: usize,
     interrupted: bool,
 }
 

@@ -10,11 +10,12 @@ use super::{Findings, having, plain};
 
 /// How many disagreeing runs are shown. `--json` has them all.
 const MAX_EXCEPTIONS: usize = 5;
+/// So many tries show a failure of one try in five in over 80% of the runs.
+const SUGGESTED_TRIES: usize = 8;
 
 const NO_PATTERN: &str = "\
 No formula fits: some runs failed and some passed, and no option was found to make the difference.
-The command may fail at random, or show its failure too seldom. To tell which, probe a script that
-tries it several times and fails if any try does.";
+The command may fail at random, or its failure may show too seldom to be traced.";
 
 pub(super) fn write(out: &mut dyn Write, findings: &Findings) -> Result<()> {
     let report = findings.report;
@@ -40,6 +41,13 @@ pub(super) fn write(out: &mut dyn Write, findings: &Findings) -> Result<()> {
                 "No result yet: the probe {cause}. Its guess is not fully checked:\n\n  {guess}"
             )?;
         }
+    }
+    if report.verdict == Verdict::NoFit && report.stubborn.rate() < 1.0 {
+        let more = SUGGESTED_TRIES * findings.tries;
+        writeln!(
+            out,
+            "\nIf the failure shows only in some runs, probe again with --tries {more}."
+        )?;
     }
     typical_run(out, findings)?;
     writeln!(out)?;
@@ -112,6 +120,12 @@ fn evidence(out: &mut dyn Write, findings: &Findings) -> Result<()> {
         write!(out, " and {} gave no answer", report.runs - answered)?;
     }
     writeln!(out, ".")?;
+    if let tries @ 2.. = findings.tries {
+        writeln!(
+            out,
+            "Tries:     up to {tries} in each run, so a command line above may need as many to fail."
+        )?;
+    }
     if let unmatched @ 1.. = findings.runner.unmatched() {
         writeln!(
             out,
