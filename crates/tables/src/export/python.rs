@@ -34,7 +34,17 @@ impl Model {
                 InputKind::Category => "_category",
                 InputKind::CaseSensitiveCategory => "_text",
             };
-            lines.push(format!("v{} = {reader}(row, {})", place + 1, string(&input.name)));
+            let pair =
+                |(word, meaning): &(&str, &str)| format!("{}: {}", string(word), string(meaning));
+            let synonyms = match input.synonyms() {
+                [] => String::new(),
+                pairs => format!(", {{{}}}", joined(pairs.iter().map(pair), ", ")),
+            };
+            lines.push(format!(
+                "v{} = {reader}(row, {}{synonyms})",
+                place + 1,
+                string(&input.name)
+            ));
         }
         let places = self.input_places();
         let literal = |literal: Literal| {

@@ -86,6 +86,17 @@ impl Model {
                     .fold(number, |value, gap| format!("nullif({value}, {})", shortest(gap)))
             }
         };
+        let value = match input.synonyms() {
+            [] => value,
+            synonyms => {
+                let case = |&(word, meaning): &(&str, &str)| match input.kind.case() {
+                    Some(_) => format!("WHEN {} THEN {}", string(word), string(meaning)),
+                    None => format!("WHEN {} THEN {meaning}", string(word)),
+                };
+                let cases = joined(synonyms.iter().map(case), " ");
+                format!("CASE lower({text}) {cases}\n        ELSE {value} END")
+            }
+        };
         let gaps = joined(self.all_gap_words().map(string), ", ");
         format!("CASE WHEN {text} NOT IN ({gaps})\n      THEN {value} END")
     }

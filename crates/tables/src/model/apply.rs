@@ -96,6 +96,10 @@ impl Model {
         let column = |input: &Input| {
             let mut cells = take(&input.name)?;
             kept.iter().for_each(|rows| cells.retain(rows));
+            if input.kind.case().is_some() {
+                cells.spell_out_flags();
+            }
+            cells.respell(input.synonyms());
             let kind = match input.kind.case() {
                 Some(case) => Kind::Text(case),
                 None if input.kind == InputKind::Flag => Kind::Flag,

@@ -157,6 +157,19 @@ impl Model {
 }
 
 impl Input {
+    /// Lower-case spellings of a truth value, each with what it means in this column. A database
+    /// stores True as 1, and a spreadsheet may show 1 as TRUE.
+    pub(crate) fn synonyms(&self) -> &'static [(&'static str, &'static str)] {
+        let is_truth = |level: &String| matches!(&*level.to_ascii_lowercase(), "true" | "false");
+        match self.kind {
+            InputKind::Flag => &[("true", "1"), ("false", "0")],
+            InputKind::Category if !self.seen.is_empty() && self.seen.iter().all(is_truth) => {
+                &[("1", "true"), ("1.0", "true"), ("0", "false"), ("0.0", "false")]
+            }
+            _ => &[],
+        }
+    }
+
     fn of(table: &Table, name: &str, is_flag: bool) -> Result<Self> {
         let absent = || Error::new(format!("no column is named {}", quoted(name)));
         let (kind, seen) = match table.column(name).ok_or_else(absent)?.values() {

@@ -119,6 +119,15 @@ impl Cells {
         }
     }
 
+    /// Replaces each spelling that is the first of a pair, in any letter case, by the second.
+    pub(crate) fn respell(&mut self, synonyms: &[(&str, &str)]) {
+        if let Store::Spelt(spelt) = &mut self.store
+            && !synonyms.is_empty()
+        {
+            *spelt = spelt.respelt(synonyms);
+        }
+    }
+
     #[cold]
     fn push_new_spelling(&mut self, cell: &str, line: usize, notation: &Notation) {
         self.spell_out_flags();

@@ -75,8 +75,8 @@ pub(crate) fn sheet(input: &mut (dyn Read + Send), request: &Request) -> Result<
         }
         (format, _) => {
             let mut blocks = Blocks::new(decoded(input, options.encoding.as_deref())?);
-            let found = text_format(blocks.peek(BLOCK_BYTES)?)?;
-            match format.unwrap_or(found) {
+            let found = text_format(blocks.peek(BLOCK_BYTES)?);
+            match format.map_or(found, Ok)? {
                 Format::Arff => arff::read(blocks, request)?,
                 Format::Pla => pla::read(blocks, request)?,
                 _ => csv::read(blocks, request)?,
@@ -96,6 +96,9 @@ fn text_format(start: &[u8]) -> Result<Format> {
     match &word[..] {
         b"@relation" | b"@attribute" => Ok(Format::Arff),
         word if PLA_KEYWORDS.contains(&word) => Ok(Format::Pla),
+        [b'[', b'{', ..] | [b'{', b'"', ..] | b"[" | b"{" => {
+            Err(Error::new("this looks like JSON; save the table as CSV"))
+        }
         _ if start.iter().take(4).any(|&byte| byte == 0) => Err(Error::new(
             "this is not text, or is UTF-16 without a byte-order mark, which --encoding utf-16le reads",
         )),

@@ -56,6 +56,17 @@ impl Spelt {
         spelt
     }
 
+    pub(super) fn respelt(&self, synonyms: &[(&str, &str)]) -> Box<Self> {
+        let mut respelt = Self::new();
+        let new_code = |(text, &line): (&str, &usize)| {
+            let synonym = synonyms.iter().find(|(word, _)| text.trim().eq_ignore_ascii_case(word));
+            respelt.insert(synonym.map_or(text, |&(_, meaning)| meaning), line)
+        };
+        let codes = Vec::from_iter(self.spellings.texts().iter().zip(&self.lines).map(new_code));
+        respelt.codes = self.codes.clone().renumbered(&codes);
+        respelt
+    }
+
     pub(super) fn clear(&mut self) {
         self.spellings.clear();
         self.lines.clear();

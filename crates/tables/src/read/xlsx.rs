@@ -1,6 +1,8 @@
 //! Excel workbooks, read cell by cell. A line is a row of the sheet.
 
 use std::borrow::Cow;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
@@ -27,6 +29,11 @@ pub(super) fn read(input: impl Read, request: &Request) -> Result<Sheet> {
     check_unpacked_size(&file)?;
     let mut workbook = Xlsx::new(Cursor::new(&file[..])).map_err(damaged)?;
     let name = choose_sheet(&mut workbook, request.options.sheet.as_deref())?;
+    let merges = workbook.merge_cells_by_sheet_name(&name).map_err(damaged)?;
+    let merged_to_row =
+        HashMap::<_, _>::from_iter(merges.iter().map(|area| (area.start, area.end.0)));
+    // By column, a cell that is merged with those below it, and the last row that it stands for.
+    let mut carried = BTreeMap::<usize, (String, u32)>::new();
     let mut reader = workbook.worksheet_cells_reader(&name).map_err(damaged)?;
 
     let mut grid = Grid::new(Notation::new(request.options));
@@ -57,8 +64,15 @@ pub(super) fn read(input: impl Read, request: &Request) -> Result<Sheet> {
             if line > last.0 {
                 grid.add_row()?;
                 blank_line = blank_line.or((!is_first && line > last.0 + 1).then_some(last.0 + 1));
+                carried.retain(|_, (_, last_row)| row <= *last_row);
+                carried.iter().try_for_each(|(&column, (text, _))| grid.set(column, text, line))?;
             }
-            grid.set(column, text, line)?;
+            if let Entry::Vacant(place) = carried.entry(column) {
+                grid.set(column, text, line)?;
+                if let Some(&last_row) = merged_to_row.get(&cell.get_position()) {
+                    place.insert((text.to_owned(), last_row));
+                }
+            }
         }
         last = (line, column);
     }

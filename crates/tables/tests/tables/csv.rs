@@ -205,3 +205,9 @@ proptest! {
         prop_assert_eq!(&cells(&data.inputs)[0], &Vec::from_iter(texts.iter().map(|text| format!("<{text}>"))));
     }
 }
+
+#[test]
+fn json_is_called_json() {
+    assert_refused(read(r#"[{"a": 1, "y": 0}]"#), &["JSON"]);
+    assert!(read("[a],y\n0,1\n1,0\n").is_ok());
+}

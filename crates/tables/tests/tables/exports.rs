@@ -147,6 +147,38 @@ fn python_skips_blank_rows_and_refuses_a_column_that_stands_twice() {
     assert!(!run("a,a\n1,0\n").status.success());
 }
 
+#[test]
+fn true_and_one_are_the_same_to_predict_and_to_both_exports() {
+    let data = read(",word,digit,y\na,True,0,no\nb,False,1,no\nc,True,1,yes\n").unwrap();
+    let conditions = [
+        Condition::new("word", Test::Is("True".into())),
+        Condition::new("digit", Test::Flag),
+        Condition::new("column 1", Test::Is("c".into())),
+    ];
+    let term = (0..3).map(|var| Literal::new(var, true)).collect();
+    let model =
+        Model::new(&data, &conditions, &KTerm::new(vec![term], Outer::AnyOf).unwrap()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    for rows in ["c,1,TRUE\nc,0,true\nc,1,False\n", "c,1.0,1\nc,0.0,1\nc,true,0\n"] {
+        let table = model.read_from(format!(",word,digit\n{rows}").as_bytes(), &Default::default());
+        assert_eq!(model.predict(&table.unwrap()).unwrap().to_string(), "100");
+        let printed = |program, first_name, arguments: &[&str]| {
+            fs::write(folder.path().join("data.csv"), format!("{first_name},word,digit\n{rows}"))
+                .unwrap();
+            Command::new(program).args(arguments).current_dir(&folder).output().unwrap().stdout
+        };
+        if is_installed("python3") {
+            let arguments = ["-c", &model.to_python(), "data.csv"];
+            assert_eq!(printed("python3", "", &arguments), b"yes\nno\nno\n");
+        }
+        if is_installed("sqlite3") {
+            let arguments =
+                [":memory:", ".import --csv data.csv data", &model.to_sql("data").unwrap()];
+            assert_eq!(printed("sqlite3", "column 1", &arguments), b"yes\nno\nno\n");
+        }
+    }
+}
+
 fn assert_pla_agrees(model: &Model) {
     let pla = read(model.to_pla().unwrap()).unwrap();
     let columns =

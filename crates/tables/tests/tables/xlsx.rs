@@ -25,6 +25,20 @@ fn a_sheet_reads_as_its_csv_would() {
 }
 
 #[test]
+fn a_cell_merged_downwards_stands_in_each_of_its_rows() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write_row(0, 0, ["plan", "y"]).unwrap().write_column(1, 1, [1, 0, 1, 0, 1]).unwrap();
+    sheet
+        .merge_range(1, 0, 3, 0, "basic", &Default::default())
+        .unwrap()
+        .write(5, 0, "pro")
+        .unwrap();
+    let read = shown(read(workbook.save_to_buffer().unwrap()));
+    assert_eq!(read, "plan: <basic> <basic> <basic> ? <pro>; y=1: 10101");
+}
+
+#[test]
 fn damaged_and_swollen_workbooks_are_refused() {
     assert_refused(read(&WORKBOOK[..2000]), &["xlsx"]);
     assert_refused(read(b"\xd0\xcf\x11\xe0 old"), &["save it as xlsx"]);

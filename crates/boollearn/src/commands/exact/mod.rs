@@ -110,6 +110,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
             "the target is not a read-once DNF; --learner general or --exceptions may find a \
              shorter form of it, with fewer queries",
         );
+    } else if args.learner == "general" && args.exceptions {
+        output::note("general folds exceptions into its terms; adaptive lists them apart");
     }
     Ok(exit_code(status))
 }
