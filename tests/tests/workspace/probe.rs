@@ -230,6 +230,10 @@ fn more_tries_trace_a_failure_that_seldom_shows() {
         finish(&mut case.probe(&["--tries", "4", "--journal", "journal"]), 2).1.contains("tries")
     );
 
+    let case = Case::new(TWO, "echo >>tries; [ $(($(wc -l <tries) % 2)) = 1 ]");
+    let text = finish(&mut case.probe(&["--tries", "2"]), 0).0;
+    assert!(text.starts_with("The command fails within 2 tries"), "{text}");
+
     let case = Case::new(TWO, "[ -e failed ] || { :>failed; exit 1; }");
     let text = finish(&mut case.probe(&[]), 1).0;
     assert!(text.starts_with("No formula fits") && text.contains("--tries 8"), "{text}");

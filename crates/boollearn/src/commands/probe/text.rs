@@ -22,6 +22,11 @@ pub(super) fn write(out: &mut dyn Write, findings: &Findings) -> Result<()> {
     let guess = findings.show(&plain(&report.formula));
     match report.verdict {
         Verdict::Fits => formula(out, findings)?,
+        Verdict::AlwaysFails if findings.tries > 1 => writeln!(
+            out,
+            "The command fails within {} tries, whatever the options.",
+            findings.tries
+        )?,
         Verdict::AlwaysFails => writeln!(out, "The command always fails, whatever the options.")?,
         Verdict::NeverFails if findings.runner.unmatched() > 0 => {
             writeln!(out, "The command fails, but never with output that matches --fails-with.")?
@@ -123,7 +128,7 @@ fn evidence(out: &mut dyn Write, findings: &Findings) -> Result<()> {
     if let tries @ 2.. = findings.tries {
         writeln!(
             out,
-            "Tries:     up to {tries} in each run, so a command line above may need as many to fail."
+            "Tries:     up to {tries} in each run, so a command line may need as many to fail."
         )?;
     }
     if let unmatched @ 1.. = findings.runner.unmatched() {
