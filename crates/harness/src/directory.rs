@@ -3,6 +3,7 @@
 //! Each run starts a new journal and no run changes an old one, so nothing can undo a finished
 //! trial. Locks only save work and keep outputs in order.
 
+use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -23,7 +24,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 pub(crate) struct Directory<'a>(pub(crate) &'a Path);
 
 impl Directory<'_> {
-    /// The journals, by name. A directory that does not exist has none.
+    /// The journals, the latest first. A directory that does not exist has none.
     fn journals(&self) -> Result<Vec<PathBuf>> {
         let entries = match fs::read_dir(self.0) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
@@ -35,7 +36,7 @@ impl Directory<'_> {
         let paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
         let mut paths = paths.map_err(cannot("list", self.0))?;
         paths.retain(|path| path.extension().is_some_and(|found| found == JOURNAL_EXTENSION));
-        paths.sort();
+        paths.sort_by_cached_key(|path| (Reverse(run_number(path)), path.clone()));
         Ok(paths)
     }
 
@@ -96,9 +97,10 @@ impl Directory<'_> {
         let _turn = self.take_turn()?;
         // A run of another spec may have begun since the first look.
         self.admit(header)?;
-        let name = |run: u32| format!("{}.run-{run}.{JOURNAL_EXTENSION}", stem(header.shard));
-        let unused = (1..).map(|run| self.0.join(name(run))).find(|path| !path.exists());
-        Writer::create(&unused.expect("the numbers don't end"), header)
+        let latest = self.journals()?.first().and_then(|path| run_number(path));
+        let run = latest.map_or(1, |run| u64::from(run) + 1);
+        let name = format!("{}.run-{run}.{JOURNAL_EXTENSION}", stem(header.shard));
+        Writer::create(&self.0.join(name), header)
     }
 
     /// Refuses a directory with no journal, before anything is created in it.
@@ -131,6 +133,11 @@ impl Directory<'_> {
 
 fn stem(shard: Shard) -> String {
     format!("shard-{}-of-{}", shard.index, shard.count)
+}
+
+/// The runs of a directory are numbered in order, whatever their shards.
+fn run_number(journal: &Path) -> Option<u32> {
+    journal.file_stem()?.to_str()?.rsplit_once(".run-")?.1.parse().ok()
 }
 
 fn open(path: &Path) -> Result<BufReader<File>> {

@@ -78,8 +78,9 @@ impl Experiment {
         // towards their end, and dear trials should not come last.
         pending.sort_unstable_by_key(|&(cell, trial)| (trial, Reverse(cell)));
 
-        let journal =
-            (!pending.is_empty()).then(|| directory.start_journal(&header)).transpose()?;
+        // A journal of no trials still brings a new title or note to the report.
+        let is_news = !pending.is_empty() || before.header.spec != header.spec;
+        let journal = is_news.then(|| directory.start_journal(&header)).transpose()?;
 
         Ok(Run { experiment: self, pending, kept, other_build, journal, _claim: claim })
     }

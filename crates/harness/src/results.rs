@@ -89,7 +89,7 @@ impl Trials {
 
 /// Everything that the journals of one experiment hold.
 pub struct Results {
-    /// The first journal's header.
+    /// The latest journal's header, whose title and notes the report shows.
     pub(crate) header: Header,
     /// One for each cell of the plan.
     pub(crate) cells: Vec<Trials>,
@@ -115,12 +115,14 @@ impl Results {
             Some(results) => header.agrees_with(&results.header, path).map(|()| results)?,
             None => into.insert(Self::empty(header)),
         };
-        results.builds.insert(build);
         results.shard_counts.insert(shard.count);
+        let mut has_trials = false;
         let damaged = reader.records(|record| {
+            has_trials = true;
             let (cell, trial) = (record.cell as usize, record.trial as usize);
             results.cells.get_mut(cell).is_some_and(|trials| trials.insert(record, trial))
         })?;
+        results.builds.extend(has_trials.then_some(build));
         if damaged > 0 {
             results
                 .notes

@@ -122,6 +122,32 @@ fn a_replay_shows_each_query() {
 }
 
 #[test]
+fn a_failed_fresh_test_is_not_blamed_on_a_budget() {
+    let folder = folder_with(
+        "[[pac]]\nlearners = 'sakai'\nvars = 6\nk = 2\nterm_size = 2\nparams.sakai = { m = 5 }",
+    );
+    experiment(&folder, &["--out", "."], 0);
+    let report = fs::read_to_string(folder.path().join("report.md")).unwrap();
+    assert!(report.contains("| sakai (m = 5) | ended incomplete |"), "{report}");
+    assert!(!report.contains("at a budget") && !report.contains("needed"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_shows_the_trials_done_and_the_time_left() {
+    if !installed("script") {
+        return;
+    }
+    let folder = folder_with(SPEC.replace("250", "3"));
+    experiment(&folder, &["--shard", "0/3"], 0);
+    let mut terminal = assert_cmd::Command::new("script");
+    terminal.args(["-qec", "\"$PROGRAM\" experiment study.toml", "/dev/null"]);
+    terminal.envs([("PROGRAM", BOOLLEARN), ("TERM", "xterm"), ("SHELL", "/bin/sh")]);
+    let (screen, _) = finish(terminal.current_dir(&folder), 0);
+    assert!(screen.contains(" 12 of 36 trials, ") && screen.contains(" left"), "{screen}");
+}
+
+#[test]
 fn a_spec_reads_as_windows_saves_it() {
     let grid = |spec: &[u8]| experiment(&folder_with(spec), &["--dry-run"], 0).0;
     let windows = format!("\u{feff}{}", SPEC.replace('\n', "\r\n"));
@@ -149,6 +175,7 @@ for (const width of [1280, 360]) {
   const frame = Object.assign(document.createElement("iframe"), { width, src: "report.html" });
   frame.onload = () => {
     const page = frame.contentDocument, plots = [...page.querySelectorAll("svg")];
+    page.querySelectorAll("details").forEach(table => table.open = true);
     const within = (outer, inner) => inner.left >= outer.left - 1 && inner.right <= outer.right + 1
       && inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
     const sound = plots.filter(plot => plot.clientWidth > 280 && [...plot.querySelectorAll("text")]

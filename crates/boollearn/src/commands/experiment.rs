@@ -109,7 +109,7 @@ fn run_trials(experiment: &Experiment, directory: &Path, shard: Shard) -> Comman
     if run.follows_another_build() {
         output::note("another build ran earlier trials; a sample repeats, but times may be old");
     }
-    let bar = progress::bar(kept + pending).with_position(kept).with_message("trials");
+    let bar = progress::trials(kept, kept + pending);
     let finished = run.finish(|| bar.inc(1));
     drop(bar);
     finished.map_err(failure)?;

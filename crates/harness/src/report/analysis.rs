@@ -44,14 +44,10 @@ impl<'a> Group<'a> {
         Estimate::median(self.0.iter().flat_map(costs))
     }
 
-    /// Each cell with its median cost.
-    pub(super) fn medians(&self, measure: Measure) -> impl Iterator<Item = (&'a Cell, f64)> {
-        self.0.iter().filter_map(move |&one| Some((one.0, Group(vec![one]).median(measure)?.value)))
-    }
-
     /// From the least median of a cell to the greatest.
     pub(super) fn span(&self, measure: Measure) -> Option<String> {
-        format::span(self.medians(measure).map(|(_, median)| median), show(measure))
+        let medians = self.0.iter().filter_map(|&one| Group(vec![one]).median(measure));
+        format::span(medians.map(|median| median.value), show(measure))
     }
 }
 
@@ -101,6 +97,32 @@ impl<'a> Analysis<'a> {
         }
     }
 
+    /// The axis of ℓ, if some cell allows a lie.
+    pub(super) fn lies_axis(&self) -> Option<usize> {
+        let axis = self.study.axes.iter().position(|name| name == "lies")?;
+        self.study.cells.iter().any(|cell| cell.settings[axis] != "0").then_some(axis)
+    }
+
+    /// The median, over the trials of `group` with a lie, of their extra membership queries for
+    /// each lie told. The extra is over the same learner on the same target at ℓ = 0.
+    pub(super) fn queries_per_lie(&self, group: &Group) -> Option<f64> {
+        let axis = self.lies_axis()?;
+        let honest = |&(cell, trials): &(&Cell, _)| {
+            let mut settings = cell.settings.clone();
+            settings[axis] = "0".into();
+            let is_twin =
+                |other: &Cell| other.settings == settings && other.label() == cell.label();
+            Some((trials, self.all.0.iter().find(|(other, _)| is_twin(other))?.1))
+        };
+        let pairs = Pairs(group.0.iter().filter_map(honest).collect());
+        let per_lie = pairs.each().filter_map(|(lied_to, honest, at)| {
+            let queries = |trials: &Trials| trials.cost(Measure::MembershipQueries, at);
+            let lies = lied_to.get(Measure::LiesTold, at).filter(|&lies| lies > 0.0)?;
+            Some((queries(lied_to)? - queries(honest)?) / lies)
+        });
+        Some(Estimate::median(per_lie)?.value)
+    }
+
     /// The values of some axes at a cell, such as `n = 64, ℓ = 4`.
     pub(super) fn describe(&self, cell: &Cell, axes: impl IntoIterator<Item = usize>) -> String {
         let setting = |axis: usize| {
@@ -123,11 +145,6 @@ impl<'a> Pairs<'a> {
                 .filter_map(|&(cell, trials)| Some((trials, *others.get(&cell.settings)?)))
                 .collect(),
         )
-    }
-
-    /// The pairs of each setting.
-    pub(super) fn by_cell(self) -> impl Iterator<Item = Self> {
-        self.0.into_iter().map(|pair| Self(vec![pair]))
     }
 
     fn each(&self) -> impl Iterator<Item = (&Trials, &Trials, usize)> {

@@ -156,6 +156,7 @@ impl<'a> Claims<'a> {
             subject: self.name.into(),
             text,
             alarming: with(Verdict::Failed).next().is_some(),
+            ..Finding::default()
         }
     }
 }

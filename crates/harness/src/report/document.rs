@@ -28,9 +28,12 @@ pub(super) enum Block {
 }
 
 /// One sentence or a few, on one subject.
+#[derive(Default)]
 pub(super) struct Finding {
     pub(super) subject: String,
     pub(super) text: String,
+    /// A list under the text.
+    pub(super) details: Vec<String>,
     /// Whether something went wrong.
     pub(super) alarming: bool,
 }
@@ -129,8 +132,9 @@ impl Block {
         let lines: Vec<String> = match self {
             Self::Text(text) => vec![escaped(text)],
             Self::Findings(findings) => {
-                let item = |Finding { subject, text, .. }: &Finding| {
-                    format!("- **{}:** {}", escaped(subject.trim()), escaped(text))
+                let item = |Finding { subject, text, details, .. }: &Finding| {
+                    let head = format!("- **{}:** {}", escaped(subject.trim()), escaped(text));
+                    details.iter().fold(head, |item, detail| item + "\n  - " + &escaped(detail))
                 };
                 findings.iter().map(item).collect()
             }

@@ -40,7 +40,7 @@ impl Fault {
             Self::Wrong => "called a wrong formula exact",
             Self::Panic => "panicked",
             Self::Error => "stopped with an error",
-            Self::Incomplete => "ended at a budget",
+            Self::Incomplete => "ended incomplete",
             Self::Unlucky => "certified a formula that missed ε",
             Self::Other => "returned a wrong formula",
         }
@@ -91,11 +91,17 @@ impl<'a> Faults<'a> {
                 cases.first_row
             ),
             alarming: true,
+            ..Finding::default()
         })
     }
 
     pub(super) fn table(&self) -> Option<Table> {
-        let caption =
+        let mut caption = String::new();
+        if self.0.keys().any(|(fault, ..)| *fault == Fault::Incomplete) {
+            caption += "Incomplete means that the learner did not vouch for a formula, right or \
+                        wrong: a budget may have ended, or nothing passed its own test. ";
+        }
+        caption +=
             "To see a trial's queries and decisions, run the experiment with --replay and its row.";
         let mut table =
             Table::new(caption, ["study", "learner or claim", "ending"], ["trials", "first row"]);

@@ -10,6 +10,7 @@ mod format;
 mod plot;
 mod rows;
 mod scale;
+mod slice;
 mod studies;
 
 use std::path::{Path, PathBuf};
@@ -23,11 +24,11 @@ use self::faults::Faults;
 use self::figures::Figures;
 use self::format::{count, counted};
 pub(crate) use self::rows::row_of;
-use crate::Result;
 use crate::directory::{Directory, MARKDOWN, PAGE, PLOTS, ROWS};
 use crate::plan::{Kind, Plan};
 use crate::record::Measure;
 use crate::results::Results;
+use crate::{Result, spec};
 
 /// What [`report`] wrote.
 #[derive(Clone, Debug)]
@@ -67,18 +68,24 @@ fn compose(results: &Results, page: PathBuf) -> (Document, Report) {
     let mut findings: Vec<_> = faults.findings().collect();
     let (mut sections, mut analyses, mut claim_tables) = (Vec::new(), Vec::new(), Vec::new());
     let mut figures = Figures::default();
+    let mut notes = spec::notes(&results.header.spec).unwrap_or_default().into_iter();
     for (study, trials) in results.studies() {
-        if study.kind == Kind::Claims {
+        let mut section = if study.kind == Kind::Claims {
             let claims = Claims::new(study, trials);
             findings.push(claims.finding());
-            sections.push(claims.section());
             claim_tables.push(claims.table());
+            claims.section()
         } else {
             let analysis = Analysis::new(study, trials);
             findings.extend(findings::finding(&analysis));
-            sections.push(studies::section(&analysis, &mut figures));
+            let section = studies::section(&analysis, &mut figures);
             analyses.push(analysis);
+            section
+        };
+        if let Some(note) = notes.next().flatten() {
+            section.blocks.insert(0, Block::Text(format!("Author's note: {note}")));
         }
+        sections.push(section);
     }
     findings.sort_by_key(|finding| !finding.alarming);
 
@@ -91,7 +98,8 @@ fn compose(results: &Results, page: PathBuf) -> (Document, Report) {
 
     if let Some(missing) = &report.missing {
         let text = format!("{missing}. What follows rests on the others.");
-        findings.insert(0, Finding { subject: "Unfinished".into(), text, alarming: true });
+        let subject = "Unfinished".into();
+        findings.insert(0, Finding { subject, text, alarming: true, ..Finding::default() });
     }
     let blocks =
         [Block::Findings(findings)].into_iter().chain(overview.map(Block::Table)).collect();

@@ -33,23 +33,28 @@ const MARKERS: [&str; 5] = [
     "m0-4l4 4l-4 4l-4-4z",
     "m0 3.9l3.7-6.5h-7.4z",
 ];
-const BOUND_DASHES: [&str; 3] = ["6 3", "2 2", "6 2 2 2"];
+const BOUND_DASHES: [&str; 3] = ["5 3", "2 2", "9 2 2 2"];
+const LINE_WIDTH: f64 = 1.6;
+/// A bound lies under the learners, and shows on both sides of one that meets it.
+const BOUND_WIDTH: f64 = 6.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
     colour: &'static str,
     marker: &'static str,
     dashes: &'static str,
+    width: f64,
 }
 
 impl Style {
     pub(super) fn of_learner(number: usize) -> Self {
         let (colour, marker) = (COLOURS[number % COLOURS.len()], MARKERS[number % MARKERS.len()]);
-        Self { colour, marker, dashes: "none" }
+        Self { colour, marker, dashes: "none", width: LINE_WIDTH }
     }
 
     pub(super) fn of_bound(number: usize) -> Self {
-        Self { colour: "#555555", marker: "", dashes: BOUND_DASHES[number % BOUND_DASHES.len()] }
+        let dashes = BOUND_DASHES[number % BOUND_DASHES.len()];
+        Self { colour: "#a6a6a6", marker: "", dashes, width: BOUND_WIDTH }
     }
 
     fn is_bound(self) -> bool {
@@ -73,8 +78,9 @@ pub(super) struct Series {
 pub(super) struct Plot<'a> {
     pub(super) description: String,
     pub(super) x_title: &'a str,
-    /// The horizontal axis is one of numbers if all of these are.
     pub(super) x_values: &'a [&'a str],
+    /// The same values, if the horizontal axis is one of numbers.
+    pub(super) x_numbers: Option<Vec<f64>>,
     pub(super) y_title: String,
     pub(super) y_label: fn(f64) -> String,
     /// Whether it shows rates with confidence intervals, and not medians with bands.
@@ -122,14 +128,13 @@ impl Plot<'_> {
         let (least, most) = extremes(points.flat_map(|point| [point.y.low, point.y.high]))?;
         let scale = if self.of_rates { Scale::linear(1.0) } else { Scale::fitting(least, most) };
 
-        let numbers: Option<Vec<f64>> =
-            self.x_values.iter().map(|text| text.parse().ok()).collect();
+        let numbers = &self.x_numbers;
         let slots = self.x_values.len() as f64;
         let in_slots =
             || (0..self.x_values.len()).map(|slot| (slot as f64 + 0.5) / slots).collect();
         let (places, x_log) = numbers.as_deref().map_or_else(|| (in_slots(), false), grid_places);
         let xs: Vec<_> = places.iter().map(|place| place * AREA_WIDTH).collect();
-        let label = |at: usize| match &numbers {
+        let label = |at: usize| match numbers {
             Some(numbers) => super::format::number(numbers[at]),
             None => shortened(self.x_values[at], MAX_TICK_CHARS),
         };
@@ -138,9 +143,9 @@ impl Plot<'_> {
         let slanted = numbers.is_none() && widest > AREA_WIDTH / slots;
 
         let curve = |at| self.curve(at, &xs, &scale, numbers.is_some());
-        // The first learner is drawn over the others, and the bounds over all.
+        // The first learner is drawn over the others, and the bounds under all.
         let mut curves: Vec<_> = (0..self.series.len()).rev().map(curve).collect();
-        curves.sort_by_key(|curve| curve.style.is_bound());
+        curves.sort_by_key(|curve| !curve.style.is_bound());
         let y_label =
             if scale.log && most >= 1e6 { super::format::scientific } else { self.y_label };
 

@@ -70,12 +70,12 @@ impl Row<'_> {
         let is_claim = study.kind == Kind::Claims;
         Some(match *column {
             Column::Row => self.number.to_string().into(),
-            Column::Study => as_text(&study.name),
-            Column::Learner => (!is_claim).then(|| as_text(&cell.learner))?,
-            Column::Claim => is_claim.then(|| as_text(&cell.learner))?,
-            Column::Params => as_text(&cell.params),
+            Column::Study => study.name.as_str().into(),
+            Column::Learner => (!is_claim).then_some(&cell.learner)?.into(),
+            Column::Claim => is_claim.then_some(&cell.learner)?.into(),
+            Column::Params => cell.params.as_str().into(),
             Column::Setting(axis) => {
-                as_text(&cell.settings[study.axes.iter().position(|name| name == axis)?])
+                cell.settings[study.axes.iter().position(|name| name == axis)?].as_str().into()
             }
             // Rounded, because the last digit of a logarithm may differ between machines.
             Column::Bound(label) => {
@@ -92,7 +92,7 @@ impl Row<'_> {
                 .filter(|value| !value.is_nan())?
                 .to_string()
                 .into(),
-            Column::Note => as_text(trials.notes.get(&(trial as u32))?),
+            Column::Note => trials.notes.get(&(trial as u32))?.into(),
         })
     }
 }
@@ -115,7 +115,12 @@ pub(super) fn write(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         for trial in trials.finished() {
             let row = Row { number: first_row + trial as u64, study, cell, trials, trial };
             for (_, column) in &columns {
-                csv.write_field(row.field(column).as_deref().unwrap_or(""))?;
+                let field = row.field(column).unwrap_or_default();
+                let is_figure =
+                    matches!(column, Column::Bound(_) | Column::Measure(_) | Column::Metric(_));
+                csv.write_field(
+                    if is_figure { field.as_ref().into() } else { as_text(&field) }.as_bytes(),
+                )?;
             }
             csv.write_record(None::<&[u8]>)?;
         }

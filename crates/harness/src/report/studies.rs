@@ -5,6 +5,7 @@ use super::document::{Block, Section, Table};
 use super::figures::Figures;
 use super::format::{NONE, axis_names, count, counted, number, percent, with_interval};
 use crate::plan::{Kind, distinct};
+use crate::record::Measure;
 use crate::statistics::Estimate;
 
 /// The most rows of a table. `trials.csv` has everything.
@@ -78,6 +79,7 @@ fn cells(analysis: &Analysis) -> Table {
     let figures = ["trials", "success (95% interval)"].map(String::from).into_iter();
     let figures = figures.chain(costs.iter().map(|&cost| heading(cost))).chain(bounds);
     let figures = figures.chain([format!("{} ÷ {first}'s", heading(costs[0]))]);
+    let figures = figures.chain(["lies told", "extra queries per lie told"].map(String::from));
     let which = match all.0.len() {
         ..=MAX_ROWS => "Each cell".into(),
         cells => format!("The first {MAX_ROWS} of {} cells", count(cells)),
@@ -99,7 +101,15 @@ fn cells(analysis: &Analysis) -> Table {
         let twin = firsts_cells.0.iter().find(|(other, _)| other.settings == cell.settings);
         let twin = twin.filter(|_| cell.label() != *first).map(|&twin| Group(vec![twin]));
         row.push(ratio_text(twin.and_then(|twin| Pairs::new(&group, &twin).ratio(costs[0]))));
+        let told = analysis.lies_axis().and_then(|_| group.median(Measure::LiesTold));
+        let per_lie = analysis.queries_per_lie(&group);
+        let of_lies = [told.map(|told| told.value), per_lie];
+        row.extend(of_lies.map(|figure| figure.map_or(NONE.into(), number)));
         table.rows.push(row);
+    }
+    if table.rows.iter().any(|row| row.last().is_some_and(|per_lie| per_lie != NONE)) {
+        table.caption += " Extra queries are membership queries beyond those for the same target \
+                          at ℓ = 0.";
     }
     Table { folded: table.rows.len() > 8, ..table.compact() }
 }

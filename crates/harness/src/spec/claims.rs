@@ -13,7 +13,7 @@ pub(super) fn expand(
     registry: &Registry,
     trials: Option<u32>,
 ) -> Result<Expanded> {
-    section.allow("key", &["name", "claims", "trials", "times"])?;
+    section.allow("key", &["name", "note", "claims", "trials", "times"])?;
     let mut claims: Vec<Claim> = registry.claims.iter().flat_map(|make| make()).collect();
     if let Some(listed) = section.list("claims")? {
         let known = Named::new("claim", claims.iter().map(|claim| (&claim.statement.name, ())));

@@ -16,6 +16,7 @@ use crate::{Registry, Result};
 
 const KEYS: &[&str] = &[
     "name",
+    "note",
     "learners",
     "vars",
     "terms",
@@ -32,6 +33,9 @@ const KEYS: &[&str] = &[
 ];
 /// Each exception is a whole point of the target.
 const MAX_EXCEPTIONS: usize = 10_000;
+/// The most of `vars` × `exceptions`. One copy of the exceptions is then 12.5 MB, and a trial has
+/// several.
+const MAX_EXCEPTION_BITS: usize = 100_000_000;
 
 /// The two ways to give the sizes of the terms.
 enum Sizes {
@@ -93,6 +97,10 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
         if vars < usize::BITS as usize && exceptions > 1 << vars {
             let error = Error::Invalid("there are more exceptions than points".into());
             return Err(Impossible("exceptions", error));
+        }
+        if vars.saturating_mul(exceptions) > MAX_EXCEPTION_BITS {
+            let message = format!("vars × exceptions may be at most {MAX_EXCEPTION_BITS}");
+            return Err(Impossible("exceptions", Error::Invalid(message)));
         }
         learner.check(&problem).map_err(|error| Impossible("learners", error))?;
         let bounds = vec![("counting bound".into(), shape.counting_bound())];

@@ -33,20 +33,9 @@ pub(crate) fn read(spec: &str, registry: &Registry) -> Result<(Plan, Vec<Job>)> 
     };
     let default_trials = top.count("trials")?.unwrap_or(DEFAULT_TRIALS);
 
-    let mut tables = Vec::new();
-    for (key, kind) in KINDS {
-        tables.extend(top.list(key)?.into_iter().flatten().map(|table| (key, kind, table)));
-    }
-    tables.sort_by_key(|(.., table)| table.span().start);
-    if !(1..=MAX_STUDIES).contains(&tables.len()) {
-        let message =
-            format!("a spec has 1 to {MAX_STUDIES} studies: [[exact]], [[pac]] or [[claims]]");
-        return Err(Error::Spec { line: 1, message });
-    }
-
     let (mut jobs, mut total) = (Vec::new(), 0);
-    for (key, kind, table) in tables {
-        let section = top.nested(key, table)?;
+    for (kind, section) in studies(&top)? {
+        section.note()?;
         let name =
             section.name("name")?.unwrap_or_else(|| format!("study {}", plan.studies.len() + 1));
         if plan.studies.iter().any(|study| study.name == name && study.kind == kind) {
@@ -68,6 +57,26 @@ pub(crate) fn read(spec: &str, registry: &Registry) -> Result<(Plan, Vec<Job>)> 
         plan.studies.push(Study { name, kind, axes, cells });
     }
     Ok((plan, jobs))
+}
+
+/// Each study's `note`. A journal has them only in its copy of the spec.
+pub(crate) fn notes(spec: &str) -> Result<Vec<Option<String>>> {
+    studies(&Section::parse(spec)?)?.iter().map(|(_, section)| section.note()).collect()
+}
+
+/// The studies, in the spec's order.
+fn studies<'a>(top: &Section<'a>) -> Result<Vec<(Kind, Section<'a>)>> {
+    let mut tables = Vec::new();
+    for (key, kind) in KINDS {
+        tables.extend(top.list(key)?.into_iter().flatten().map(|table| (key, kind, table)));
+    }
+    tables.sort_by_key(|(.., table)| table.span().start);
+    if !(1..=MAX_STUDIES).contains(&tables.len()) {
+        let message =
+            format!("a spec has 1 to {MAX_STUDIES} studies: [[exact]], [[pac]] or [[claims]]");
+        return Err(Error::Spec { line: 1, message });
+    }
+    tables.into_iter().map(|(key, kind, table)| Ok((kind, top.nested(key, table)?))).collect()
 }
 
 /// For an axis on which any value will do.

@@ -16,6 +16,7 @@ use crate::{Registry, Result};
 
 const KEYS: &[&str] = &[
     "name",
+    "note",
     "learners",
     "vars",
     "k",

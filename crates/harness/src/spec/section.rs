@@ -12,6 +12,8 @@ use crate::{Error, Result};
 
 /// Longer names would not fit a plot or a table.
 const MAX_NAME_CHARS: usize = 200;
+/// A note is one paragraph.
+const MAX_NOTE_CHARS: usize = 1000;
 
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -70,20 +72,25 @@ impl<'a> Section<'a> {
 
     /// A text that will head a section or a table.
     pub(super) fn name(&self, key: &str) -> Result<Option<String>> {
-        let name = self.get::<String>(key)?;
-        let unfit = |name: &String| {
+        self.one_line(key, self.get(key)?, MAX_NAME_CHARS)
+    }
+
+    /// The author's note on a study, with its lines joined.
+    pub(super) fn note(&self) -> Result<Option<String>> {
+        let joined = |note: String| note.split_whitespace().collect::<Vec<_>>().join(" ");
+        self.one_line("note", self.get("note")?.map(joined), MAX_NOTE_CHARS)
+    }
+
+    fn one_line(&self, key: &str, text: Option<String>, most: usize) -> Result<Option<String>> {
+        let unfit = |text: &String| {
             let unprintable =
                 |letter: char| letter.is_control() || "\u{fffe}\u{ffff}".contains(letter);
-            name.trim().is_empty()
-                || name.chars().count() > MAX_NAME_CHARS
-                || name.contains(unprintable)
+            text.trim().is_empty() || text.chars().count() > most || text.contains(unprintable)
         };
-        if name.as_ref().is_some_and(unfit) {
-            return Err(
-                self.error(key, format!("expected one line of 1 to {MAX_NAME_CHARS} characters"))
-            );
+        if text.as_ref().is_some_and(unfit) {
+            return Err(self.error(key, format!("expected one line of 1 to {most} characters")));
         }
-        Ok(name)
+        Ok(text)
     }
 
     /// A number of trials.

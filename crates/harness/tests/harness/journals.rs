@@ -117,7 +117,9 @@ fn other_results_are_never_mixed_in_or_overwritten() {
         harness::report(directory.path()).unwrap_err().to_string().contains("stray.journal holds")
     );
     fs::remove_file(directory.path().join("stray.journal")).unwrap();
-    fs::remove_file(directory.path().join(FIRST_JOURNAL)).unwrap();
+    for journal in [FIRST_JOURNAL, "shard-0-of-1.run-2.journal"] {
+        fs::remove_file(directory.path().join(journal)).unwrap();
+    }
     assert!(refusal(EXACT).contains("trials.csv exists with no journal"));
 }
 

@@ -5,13 +5,13 @@ use harness::{Bound, Claim, Experiment, Registry, Shard};
 use rand::RngExt;
 use tempfile::TempDir;
 
-use crate::toys::{EXACT, finished, read, rows, run_in};
+use crate::toys::{EXACT, finished, read, registry, rows, run_in};
 
 #[test]
 fn a_users_text_stays_text() {
     for name in ["<script>alert(1)</script>", "=1+1", "a|b ![c](d) `e` & ../\"f\""] {
         let directory = finished(&format!(
-            "title = '{name}'\n{EXACT}name = '{name}'\nparams.twin.vice = 'panic'"
+            "title = '{name}'\n{EXACT}name = '{name}'\nnote = '{name}'\nparams.twin.vice = 'panic'"
         ));
         let plots = fs::read_dir(directory.path().join("plots")).unwrap();
         let plots: Vec<_> =
@@ -58,9 +58,7 @@ fn each_claim_gets_its_verdict() {
 fn learners_are_compared_on_the_same_targets() {
     let params = "params = { toy.queries = 4, twin.queries = 12 }\nonly.twin.vars = 5";
     let markdown = read(&finished(&format!("{EXACT}{params}")), "report.md");
-    assert!(
-        markdown.contains("twin (queries = 12) needed 3 times as many. Every trial succeeded.")
-    );
+    assert!(markdown.contains("twin (queries = 12) used 12 at n = 5 (3 × toy (queries = 4)'s)."));
     assert!(markdown.contains("| twin (queries = 12) | toy (queries = 4) | 3 | 1 |"));
     assert!(markdown.contains("| 20 | 0 | 0 | 0 |"));
     assert!(markdown.contains("| 20 | 100% (83.2% to 100%) | 12 |"));
@@ -70,12 +68,14 @@ fn learners_are_compared_on_the_same_targets() {
 fn a_plot_has_named_axes_a_band_and_the_bound() {
     let directory =
         finished(&format!("{EXACT}name = 'Lies'\nlies = [0, 1, 16]\nparams.toy.queries = 4"));
-    let plot = read(&directory, "plots/01-lies-membership-queries.svg");
+    let plot = read(&directory, "plots/01-membership-queries-against-lies.svg");
     for text in ["lies allowed, ℓ (log scale)", "membership queries", "counting bound", "twin"] {
         assert!(plot.contains(&format!(">{text}</text>")), "{text}");
     }
     assert!(read(&directory, "report.html").contains(&plot));
-    assert!(read(&directory, "report.md").contains("(plots/01-lies-membership-queries.svg)"));
+    assert!(
+        read(&directory, "report.md").contains("(plots/01-membership-queries-against-lies.svg)")
+    );
 }
 
 #[test]
@@ -113,4 +113,55 @@ fn a_learners_own_figures_are_in_the_report() {
     let markdown = read(&finished(EXACT), "report.md");
     let table = markdown.split("The figures that twin reports itself").nth(1).unwrap();
     assert!(table.contains("| n | examples | luck | signature |") && table.contains("| 5 | 7 |"));
+}
+
+#[test]
+fn a_replay_is_no_spreadsheet() {
+    let experiment = Experiment::from_spec(&format!("{EXACT}name = '=1+1'"), &registry()).unwrap();
+    assert!(experiment.replay(0).unwrap().contains(&("study".into(), "=1+1".into())));
+}
+
+#[test]
+fn a_note_stands_in_its_study_and_can_be_written_after_the_trials() {
+    let spec = |note: &str| format!("[[claims]]\ntrials = 2\n{EXACT}{note}");
+    let directory = finished(&spec(""));
+    for (draft, shard) in [("first", "1/2"), ("second", "0/2"), ("third", "1/2")] {
+        let spec = spec(&format!("note = '''\nThe {draft}\n  draft.\n'''"));
+        assert_eq!(run_in(directory.path(), &spec, shard.parse().unwrap()).unwrap(), 0);
+        harness::report(directory.path()).unwrap();
+        let expected = format!("## study 2\n\nAuthor's note: The {draft} draft.\n");
+        assert!(read(&directory, "report.md").contains(&expected));
+    }
+}
+
+#[test]
+fn a_caption_explains_only_the_markers_that_are_drawn() {
+    let none_succeeds = read(&finished(&format!("{EXACT}params.twin.vice = 'error'")), "report.md");
+    assert!(none_succeeds.contains("no cost is drawn") && !none_succeeds.contains("hollow"));
+    let some_fail = read(&finished(&format!("{EXACT}params.twin.vice = 'fickle'")), "report.md");
+    assert!(some_fail.contains("hollow") && !some_fail.contains("no cost is drawn"));
+}
+
+/// The toy asks 4 + 3ℓ queries and its twin 2, and the first answers are the lies.
+#[test]
+fn findings_say_where_a_figure_holds_and_what_a_lie_costs() {
+    let spec = "[[exact]]\nlearners = ['toy', 'twin']\nvars = 6\nterms = 2\nterm_size = 2\n\
+                lies = [1, 0, 9]\nliars = 'first'\n\
+                params.toy = { queries = 4, vice = 'anxious' }\nparams.twin.queries = 2";
+    let markdown = read(&finished(spec), "report.md");
+    for expected in [
+        "used 4 at ℓ = 0 (",
+        " and 31 at ℓ = 9 (",
+        ": a rise by a factor of 7.75. At ℓ = 9, lies told: 9; extra queries per lie told: 3.",
+        "used 2 at ℓ = 0 (0.5 × toy",
+        " and 2 at ℓ = 9 (0.0645 × toy",
+        "At ℓ = 9, lies told: 2; extra queries per lie told: 0.",
+        "ℓ is the lies allowed",
+        "| lies told | extra queries per lie told |",
+        " | 9 | 3 |\n",
+        " | 2 | 0 |\n",
+    ] {
+        assert!(markdown.contains(expected), "{expected}\n{markdown}");
+    }
+    assert!(!read(&finished(EXACT), "report.md").contains("lies told"));
 }

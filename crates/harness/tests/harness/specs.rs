@@ -29,6 +29,8 @@ fn an_error_names_its_key_and_line() {
         (exact("trials = 0"), "line 6: `trials`: expected 1 to"),
         (exact("trials = 9_000_000"), "line 6: `trials`: a spec has at most"),
         (exact("exceptions = 17"), "line 6: `exceptions`: toy cannot run at vars = 4"),
+        (exact("note = 3"), "line 6: `note`: invalid type"),
+        (exact(&format!("note = '{}'", "a".repeat(1001))), "line 6: `note`: expected one line"),
         (exact("term_sizes = [1]"), "line 4: `terms`: `term_sizes` is given too"),
         (exact("name = \"a\\nb\""), "line 6: `name`: expected one line"),
         (exact("[exact.params.toy]\nquerys = 1"), "line 7: `params.toy`: unknown field `querys`"),
@@ -69,6 +71,16 @@ fn each_list_is_an_axis() {
     };
     assert_eq!(sizes("[3, 2]"), sizes("[[3, 2]]"));
     assert!(sizes("[[3, 2], [9]]").ends_with("2 cells\n"));
+}
+
+#[test]
+fn exceptions_that_would_fill_the_memory_are_refused() {
+    let error = |vars| grid(&format!("{}exceptions = 10_000", EXACT.replace("[4, 5]", vars)));
+    assert!(error("10_000").unwrap_err().ends_with("too many points"));
+    for vars in ["10_001", "16_777_216"] {
+        let error = error(vars).unwrap_err();
+        assert!(error.starts_with("line 6: `exceptions`") && error.ends_with("at most 100000000"));
+    }
 }
 
 #[test]

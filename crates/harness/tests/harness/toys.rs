@@ -33,13 +33,15 @@ impl ExactLearner for Toy {
         teacher: &mut dyn Teacher,
         rng: &mut Rng,
     ) -> Result<Outcome> {
-        for point in Point::all(problem.vars()).take(self.queries) {
+        let extra = if self.vice == "anxious" { 3 * problem.lie_bound().unwrap_or(0) } else { 0 };
+        for point in Point::all(problem.vars()).take(self.queries + extra) {
             teacher.membership(&point)?;
         }
         match self.vice.as_str() {
             "panic" => panic!("=<script>oops"),
             "error" => return Err(Error::TooManyLies { bound: 0 }),
             "boast" => return Ok(Outcome::new(Formula::var(99), Status::Exact)),
+            "fickle" if rng.random() => return Err(Error::BudgetSpent),
             _ => {}
         }
         let mut dnf = Dnf::default();
