@@ -12,6 +12,10 @@ const MAX_NAMED: usize = 6;
 /// The longest axis is described at the first and the last setting of the others.
 const MAX_SLICES: usize = 2;
 
+/// How to read the findings on learners.
+pub(super) const KEY: &str = "A cost counts only the trials that succeeded, and is given at each \
+    learner's first and last point. A ratio of two learners is a geometric mean over the same targets.";
+
 /// Who failed, and how each learner's cost changes along the study's longest axis.
 pub(super) fn finding(analysis: &Analysis) -> Option<Finding> {
     let finished = Some(analysis.all.finished()).filter(|&trials| trials > 0)?;
@@ -32,11 +36,11 @@ pub(super) fn finding(analysis: &Analysis) -> Option<Finding> {
         let symbol = axis_names(&analysis.study.axes[slice.axis]).0;
         let places = match slice.numbers() {
             _ if slice.x_values.len() == 1 => String::new(),
-            Some(_) => format!(", at each learner's first and last {symbol}"),
+            Some(_) => format!(" against {symbol}"),
             None => format!(", least and greatest by {symbol}"),
         };
         let cost = analysis.costs()[0].words();
-        sentences.push(format!("Median {cost} of the successes{places}{}:", slice.pooled));
+        sentences.push(format!("Median {cost}{places}{}:", slice.pooled));
     }
     let (subject, text) = (analysis.study.name.clone(), sentences.join(" "));
     Some(Finding { subject, text, details, alarming: false })
@@ -109,10 +113,10 @@ fn ends(slice: &Slice, groups: &[Group]) -> Option<[End; 2]> {
 }
 
 fn growth(factor: f64) -> String {
-    let (size, direction) = if factor < 1.0 { (1.0 / factor, "fall") } else { (factor, "rise") };
+    let (size, direction) = if factor < 1.0 { (1.0 / factor, "down") } else { (factor, "up") };
     match ratio(size) {
         size if size == "1" || !factor.is_normal() => String::new(),
-        size => format!(": a {direction} by a factor of {size}"),
+        size => format!(": {direction} {size}-fold"),
     }
 }
 
@@ -122,7 +126,7 @@ fn lie_cost(slice: &Slice, group: &Group) -> Option<String> {
     let extra = number(analysis.queries_per_lie(group)?);
     let told = number(group.median(Measure::LiesTold)?.value);
     let place = analysis.describe(group.0[0].0, [slice.axis]);
-    Some(format!(" At {place}, lies told: {told}; extra queries per lie told: {extra}."))
+    Some(format!(" At {place}, the lies told were {told}, at {extra} extra queries each."))
 }
 
 /// A line for each learner of each study.

@@ -101,8 +101,10 @@ fn compose(results: &Results, page: PathBuf) -> (Document, Report) {
         let subject = "Unfinished".into();
         findings.insert(0, Finding { subject, text, alarming: true, ..Finding::default() });
     }
-    let blocks =
-        [Block::Findings(findings)].into_iter().chain(overview.map(Block::Table)).collect();
+    let mut blocks = vec![Block::Findings(findings)];
+    if let Some(overview) = overview {
+        blocks.extend([Block::Text(findings::KEY.into()), Block::Table(overview)]);
+    }
     sections.insert(0, Section { title: "Findings".into(), blocks });
     if let Some(table) = faults.table() {
         sections.push(Section {

@@ -15,7 +15,7 @@ const FONT_SIZE: f64 = 12.0;
 const LINE_HEIGHT: f64 = 16.0;
 /// A generous mean, since the reader's font is unknown.
 const LETTER_WIDTH: f64 = 6.6;
-const LEGEND_SAMPLE_WIDTH: f64 = 38.0;
+const LEGEND_SAMPLE_WIDTH: f64 = 43.0;
 /// How far apart the learners stand, in all, at one value of a numeric axis.
 const MAX_SPREAD: f64 = 12.0;
 const MAX_LEGEND_CHARS: usize = 42;

@@ -152,10 +152,10 @@ fn findings_say_where_a_figure_holds_and_what_a_lie_costs() {
     for expected in [
         "used 4 at ℓ = 0 (",
         " and 31 at ℓ = 9 (",
-        ": a rise by a factor of 7.75. At ℓ = 9, lies told: 9; extra queries per lie told: 3.",
+        ": up 7.75-fold. At ℓ = 9, the lies told were 9, at 3 extra queries each.",
         "used 2 at ℓ = 0 (0.5 × toy",
         " and 2 at ℓ = 9 (0.0645 × toy",
-        "At ℓ = 9, lies told: 2; extra queries per lie told: 0.",
+        "At ℓ = 9, the lies told were 2, at 0 extra queries each.",
         "ℓ is the lies allowed",
         "| lies told | extra queries per lie told |",
         " | 9 | 3 |\n",
