@@ -21,7 +21,8 @@ from pathlib import Path
 FOLDS = 5
 RELEASE_BUILD = Path(__file__).resolve().parents[2] / "target/release/boollearn"
 
-# The peer's whole command, as an analyst would write it. Its clock stops before it tests.
+# The peer's whole command, as an analyst would write it. Its clock starts after the imports,
+# and stops before it tests.
 PEER = """
 import json, sys, time
 import lightgbm, pandas
@@ -29,6 +30,7 @@ def read(path):
     table = pandas.read_csv(path, na_values="?")
     table.columns = [f"c{i}" for i in range(table.shape[1])]
     return table.iloc[:, :-1], table.iloc[:, -1]
+begun = time.time()
 inputs, labels = read(sys.argv[1])
 levels = {name: pandas.CategoricalDtype(inputs[name].dropna().unique())
           for name in inputs.select_dtypes(exclude="number")}
@@ -39,7 +41,7 @@ end = time.time()
 test_inputs, test_labels = read(sys.argv[2])
 predicted = model.predict(test_inputs.astype(levels), num_threads=1) > 0.5
 error = (predicted != (test_labels == labels[0])).mean()
-print(json.dumps({"error": error, "fit_seconds": end - start, "end": end}))
+print(json.dumps({"error": error, "fit_seconds": end - start, "seconds": end - begun}))
 """
 
 
@@ -71,16 +73,16 @@ def measure(boollearn: Path, train: Path, test: Path) -> Result:
     ours = run(*fit, "--test", test)
     start = time.time()
     run(*fit)
-    peer_start = time.time()
+    command_seconds = time.time() - start
     peer = run(sys.executable, "-c", PEER, train, test)
     return Result(
         ours["test_error"],
         ours["literals"],
         ours["fit_seconds"],
-        peer_start - start,
+        command_seconds,
         peer["error"],
         peer["fit_seconds"],
-        peer["end"] - peer_start,
+        peer["seconds"],
     )
 
 

@@ -176,6 +176,15 @@ fn an_interrupted_run_resumes_without_asking_anything_twice() {
 }
 
 #[test]
+fn under_nohup_a_hang_up_ends_nothing() {
+    let script = format!("kill -HUP $PPID; exec \"$0\" teach '{TARGET}'");
+    let mut command = Command::new("nohup");
+    command
+        .args([BOOLLEARN, "exact", "--json", "--vars", "9", "--", "sh", "-c", &script, BOOLLEARN]);
+    assert_eq!(json(&mut command)["formula"], TARGET);
+}
+
+#[test]
 fn a_journal_of_version_1_opens() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(root().join("tests/fixtures/exact-v1.jsonl"), folder.path().join("answers")).unwrap();
