@@ -19,6 +19,13 @@ const MIN_SAVING: f64 = 0.05;
 
 /// The harm of a removal changes slowly, so pruning tries only the few that last did least.
 const RETRIED_REMOVALS: usize = 4;
+/// With more cells than this, edits are estimated, and only one that is made is fitted.
+const MAX_REFITTED_CELLS: usize = 1024;
+/// An estimate can be too hopeful, so this many of the best edits get their chance.
+const CHECKED_EDITS: usize = 2;
+/// A change to so large a model must save this share of a literal's rent, or its many thresholds
+/// would go on trading places for dozens of rounds.
+const WORTHWHILE_RENT_SHARE: f64 = 0.125;
 
 /// A term to remove, by its number, and a term to add.
 type Edit = (Option<usize>, Option<Term>);
@@ -81,7 +88,7 @@ impl<'a> Descent<'a> {
             removals.sort_by(|a, b| a.0.total_cmp(&b.0));
             removals.truncate(removals.partition_point(|own| own.0 == f64::MIN) + RETRIED_REMOVALS);
             let edits = removals.iter().map(|(_, (index, new))| (Some(*index), new.clone()));
-            let smaller = self.refit(&Vec::from_iter(edits));
+            let smaller = self.try_edits(&Vec::from_iter(edits));
             // A wrong row counts as one more bit.
             let cost = |model: &Logistic| model.loss + self.prices.of_errors(model.missed);
             let harm = |smaller: &Logistic| {
@@ -90,8 +97,8 @@ impl<'a> Descent<'a> {
             };
             harms.extend(removals.iter().map(|own| key(&own.1)).zip(smaller.iter().map(harm)));
             let smaller = least(smaller, harm).unwrap_or_else(|| self.cells.constant());
-            path.push(smaller.clone());
-            self.cells.adopt(smaller);
+            self.cells = self.settled(smaller);
+            path.push(self.cells.model.clone());
         }
         path
     }
@@ -115,7 +122,7 @@ impl<'a> Descent<'a> {
         for term in self.cells.model.terms.clone() {
             let index = self.cells.model.terms.iter().position(|own| *own == term);
             let Some(index) = index.filter(|_| !self.options.is_late()) else { continue };
-            let Logistic { terms, mut weights, .. } = self.cells.refit(Some(index), None);
+            let Logistic { terms, mut weights, .. } = self.try_edit(Some(index), None);
             weights.insert(index + 1, 0.0);
             let slopes = self.cells.slopes(&weights);
             let proposer = Proposer::new(self.cells.grid, self.prices, &terms, slopes);
@@ -136,17 +143,38 @@ impl<'a> Descent<'a> {
         edits.dedup();
         let bits =
             |model: &Logistic| model.loss + self.prices.of_terms(self.cells.grid, &model.terms);
-        let to_beat = bits(&self.cells.model) - MIN_SAVING;
-        let better = least(self.refit(&edits), bits).filter(|model| bits(model) < to_beat);
-        better.map(|model| self.cells.adopt(model)).is_some()
+        let worthwhile =
+            if self.estimates() { WORTHWHILE_RENT_SHARE * self.prices.rent } else { 0.0 };
+        let to_beat = bits(&self.cells.model) - MIN_SAVING.max(worthwhile);
+        let mut hopeful = self.try_edits(&edits);
+        hopeful.retain(|model| bits(model) < to_beat);
+        hopeful.sort_by(|a, b| bits(a).total_cmp(&bits(b)));
+        let mut checked = hopeful.into_iter().take(CHECKED_EDITS).map(|model| self.settled(model));
+        let better = checked.find(|cells| bits(&cells.model) < to_beat);
+        better.map(|cells| self.cells = cells).is_some()
     }
 
     /// The model after each edit, as far as there is time.
-    fn refit(&self, edits: &[Edit]) -> Vec<Logistic> {
-        let refit = |(removed, added): &Edit| {
-            (!self.options.is_late()).then(|| self.cells.refit(*removed, added.as_ref()))
+    fn try_edits(&self, edits: &[Edit]) -> Vec<Logistic> {
+        let tried = |(removed, added): &Edit| {
+            (!self.options.is_late()).then(|| self.try_edit(*removed, added.as_ref()))
         };
-        map(self.cells.grid, edits, refit).into_iter().flatten().collect()
+        map(self.cells.grid, edits, tried).into_iter().flatten().collect()
+    }
+
+    fn try_edit(&self, removed: Option<usize>, added: Option<&Term>) -> Logistic {
+        let edited = if self.estimates() { Cells::estimate } else { Cells::refit };
+        edited(&self.cells, removed, added)
+    }
+
+    /// The cells of a model from [`try_edit`](Self::try_edit), with its exact weights.
+    fn settled(&self, model: Logistic) -> Cells<'a> {
+        let settled = if self.estimates() { Cells::fitted_from } else { Cells::new };
+        settled(self.cells.grid, model, self.cells.line)
+    }
+
+    fn estimates(&self) -> bool {
+        self.cells.cells.len() > MAX_REFITTED_CELLS
     }
 }
 

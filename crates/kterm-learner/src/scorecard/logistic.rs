@@ -1,9 +1,11 @@
 //! Logistic regression on terms, by Newton's method over cells of rows.
 
 use std::f64::consts::LN_2;
+use std::sync::OnceLock;
 
-use boolcore::{Term, kernels};
+use boolcore::{Bits, Term, kernels};
 
+use super::estimate::Basis;
 use super::grid::{Grid, Mass, sum};
 
 /// The precision of the normal prior on a term's weight.
@@ -54,14 +56,20 @@ pub(super) struct Cells<'a> {
     pub(super) cells: Vec<Cell>,
     cell_of_row: Vec<u32>,
     /// The margin above which a row is called positive.
-    line: f64,
+    pub(super) line: f64,
+    pub(super) basis: OnceLock<Basis>,
 }
 
 impl<'a> Cells<'a> {
     /// Fits the weights of `terms`.
     pub(super) fn fitted(grid: &'a Grid, terms: Vec<Term>, line: f64) -> Self {
         let weights = vec![0.0; terms.len() + 1];
-        let mut cells = Self::new(grid, Logistic { terms, weights, ..Logistic::default() }, line);
+        Self::fitted_from(grid, Logistic { terms, weights, ..Logistic::default() }, line)
+    }
+
+    /// The same, starting from the weights of `model`.
+    pub(super) fn fitted_from(grid: &'a Grid, model: Logistic, line: f64) -> Self {
+        let mut cells = Self::new(grid, model, line);
         cells.model = cells.refit(None, None);
         cells
     }
@@ -85,7 +93,7 @@ impl<'a> Cells<'a> {
             let own = &mut cells[cell as usize].mass;
             *own = sum([*own, *mass]);
         }
-        Self { grid, model, cells, cell_of_row, line }
+        Self { grid, model, cells, cell_of_row, line, basis: OnceLock::new() }
     }
 
     /// The best model without terms.
@@ -93,9 +101,14 @@ impl<'a> Cells<'a> {
         Self::fitted(self.grid, Vec::new(), self.line).model
     }
 
-    /// Goes over to another model on the same rows.
-    pub(super) fn adopt(&mut self, model: Logistic) {
-        *self = Self::new(self.grid, model, self.line);
+    /// The mass of each cell that lies in `rows`.
+    pub(super) fn masses_within(&self, rows: &Bits) -> Vec<Mass> {
+        let mut masses = vec![[0.0; 2]; self.cells.len()];
+        rows.iter_ones().for_each(|row| {
+            let own = &mut masses[self.cell_of_row[row] as usize];
+            *own = sum([*own, self.grid.masses[row]]);
+        });
+        masses
     }
 
     /// The best model without term number `removed`, and with `added` as its last term.
@@ -109,12 +122,7 @@ impl<'a> Cells<'a> {
         });
         if let Some(term) = added {
             let cover = self.grid.cover(term);
-            let mut inside = vec![[0.0; 2]; cells.len()];
-            cover.iter_ones().for_each(|row| {
-                let own = &mut inside[self.cell_of_row[row] as usize];
-                *own = sum([*own, self.grid.masses[row]]);
-            });
-            for (index, mass) in inside.into_iter().enumerate() {
+            for (index, mass) in self.masses_within(&cover).into_iter().enumerate() {
                 let outside = &mut cells[index];
                 outside.mass = [outside.mass[0] - mass[0], outside.mass[1] - mass[1]];
                 let holding = outside.holding | 2 << terms.len();
@@ -165,17 +173,17 @@ fn solve(cells: &[Cell], mut model: Logistic, line: f64) -> Logistic {
 }
 
 /// The loss at some weights, with its first two derivatives.
-struct Expansion {
+pub(super) struct Expansion {
     nats: f64,
     /// The direction in which the loss falls.
-    slope: Vec<f64>,
+    pub(super) slope: Vec<f64>,
     /// The lower triangle of a square matrix.
-    curvature: Vec<f64>,
+    pub(super) curvature: Vec<f64>,
     missed: Mass,
 }
 
 impl Expansion {
-    fn at(cells: &[Cell], weights: &[f64], line: f64) -> Self {
+    pub(super) fn at(cells: &[Cell], weights: &[f64], line: f64) -> Self {
         let size = weights.len();
         let (mut slope, mut curvature) = (vec![0.0; size], vec![0.0; size * size]);
         let (mut nats, mut missed) = (0.0, [0.0; 2]);
@@ -210,13 +218,13 @@ impl Expansion {
     }
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// Replaces `vector` by the x with `matrix` x = `vector`, by Cholesky's method on the lower
 /// triangle. Returns half the binary logarithm of the determinant.
-fn solve_linear(matrix: &mut [f64], vector: &mut [f64]) -> f64 {
+pub(super) fn solve_linear(matrix: &mut [f64], vector: &mut [f64]) -> f64 {
     let size = vector.len();
     for i in 0..size {
         for j in 0..=i {

@@ -6,6 +6,7 @@
 
 mod card;
 mod descent;
+mod estimate;
 mod excerpt;
 mod forest;
 mod grid;
@@ -43,6 +44,10 @@ const PROOF_BITS: f64 = 3.0;
 const PRICED_LEAD: f64 = 5.0;
 /// ...or, in a table without measurements, at full code length.
 const CODED_LEAD: f64 = 20.0;
+/// A truth table of more terms than this, over measurements, is unreadable...
+const READABLE_TABLE_TERMS: usize = 5;
+/// ...so its errors must cost at most this share of the scorecard's.
+const UNREADABLE_ERROR_SHARE: f64 = 0.9;
 
 /// Logistic models of every size for one table.
 pub(crate) struct Scorecards {
@@ -119,6 +124,11 @@ impl Scorecards {
             Outer::Table(cells) if data.is_measured() => cells.len() as f64,
             _ => 0.0,
         };
+        let is_unreadable = table_bits > 0.0 && formula.k() > READABLE_TABLE_TERMS;
+        let card_cost = prices.of_errors(self.path[0].missed);
+        if is_unreadable && error_cost > UNREADABLE_ERROR_SHARE * card_cost {
+            return false;
+        }
         let own_bits = |model: &Logistic| model.loss + model.weight_bits;
         let priced = own_bits(&self.path[0]) + prices.of_terms(grid, &self.path[0].terms);
         let coded = self.path.iter().map(|model| own_bits(model) + prices.code_bits(&model.terms));
