@@ -47,11 +47,15 @@ fn names_rows(column: &Column, numbers: &Numbers, index: usize, has_others: bool
     if !inspected().all(|number| number.fract() == 0.0) {
         return false;
     }
+    // This is how pandas saves its index, which repeats after a resampling or a concatenation.
+    if leads_others && (column.is_unnamed() || words == ["unnamed"]) {
+        return true;
+    }
     if has(ID_WORDS, &words) {
         return 2 * repeats() < inspected().count();
     }
     let last_word = &words[words.len().saturating_sub(1)..];
-    if has(NAMING_WORDS, last_word) && has_others || column.is_unnamed() && leads_others {
+    if has(NAMING_WORDS, last_word) && has_others {
         return repeats() == 0 && 2 * inspected().count() > numbers.len().min(INSPECTED_ROWS);
     }
     let first = numbers.get(0);
