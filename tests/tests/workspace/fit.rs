@@ -167,6 +167,57 @@ fn thresholds_are_exact_and_short() {
 }
 
 #[test]
+fn a_coarse_threshold_is_not_patched_with_further_terms() {
+    // The larger table is searched on a part of its rows.
+    for rows in [5000, 70_000] {
+        let text = table("flag,colour,load,heat,junk,y", rows, |_, rng| {
+            let [load, heat, junk] = [(); 3].map(|()| rng.random_range(0..200));
+            let (flag, colour) = (rng.random_range(0..2), rng.random_range(0..4));
+            let rule = flag == 1 && load > 122 || colour == 2 && heat <= 79;
+            let label = u8::from(rule ^ rng.random_bool(0.05));
+            format!("{flag},c{colour},{load},{heat},{junk},{label}")
+        });
+        let names = ["flag", "load<=122", "colour=c2", "heat<=79"];
+        assert_means(&fit(&text, &[]), r#"flag & !"load<=122" | "colour=c2" & "heat<=79""#, &names);
+    }
+}
+
+#[test]
+fn a_large_column_that_is_nearly_always_zero_is_an_input() {
+    let text = table("refund,y", 600_000, |row, _| match row % 2000 {
+        0 => format!("{},1", 1 + row / 2000),
+        _ => "0,0".into(),
+    });
+    assert_eq!(fit(&text, &[])["formula"], r#"!"refund<=0""#);
+}
+
+#[test]
+fn a_saved_index_with_repeats_is_not_an_input() {
+    for name in ["", "Unnamed: 0"] {
+        let text = table(&format!("{name},coin,y"), 300, |row, _| {
+            format!("{},{},{}", row / 3, row % 2, u8::from(row >= 120))
+        });
+        let result = fit(&text, &[]);
+        assert_eq!((&result["k"], result["left_out"].as_array().unwrap().len()), (&0.into(), 1));
+    }
+}
+
+#[test]
+fn dates_get_a_note() {
+    let text = table("day,y", 200, |row, _| format!("2023-07-{:02},{}", 1 + row % 20, row / 100));
+    assert!(printed(&text, &[], 0).1.contains(r#""day" holds dates"#));
+    assert!(!printed(&text.replace("2023-07-", "lot-"), &[], 0).1.contains("dates"));
+}
+
+#[test]
+fn a_truth_table_beyond_the_limit_still_gets_a_rule() {
+    let mut labels = "1000001000011110".chars();
+    let text = bit_table(&Vec::from_iter(Point::all(4)), |_, _| labels.next() == Some('1'));
+    let result = fit(&text, &["--max-k", "2"]);
+    assert!(number(&result["k"]) <= 2.0 && number(&result["train_error"]) <= 0.25, "{result}");
+}
+
+#[test]
 fn gaps_and_categories_are_conditions() {
     let text = table("income,colour,y", 600, |_, rng| {
         let income = rng.random_bool(0.8).then(|| rng.random_range(0..20));
@@ -211,6 +262,7 @@ fn balanced_mode_finds_a_rare_class() {
         format!("{amount},{},{}", rng.random_range(0..24), u8::from(fraud))
     });
     assert_eq!(fit(&text, &[])["k"], 0);
+    assert!(printed(&text, &[], 0).1.contains("--balanced"));
     assert!(number(&fit(&text, &["--balanced"])["unseen"]["balanced_error"]) < 0.15);
 }
 

@@ -32,6 +32,7 @@ use boolcore::{KTerm, kernels};
 pub(crate) use self::data::choice_bits;
 pub use self::data::{Data, Field};
 use self::logic::Logic;
+pub use self::logic::sketch;
 use self::plain::plainest;
 use crate::scorecard::{Scorecards, Sizes};
 use crate::search::{Found, Progress};

@@ -4,7 +4,7 @@
 use boolcore::{Bits, KTerm, Literal, Outer, Term, minimise};
 
 use super::plain::plainest;
-use super::{Data, Options, cover};
+use super::{Data, Options, cost, cover, logic};
 use crate::scorecard::entropy;
 
 /// With more columns, the function is not listed point by point.
@@ -15,17 +15,24 @@ const MAX_COVERED_BITS: usize = 1 << 21;
 const MAX_OUTER_VARS: usize = 10;
 
 /// The shortest exact formula that is known, if the rows are a truth table; else `formula`.
+/// Where the limits allow no exact one, it is one with few errors.
 pub(super) fn made_exact(formula: KTerm, data: &Data, options: &Options) -> KTerm {
     let is_exact = formula.eval_columns(data.columns) == *data.labels;
     if is_exact && data.columns.vars() > MAX_OUTER_VARS || options.is_late() {
         return formula;
     }
-    let shapes =
-        listed(data).map_or_else(|| covers_of_rows(data), |points| minimised(points, data));
+    let points = listed(data);
+    let is_small_table = points.is_some() && data.rows() < logic::WEIGHTY_ROWS;
+    let shapes = points.map_or_else(|| covers_of_rows(data), |points| minimised(points, data));
     let formulas = shapes.into_iter().filter_map(|(terms, outer)| KTerm::new(terms, outer).ok());
     let exact = is_exact.then(|| formula.clone()).into_iter().chain(formulas.map(plainest));
     let allowed = exact.filter(|exact| options.allows(exact.k(), exact.literal_count()));
-    allowed.min_by_key(reading_effort).unwrap_or(formula)
+    allowed.min_by_key(reading_effort).unwrap_or_else(|| {
+        let has_room = is_small_table && options.allows(1, 1);
+        let closest = has_room.then(|| plainest(logic::closest(data, options)));
+        let errs_less = |own: &KTerm| cost(own, data, options) < cost(&formula, data, options);
+        closest.filter(errs_less).unwrap_or(formula)
+    })
 }
 
 /// Exact formulas for a function that is listed point by point.

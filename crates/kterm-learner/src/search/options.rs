@@ -17,6 +17,8 @@ pub struct Options<'a> {
     pub max_term_len: usize,
     /// The most literals in all terms together.
     pub max_literals: usize,
+    /// About the most rows that are searched at once. The result is still judged on all rows.
+    pub max_rows: usize,
     /// The work after which no new step starts. A unit is about one operation on a word, and a
     /// core does about 1e10 a second.
     pub budget: u64,
@@ -39,6 +41,7 @@ impl Default for Options<'_> {
             max_table_terms: 14,
             max_term_len: 32,
             max_literals: usize::MAX,
+            max_rows: 1 << 20,
             budget: 40_000_000_000,
             stalls: 12,
             seed: 0,

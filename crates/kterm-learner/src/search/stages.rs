@@ -21,8 +21,7 @@ const FEWEST_ROWS: usize = 1024;
 /// Each stage has this many times the rows of the one before.
 const GROWTH: usize = 4;
 
-/// The most random rows in a stage, and the most bits, which bound the memory.
-const MOST_ROWS: usize = 1 << 20;
+/// The most bits in a stage, which bounds the memory.
 const MOST_BITS: usize = 1 << 28;
 
 /// How often a stage that cannot grow is run again with the rows that it got wrong.
@@ -37,7 +36,7 @@ pub fn fit(sample: &Sample, options: &Options) -> Found {
     if vars == 0 || constant.errors == 0 {
         return constant.found(sample, 0, Stop::Settled);
     }
-    let largest = (MOST_BITS / vars).clamp(GROWTH * FEWEST_ROWS, MOST_ROWS).min(rows);
+    let largest = (MOST_BITS / vars).min(options.max_rows).max(GROWTH * FEWEST_ROWS).min(rows);
     let growing = iter::successors(Some(FEWEST_ROWS), |size| Some(size * GROWTH));
     let early = growing.take_while(|size| 2 * size <= largest).map(|size| (size, Turn::Early));
     let late =

@@ -53,7 +53,11 @@ fn on_levels(categories: &Categories) -> Vec<Test> {
 }
 
 fn on_numbers(numbers: &Numbers) -> Tests {
-    let gaps = numbers.iter().any(f64::is_nan);
+    let (gaps, least, most) = numbers
+        .iter()
+        .fold((false, f64::INFINITY, f64::NEG_INFINITY), |(gaps, least, most), own| {
+            (gaps | own.is_nan(), least.min(own), most.max(own))
+        });
     // Steps of the golden ratio do not fall in time with a table that repeats itself.
     let spread =
         |i: usize| ((i as f64 * 0.618_033_988_749_895).fract() * numbers.len() as f64) as usize;
@@ -61,18 +65,21 @@ fn on_numbers(numbers: &Numbers) -> Tests {
         0..=SAMPLED_VALUES => numbers.to_vec(),
         _ => (0..SAMPLED_VALUES).map(|i| numbers.get(spread(i))).collect(),
     };
-    // A sample may miss a rare value.
-    let listed = numbers.coded().map_or(&[][..], |(distinct, _)| distinct);
+    // A sample may miss a rare value, or all that are not 0.
+    let extremes = [least, most];
+    let listed = numbers.coded().map_or(&extremes[..], |(distinct, _)| distinct);
     sample.extend(listed.iter().filter(|_| numbers.len() > SAMPLED_VALUES));
-    sample.retain(|number| !number.is_nan());
+    sample.retain(|number| number.is_finite());
     sample.sort_unstable_by(f64::total_cmp);
     let mut distinct = sample.clone();
     distinct.dedup();
 
+    let is_listed = numbers.coded().is_some() || numbers.len() <= SAMPLED_VALUES;
+    let measured = distinct.len() > FEW_VALUES || !is_listed;
     let tests = match distinct[..] {
         [] => Vec::new(),
-        [0.0, 1.0] if gaps => vec![Test::Missing, Test::Equals(0.0), Test::Flag],
-        [ref lower @ .., _] if distinct.len() <= FEW_VALUES => {
+        [0.0, 1.0] if gaps && !measured => vec![Test::Missing, Test::Equals(0.0), Test::Flag],
+        [ref lower @ .., _] if !measured => {
             let middle = lower.iter().skip(1).map(|&value| Test::Equals(value));
             at_cuts(lower.to_vec(), gaps).into_iter().chain(middle).collect()
         }
@@ -82,7 +89,7 @@ fn on_numbers(numbers: &Numbers) -> Tests {
         ),
         _ => at_cuts(quantiles(&sample, &distinct), gaps),
     };
-    Tests { tests, measured: distinct.len() > FEW_VALUES }
+    Tests { tests, measured }
 }
 
 /// Short numbers near quantiles of `sorted`. They crowd towards both ends, where a rare class

@@ -8,6 +8,8 @@ mod conditions;
 mod digits;
 mod identifiers;
 mod rule;
+mod steps;
+mod tidy;
 
 use std::ops::Range;
 
@@ -90,13 +92,13 @@ impl<'a> Encoding<'a> {
         Columns::new(columns, rows.count_ones())
     }
 
-    /// The same, with the thresholds of `rule` as well.
-    pub fn with_thresholds_of(&self, rule: &Rule) -> Self {
+    /// The same, with the thresholds among `added` as well.
+    pub fn with_thresholds(&self, added: &[Condition]) -> Self {
         Self::from_tests(self.inputs.iter().zip(&self.groups).map(|(&column, group)| {
             let own = &self.conditions[group.conditions.clone()];
             let mut tests = Vec::from_iter(own.iter().map(|condition| condition.test.clone()));
             if group.measured {
-                let added = rule.conditions.iter().filter(|added| added.column == column.name());
+                let added = added.iter().filter(|added| added.column == column.name());
                 let cuts =
                     own.iter().chain(added).filter_map(|condition| threshold(&condition.test));
                 tests = conditions::at_cuts(cuts.collect(), tests.contains(&Test::Missing));

@@ -15,22 +15,22 @@ const MAX_SWEEPS: usize = 3;
 /// A formula whose variable `i` is condition `i`.
 #[derive(Clone, Debug)]
 pub struct Rule {
-    /// The conditions that it uses.
+    /// The conditions that it may use.
     pub conditions: Vec<Condition>,
     /// The formula over them.
     pub formula: KTerm,
 }
 
 /// A literal of a formula, as a condition of its own.
-struct Occurrence<'a> {
+pub(super) struct Occurrence<'a> {
     /// Its place among the formula's literals.
     place: usize,
     /// Its variable in the encoding.
     var: usize,
-    condition: Condition,
+    pub(super) condition: Condition,
     value: bool,
     /// For a threshold that may move: the numbers, and the encoding's cuts on either side.
-    movable: Option<(&'a Numbers, [f64; 2])>,
+    pub(super) movable: Option<(&'a Numbers, [f64; 2])>,
 }
 
 impl Rule {
@@ -113,12 +113,12 @@ impl Rule {
         }
         let formula =
             renumbered(formula, |place| Literal::new(vars[place], occurrences[place].value));
-        Self { conditions, formula }
+        Self { conditions, formula }.tidied()
     }
 }
 
 impl Occurrence<'_> {
-    fn holding(&self, table: &Table) -> Bits {
+    pub(super) fn holding(&self, table: &Table) -> Bits {
         let rows = eval(&self.condition, table);
         if self.value { rows } else { !rows }
     }
@@ -133,7 +133,7 @@ fn predict(formula: &KTerm, holding: &[Bits]) -> Bits {
 }
 
 /// The literals of the formula's terms, in order.
-fn occurrences<'a>(encoding: &Encoding<'a>, formula: &KTerm) -> Vec<Occurrence<'a>> {
+pub(super) fn occurrences<'a>(encoding: &Encoding<'a>, formula: &KTerm) -> Vec<Occurrence<'a>> {
     let occurrence = |(place, literal): (usize, Literal)| {
         let condition = encoding.conditions[literal.var()].clone();
         let mut own = Occurrence {

@@ -1,5 +1,6 @@
 //! `boollearn fit`.
 
+mod advice;
 mod args;
 mod confusion;
 mod findings;
@@ -41,6 +42,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     line.suspend(|| dataset.inputs.notes().iter().for_each(output::note));
     let findings = analyse(&dataset, &args, sakai, &line)?;
     drop(line);
+    advice::notes(&findings, &dataset.inputs).iter().for_each(output::note);
 
     // A rule that cannot be saved is still printed, and one that cannot be printed is still saved.
     let saved = args.output.as_ref().map(|path| findings.model.save(path));

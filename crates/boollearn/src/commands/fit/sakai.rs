@@ -11,7 +11,7 @@ use oracles::{PacProblem, Status};
 use tables::encode::Rule;
 
 use super::args::{Args, Learner};
-use super::train::{Trained, Trainer};
+use super::train::{Trained, Trainer, time_left};
 use crate::failure::{CommandResult, Failure};
 
 /// ε and δ, unless the user gives them.
@@ -63,9 +63,7 @@ impl Sakai {
         let (sender, receiver) = mpsc::channel();
         thread::spawn(move || sender.send(Learn::default().fit(&problem, &columns, &labels)));
         let outcome = match deadline {
-            Some(deadline) => {
-                receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok()
-            }
+            Some(deadline) => receiver.recv_timeout(time_left(deadline)).ok(),
             None => Some(receiver.recv().map_err(Failure::run)?),
         };
         Ok(match outcome.transpose()? {

@@ -1,6 +1,7 @@
 //! From some rows of a table to a rule: encodes them, runs a learner and refines the thresholds.
 
 use std::borrow::Cow;
+use std::time::{Duration, Instant};
 
 use boolcore::{Bits, Columns, KTerm};
 use kterm_learner::fit::{self, Data, Field, Options};
@@ -13,6 +14,8 @@ use super::confusion::Confusion;
 
 /// Exact thresholds let a search see a shorter rule, whose own thresholds may then move again.
 const MAX_REFITS: usize = 3;
+/// With fewer rows, too few lie between two thresholds to show a step.
+const ROWS_FOR_STEPS: usize = 1 << 11;
 
 pub(super) struct Trainer<'a> {
     pub(super) dataset: &'a Dataset,
@@ -60,15 +63,14 @@ impl<'a> Trainer<'a> {
 
     /// The best rule for the rows where `rows` is 1.
     pub(super) fn train(&self, rows: &Bits, options: &Options) -> Trained {
-        let (mut columns, labels) = self.part(rows);
-        let mut encoding = Cow::Borrowed(&self.encoding);
+        let (mut encoding, mut columns, labels) = self.sharpened_part(rows, options);
         let mut best: Option<(Rule, f64)> = None;
         let mut timed_out = false;
         for refits in 0.. {
             let fitted = fit::fit(&self.data(&encoding, &columns, &labels), options);
             timed_out |= fitted.timed_out;
             let rule = self.refine(&encoding, &fitted.formula, rows, options);
-            if !encoding.groups().iter().any(|group| group.measured) {
+            if !self.is_measured() {
                 return Trained::new(rule, timed_out);
             }
             let errors = self.errors(&rule, rows, options);
@@ -88,19 +90,17 @@ impl<'a> Trainer<'a> {
             if timed_out || refits == MAX_REFITS || corrected <= errors.sqrt() {
                 break;
             }
-            encoding = Cow::Owned(encoding.with_thresholds_of(rule));
-            let mut encoded = rows.clone();
-            encoded &= &self.encoded;
-            columns = Cow::Owned(encoding.columns(&encoded));
+            encoding = Cow::Owned(encoding.with_thresholds(&rule.conditions));
+            columns = Cow::Owned(self.encode(&encoding, rows));
         }
         Trained::new(best.expect("the first rule is kept").0, timed_out)
     }
 
     /// Rules of rising size for the rows where `rows` is 1, starting with a constant.
     pub(super) fn frontier(&self, rows: &Bits, options: &Options) -> Vec<Rule> {
-        let (columns, labels) = self.part(rows);
-        let formulas = fit::frontier(&self.data(&self.encoding, &columns, &labels), options);
-        formulas.iter().map(|formula| self.refine(&self.encoding, formula, rows, options)).collect()
+        let (encoding, columns, labels) = self.sharpened_part(rows, options);
+        let formulas = fit::frontier(&self.data(&encoding, &columns, &labels), options);
+        formulas.iter().map(|formula| self.refine(&encoding, formula, rows, options)).collect()
     }
 
     /// How a rule does on the rows where `rows` is 1.
@@ -118,6 +118,41 @@ impl<'a> Trainer<'a> {
             return (Cow::Borrowed(&self.columns), Cow::Borrowed(&self.labels));
         }
         (Cow::Owned(self.columns.select(&rows)), Cow::Owned(self.labels.select(&rows)))
+    }
+
+    /// The same, with further thresholds where a sketch of the rule shows a step in these rows.
+    fn sharpened_part(
+        &self,
+        rows: &Bits,
+        options: &Options,
+    ) -> (Cow<'_, Encoding<'a>>, Cow<'_, Columns>, Cow<'_, Bits>) {
+        let (columns, labels) = self.part(rows);
+        if self.is_measured() && labels.len() >= ROWS_FOR_STEPS {
+            // Under a time limit, most of the time is kept for the rule itself.
+            let deadline = options.deadline.map(|end| end - time_left(end) * 3 / 4);
+            let data = self.data(&self.encoding, &columns, &labels);
+            let sketch = fit::sketch(&data, &Options { deadline, ..*options });
+            let labelled = (&self.dataset.inputs, &self.dataset.labels);
+            let steps = self.encoding.steps_near(&sketch, labelled, rows);
+            if !steps.is_empty() && !options.is_late() {
+                drop(columns);
+                let encoding = self.encoding.with_thresholds(&steps);
+                let columns = self.encode(&encoding, rows);
+                return (Cow::Owned(encoding), Cow::Owned(columns), labels);
+            }
+        }
+        (Cow::Borrowed(&self.encoding), columns, labels)
+    }
+
+    /// The columns of [`part`](Self::part) under another encoding.
+    fn encode(&self, encoding: &Encoding, rows: &Bits) -> Columns {
+        let mut encoded = rows.clone();
+        encoded &= &self.encoded;
+        encoding.columns(&encoded)
+    }
+
+    fn is_measured(&self) -> bool {
+        self.encoding.groups().iter().any(|group| group.measured)
     }
 
     fn refine(&self, encoding: &Encoding, formula: &KTerm, rows: &Bits, options: &Options) -> Rule {
@@ -144,6 +179,10 @@ impl<'a> Trainer<'a> {
         Data::with_fields(columns, labels, fields.collect())
             .exhaustive(whole && self.is_exhaustive())
     }
+}
+
+pub(super) fn time_left(deadline: Instant) -> Duration {
+    deadline.saturating_duration_since(Instant::now())
 }
 
 /// The numbers of negative and of positive rows.
