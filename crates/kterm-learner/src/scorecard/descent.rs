@@ -23,9 +23,9 @@ const RETRIED_REMOVALS: usize = 4;
 const MAX_REFITTED_CELLS: usize = 1024;
 /// An estimate can be too hopeful, so this many of the best edits get their chance.
 const CHECKED_EDITS: usize = 2;
-/// A change to so large a model must save this share of a literal's rent, or its many thresholds
-/// would go on trading places for dozens of rounds.
-const WORTHWHILE_RENT_SHARE: f64 = 0.125;
+/// So large a model gets this many rounds that add no term, or its many thresholds would go on
+/// trading places for dozens.
+const IDLE_ROUNDS: usize = 2;
 
 /// A term to remove, by its number, and a term to add.
 type Edit = (Option<usize>, Option<Term>);
@@ -53,11 +53,13 @@ impl<'a> Descent<'a> {
     /// Adds and polishes terms while that saves bits. `hints` are candidates for every addition.
     pub(super) fn descend(&mut self, hints: &[Term]) -> &[Term] {
         let mut polished = self.cells.model.terms.len().max(1);
+        let mut idle_rounds = 0;
         for _ in 0..MAX_ROUNDS {
-            if self.options.is_late() {
+            if self.options.is_late() || idle_rounds == IDLE_ROUNDS {
                 break;
             }
             let added = self.add(hints);
+            idle_rounds += usize::from(!added && self.estimates());
             let terms = self.cells.model.terms.len();
             // Polishing is dear, so it waits until the model has grown by half.
             if !added || 2 * terms > 3 * polished {
@@ -143,9 +145,7 @@ impl<'a> Descent<'a> {
         edits.dedup();
         let bits =
             |model: &Logistic| model.loss + self.prices.of_terms(self.cells.grid, &model.terms);
-        let worthwhile =
-            if self.estimates() { WORTHWHILE_RENT_SHARE * self.prices.rent } else { 0.0 };
-        let to_beat = bits(&self.cells.model) - MIN_SAVING.max(worthwhile);
+        let to_beat = bits(&self.cells.model) - MIN_SAVING;
         let mut hopeful = self.try_edits(&edits);
         hopeful.retain(|model| bits(model) < to_beat);
         hopeful.sort_by(|a, b| bits(a).total_cmp(&bits(b)));

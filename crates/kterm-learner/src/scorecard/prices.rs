@@ -25,8 +25,7 @@ pub(super) struct Prices {
     fields: f64,
     /// The bits that name each column within its field.
     choice_bits: Vec<f64>,
-    /// The bits that each literal must save.
-    pub(super) rent: f64,
+    rent: f64,
     join: f64,
     share: f64,
     /// The bits for each field in use.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
-use boolcore::{Bits, Columns, KTerm};
+use boolcore::{Bits, Columns, KTerm, Outer};
 use kterm_learner::fit::{self, Data, Field, Options};
 use oracles::Status;
 use rand::RngExt;
@@ -14,6 +14,8 @@ use super::confusion::Confusion;
 
 /// Exact thresholds let a search see a shorter rule, whose own thresholds may then move again.
 const MAX_REFITS: usize = 3;
+/// A scorecard of more terms follows smooth effects, which have no exact thresholds to find.
+const MAX_REFITTED_TERMS: usize = 20;
 /// With fewer rows, too few lie between two thresholds to show a step.
 const ROWS_FOR_STEPS: usize = 1 << 11;
 
@@ -87,7 +89,9 @@ impl<'a> Trainer<'a> {
                 break;
             }
             let (rule, _) = best.insert((rule, errors));
-            if timed_out || refits == MAX_REFITS || corrected <= errors.sqrt() {
+            let is_smooth = matches!(rule.formula.outer(), Outer::Scorecard { .. })
+                && rule.formula.k() > MAX_REFITTED_TERMS;
+            if timed_out || is_smooth || refits == MAX_REFITS || corrected <= errors.sqrt() {
                 break;
             }
             encoding = Cow::Owned(encoding.with_thresholds(&rule.conditions));
