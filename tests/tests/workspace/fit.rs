@@ -183,6 +183,16 @@ fn a_coarse_threshold_is_not_patched_with_further_terms() {
 }
 
 #[test]
+fn a_slanted_boundary_gets_a_scorecard_and_not_a_long_table() {
+    let text = table("width,depth,y", 50_000, |_, rng| {
+        let [width, depth, noise] =
+            [(); 3].map(|()| (0..3).map(|_| rng.random_range(-100..=100)).sum::<i32>());
+        format!("{width},{depth},{}", u8::from(width + depth + noise > 0))
+    });
+    assert!(printed(&text, &[], 0).0.contains("if the points add up"));
+}
+
+#[test]
 fn a_large_column_that_is_nearly_always_zero_is_an_input() {
     let text = table("refund,y", 600_000, |row, _| match row % 2000 {
         0 => format!("{},1", 1 + row / 2000),
