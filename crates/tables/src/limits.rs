@@ -22,6 +22,9 @@ pub const MAX_MODEL_BYTES: usize = 64 << 20;
 /// The most cubes of a model that is exported as a PLA.
 pub const MAX_EXPORTED_CUBES: usize = 1 << 18;
 
+/// The most symbols, cubes times inputs, of an exported PLA.
+pub const MAX_EXPORTED_SYMBOLS: usize = 1 << 26;
+
 pub(crate) fn check_columns(columns: usize) -> Result<()> {
     if columns > MAX_COLUMNS {
         return Err(Error::new(format!("the table has more than {MAX_COLUMNS} columns")));

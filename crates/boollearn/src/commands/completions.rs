@@ -10,7 +10,7 @@ use crate::output;
 /// Print the script that completes this command in a shell
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  boollearn completions bash > ~/.local/share/bash-completion/completions/boollearn")]
+  source <(boollearn completions bash)")]
 pub(crate) struct Args {
     /// The shell that will read the script
     shell: clap_complete::Shell,

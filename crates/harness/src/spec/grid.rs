@@ -96,7 +96,10 @@ impl<'s, 'a> Grid<'s, 'a> {
         let sizes = || self.axes.iter().map(|(_, labels)| labels.len());
         let choices = sizes().fold(1, usize::saturating_mul);
         if choices.saturating_mul(contenders.len()) > MAX_CELLS {
-            return Err(self.section.error("name", format!("the grid has over {MAX_CELLS} cells")));
+            return Err(self.section.error(
+                "learners",
+                format!("with the other lists, the grid has over {MAX_CELLS} cells"),
+            ));
         }
         let mut cells = Vec::new();
         for mut number in 0..choices {

@@ -4,7 +4,7 @@ use boolcore::{Bits, Columns, Dnf, Formula, Literal, Term, minimise};
 
 use super::joined;
 use crate::error::{Error, Result};
-use crate::limits::MAX_EXPORTED_CUBES;
+use crate::limits::{MAX_EXPORTED_CUBES, MAX_EXPORTED_SYMBOLS};
 use crate::model::distinct;
 use crate::{Condition, Model};
 
@@ -13,7 +13,8 @@ const MOST_MINIMISED_INPUTS: usize = 16;
 
 impl Model {
     /// A PLA of type `f` whose output is 1 for the positive class. A rule that needs more than
-    /// [`MAX_EXPORTED_CUBES`] cubes, as a long parity does, is an error.
+    /// [`MAX_EXPORTED_CUBES`] cubes, as a long parity does, or more than
+    /// [`MAX_EXPORTED_SYMBOLS`] symbols in all, is an error.
     pub fn to_pla(&self) -> Result<String> {
         let mut inputs = Vec::from_iter(self.conditions().iter().map(Condition::name));
         if inputs.is_empty() {
@@ -30,7 +31,13 @@ impl Model {
             });
             String::from_iter(symbols) + " 1\n"
         };
-        let cubes = self.cubes()?;
+        let most = MAX_EXPORTED_CUBES.min(MAX_EXPORTED_SYMBOLS / width);
+        let cubes = self.cubes(most).filter(|cubes| cubes.len() <= most).ok_or_else(|| {
+            Error::new(format!(
+                "the rule is too large for a PLA, which may have {most} cubes of {width} inputs; \
+                 export it as SQL or Python"
+            ))
+        })?;
         Ok(format!(
             ".i {width}\n.o 1\n.ilb {}\n.ob {}\n.type f\n.p {}\n{}.e\n",
             names[1..].join(" "),
@@ -40,27 +47,32 @@ impl Model {
         ))
     }
 
-    fn cubes(&self) -> Result<Vec<Term>> {
+    /// The cubes, unless the search for them passes `most` or takes too long.
+    fn cubes(&self, most: usize) -> Option<Vec<Term>> {
         let (formula, inputs) = (self.rule().to_formula(), self.conditions().len());
         if let Some(dnf) = Dnf::from_formula(&formula) {
-            return Ok(dnf.terms.into_iter().filter(|term| !term.is_contradictory()).collect());
+            return Some(dnf.terms.into_iter().filter(|term| !term.is_contradictory()).collect());
         }
         if inputs > MOST_MINIMISED_INPUTS {
-            return disjoint_cubes(formula);
+            return disjoint_cubes(formula, most);
         }
         let rows = Columns::from_points(&Vec::from_iter(Bits::all(inputs)), inputs);
         let table = self.rule().eval_columns(&rows);
-        Ok(minimise::cover(&table, &table).terms)
+        Some(minimise::cover(&table, &table).terms)
     }
 }
 
 /// The true leaves of a decision tree for `formula`.
-fn disjoint_cubes(formula: Formula) -> Result<Vec<Term>> {
-    /// The false leaves are work too.
-    const MOST_NODES: usize = 8 * MAX_EXPORTED_CUBES;
+fn disjoint_cubes(formula: Formula, most: usize) -> Option<Vec<Term>> {
+    /// Each node, false leaves included, takes time and memory for what is left of the formula.
+    const MOST_WORK: usize = 64 * MAX_EXPORTED_CUBES;
+    let mut work = 0;
     let (mut cubes, mut open) = (Vec::new(), vec![(Term::default(), formula)]);
-    for _ in 0..MOST_NODES {
-        let Some((path, rest)) = open.pop() else { return Ok(cubes) };
+    while let Some((path, rest)) = open.pop() {
+        work += 1 + rest.literal_count();
+        if work > MOST_WORK || cubes.len() > most {
+            return None;
+        }
         match first_variable(&rest) {
             Some(var) => open.extend([true, false].map(|value| {
                 let given = |other| {
@@ -69,13 +81,10 @@ fn disjoint_cubes(formula: Formula) -> Result<Vec<Term>> {
                 (path.with(Literal::new(var, value)), rest.substitute(&given))
             })),
             None if !rest.eval(&Bits::default()) => {}
-            None if cubes.len() == MAX_EXPORTED_CUBES => break,
             None => cubes.push(path),
         }
     }
-    Err(Error::new(format!(
-        "the rule needs more than {MAX_EXPORTED_CUBES} cubes; export it as SQL or Python"
-    )))
+    Some(cubes)
 }
 
 fn first_variable(formula: &Formula) -> Option<usize> {

@@ -211,3 +211,8 @@ fn json_is_called_json() {
     assert_refused(read(r#"[{"a": 1, "y": 0}]"#), &["JSON"]);
     assert!(read("[a],y\n0,1\n1,0\n").is_ok());
 }
+
+#[test]
+fn skipping_every_line_names_the_flag() {
+    assert_refused(read_with("a,y\n0,1\n", |options| options.skip_rows = 9), &["--skip-rows"]);
+}

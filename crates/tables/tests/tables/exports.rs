@@ -213,4 +213,5 @@ fn a_pla_of_many_conditions_is_written_or_refused() {
     };
     assert_pla_agrees(&model(3, 6));
     assert_refused(model(40, 1).to_pla(), &["cubes"]);
+    assert_refused(model(2000, 1).to_pla(), &["33554 cubes of 2000 inputs"]);
 }

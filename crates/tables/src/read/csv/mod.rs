@@ -69,6 +69,9 @@ pub(super) fn read(mut blocks: Blocks, request: &Request) -> Result<Sheet> {
                 lines = cursor.lines;
                 break (header, cursor.at);
             }
+            None if blocks.is_done() && request.options.skip_rows > 0 => {
+                return Err(Error::new("there is no table after the lines that --skip-rows skips"));
+            }
             None if blocks.is_done() => return Err(Error::new(EMPTY_FILE)),
             None => lines = cursor.lines,
         }
