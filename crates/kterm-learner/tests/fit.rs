@@ -87,3 +87,18 @@ fn the_frontier_rises_in_size_and_falls_in_error_within_the_limit() {
         assert!(figures.is_sorted_by(|a, b| a.0 < b.0 && a.1 > b.1), "{figures:?}");
     }
 }
+
+#[test]
+fn a_large_scorecard_is_the_same_on_any_number_of_threads() {
+    // Fourteen weak effects make enough cells for each pass to be shared.
+    let (columns, mut rng) = (random_columns(12_000, 14, 3), stream(2, &["labels"]));
+    let label =
+        |point: &Point| rng.random_bool(1.0 / (1.0 + (7.0 - point.count_ones() as f64).exp()));
+    let labels: Bits = columns.to_points().iter().map(label).collect();
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| fit(&Data::new(&columns, &labels), &Options::default()).formula)
+    });
+    // Seven of fourteen is an even chance, so the majority of any thirteen is a best rule.
+    assert_eq!((one.k(), &one), (13, &three));
+}

@@ -4,10 +4,11 @@ use boolcore::Term;
 use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
+use super::least;
 use super::logistic::{Cells, Logistic};
 use super::prices::Prices;
 use super::propose::{MAX_TERM_LEN, Proposer, with_negation};
-use super::{least, map};
+use super::threads::map;
 use crate::fit::Options;
 
 /// Nobody adds up a longer scorecard.
@@ -112,8 +113,10 @@ impl<'a> Descent<'a> {
         }
         let proposer =
             Proposer::new(self.cells.grid, self.prices, terms, self.cells.slopes(weights));
-        let mut candidates = proposer.grow(vec![Term::default()], MAX_TERM_LEN, 2);
-        candidates.extend(proposer.grow(terms.clone(), 1, 2));
+        let beams = [(vec![Term::default()], MAX_TERM_LEN), (terms.clone(), 1)];
+        let grown =
+            map(self.cells.grid, &beams, |(beam, levels)| proposer.grow(beam.clone(), *levels, 2));
+        let mut candidates = grown.concat();
         candidates.extend(hints.iter().filter(|hint| !terms.contains(hint)).cloned());
         self.improve(candidates.into_iter().map(|term| (None, Some(term))).collect())
     }
@@ -128,9 +131,11 @@ impl<'a> Descent<'a> {
             weights.insert(index + 1, 0.0);
             let slopes = self.cells.slopes(&weights);
             let proposer = Proposer::new(self.cells.grid, self.prices, &terms, slopes);
-            let mut candidates =
-                proposer.grow(term.iter().map(|l| term.without(l)).collect(), 1, 2);
-            candidates.extend(proposer.grow(with_negation(&term), 1, 1));
+            let beams =
+                [(term.iter().map(|l| term.without(l)).collect(), 2), (with_negation(&term), 1)];
+            let grown =
+                map(self.cells.grid, &beams, |(beam, keep)| proposer.grow(beam.clone(), 1, *keep));
+            let mut candidates = grown.concat();
             candidates.extend(shortenings(&term));
             candidates.retain(|candidate| *candidate != term);
             let replacements = candidates.into_iter().map(Some).chain([None]);
@@ -156,6 +161,9 @@ impl<'a> Descent<'a> {
 
     /// The model after each edit, as far as there is time.
     fn try_edits(&self, edits: &[Edit]) -> Vec<Logistic> {
+        if self.estimates() {
+            self.cells.basis();
+        }
         let tried = |(removed, added): &Edit| {
             (!self.options.is_late()).then(|| self.try_edit(*removed, added.as_ref()))
         };

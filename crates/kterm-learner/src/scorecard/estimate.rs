@@ -7,7 +7,7 @@ use std::f64::consts::LN_2;
 
 use boolcore::{Term, kernels};
 
-use super::logistic::{Cells, Expansion, Logistic, RIDGE, dot, sigmoid, solve_linear};
+use super::logistic::{Cells, Expansion, Logistic, RIDGE, dot, solve_linear};
 
 /// What all estimates for one model share.
 pub(super) struct Basis {
@@ -17,13 +17,19 @@ pub(super) struct Basis {
 }
 
 impl Cells<'_> {
+    /// Call this before estimating on several threads. It uses them too, and a thread that took up
+    /// an estimate while it waited here would wait for itself.
+    pub(super) fn basis(&self) -> &Basis {
+        self.basis.get_or_init(|| Basis {
+            expansion: Expansion::at(&self.cells, &self.model.weights, self.line),
+            chances: self.chances(&self.model.weights),
+        })
+    }
+
     /// About what [`refit`](Self::refit) gives, but with the errors of the present model.
     pub(super) fn estimate(&self, removed: Option<usize>, added: Option<&Term>) -> Logistic {
         let Logistic { terms, weights, loss, missed, .. } = &self.model;
-        let Basis { expansion, chances } = self.basis.get_or_init(|| Basis {
-            expansion: Expansion::at(&self.cells, weights, self.line),
-            chances: self.cells.iter().map(|cell| sigmoid(cell.total(weights))).collect(),
-        });
+        let Basis { expansion, chances } = self.basis();
         let new = weights.len();
         let (new_slope, new_row) = added.map(|term| self.derivatives(term, chances)).unzip();
         let curvature = |i: usize, j: usize| match &new_row {
@@ -79,6 +85,7 @@ mod tests {
     use rand::RngExt;
 
     use super::super::grid::Grid;
+    use super::super::logistic::sigmoid;
     use super::*;
     use crate::fit::Field;
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use boolcore::{Bits, Columns, Term};
 
+use super::threads::pieces;
 use crate::fit::Field;
 
 /// The weight of a row, or of several, as a negative and as a positive example.
@@ -104,16 +105,25 @@ impl Grid {
         // A field has a slot for each bin, after one that stays zero.
         let first_slots = self.fields.iter().enumerate().map(|(i, f)| f.columns.start + 2 * i);
         let first_slots = Vec::from_iter(first_slots);
-        let mut slots = vec![[0.0; 2]; self.spans.len() + 2 * self.fields.len()];
-        let mut total = [0.0; 2];
-        rows.iter_ones().for_each(|row| {
-            let value = values[row];
-            total = add(total, value);
-            for (&bin, first) in self.bins(row).iter().zip(&first_slots) {
-                let slot = &mut slots[first + 1 + usize::from(bin)];
-                *slot = add(*slot, value);
+        let rows = Vec::from_iter(rows.iter_ones());
+        let mut parts = pieces(rows.len(), |piece| {
+            let mut slots = vec![[0.0; 2]; self.spans.len() + 2 * self.fields.len()];
+            let mut total = [0.0; 2];
+            for &row in &rows[piece] {
+                let value = values[row];
+                total = add(total, value);
+                for (&bin, first) in self.bins(row).iter().zip(&first_slots) {
+                    let slot = &mut slots[first + 1 + usize::from(bin)];
+                    *slot = add(*slot, value);
+                }
             }
+            (slots, total)
         });
+        let (mut slots, mut total) = parts.swap_remove(0);
+        for (own_slots, own_total) in parts {
+            slots.iter_mut().zip(own_slots).for_each(|(slot, own)| *slot = add(*slot, own));
+            total = add(total, own_total);
+        }
         for (field, &first) in self.fields.iter().zip(&first_slots) {
             let mut running = [0.0; 2];
             for slot in &mut slots[first..first + field.columns.len() + 2] {

@@ -7,6 +7,7 @@ use boolcore::{Bits, Term, kernels};
 
 use super::estimate::Basis;
 use super::grid::{Grid, Mass, sum};
+use super::threads::pieces;
 
 /// The precision of the normal prior on a term's weight.
 pub(super) const RIDGE: f64 = 1.0;
@@ -139,9 +140,16 @@ impl<'a> Cells<'a> {
         solve(&cells, Logistic { terms, weights, ..Logistic::default() }, self.line)
     }
 
+    /// The chance that a row of each cell is positive, under `weights`.
+    pub(super) fn chances(&self, weights: &[f64]) -> Vec<f64> {
+        let chance = |cell: &Cell| sigmoid(cell.total(weights));
+        pieces(self.cells.len(), |piece| Vec::from_iter(self.cells[piece].iter().map(chance)))
+            .concat()
+    }
+
     /// For each row, the slope and the curvature of the log likelihood under `weights`.
     pub(super) fn slopes(&self, weights: &[f64]) -> Vec<[f32; 2]> {
-        let chances = Vec::from_iter(self.cells.iter().map(|cell| sigmoid(cell.total(weights))));
+        let chances = self.chances(weights);
         let slope = |(&cell, mass): (&u32, &Mass)| {
             let (chance, weight) = (chances[cell as usize], mass[0] + mass[1]);
             [(mass[1] - weight * chance) as f32, (weight * chance * (1.0 - chance)) as f32]
@@ -184,14 +192,28 @@ pub(super) struct Expansion {
 
 impl Expansion {
     pub(super) fn at(cells: &[Cell], weights: &[f64], line: f64) -> Self {
+        let mut parts = pieces(cells.len(), |piece| Self::of_cells(&cells[piece], weights, line));
+        let mut all = parts.swap_remove(0);
+        for part in parts {
+            all.nats += part.nats;
+            all.missed = sum([all.missed, part.missed]);
+            all.slope.iter_mut().zip(part.slope).for_each(|(all, own)| *all += own);
+            all.curvature.iter_mut().zip(part.curvature).for_each(|(all, own)| *all += own);
+        }
+        for (i, weight) in weights.iter().enumerate() {
+            let ridge = if i == 0 { INTERCEPT_RIDGE } else { RIDGE };
+            all.slope[i] -= ridge * weight;
+            all.curvature[i * weights.len() + i] += ridge;
+            all.nats += 0.5 * ridge * weight * weight;
+        }
+        all
+    }
+
+    /// The share of some cells, without the prior's.
+    fn of_cells(cells: &[Cell], weights: &[f64], line: f64) -> Self {
         let size = weights.len();
         let (mut slope, mut curvature) = (vec![0.0; size], vec![0.0; size * size]);
         let (mut nats, mut missed) = (0.0, [0.0; 2]);
-        for (i, weight) in weights.iter().enumerate() {
-            let ridge = if i == 0 { INTERCEPT_RIDGE } else { RIDGE };
-            (slope[i], curvature[i * size + i]) = (-ridge * weight, ridge);
-            nats += 0.5 * ridge * weight * weight;
-        }
         let mut holding = [0; 64];
         for cell in cells {
             let (mut count, mut margin, mut left) = (0, 0.0, cell.holding);

@@ -15,13 +15,13 @@ mod prices;
 mod propose;
 mod sizes;
 mod smooth;
+mod threads;
 
 use boolcore::{KTerm, Outer};
-use rayon::prelude::*;
 
 use self::descent::Descent;
 use self::excerpt::Excerpt;
-use self::grid::{Grid, Mass, sum};
+use self::grid::{Mass, sum};
 use self::logistic::Logistic;
 use self::prices::Prices;
 pub(crate) use self::prices::entropy;
@@ -35,8 +35,6 @@ const STAGED_ROWS: usize = 1 << 14;
 const STAGE_STRIDE: usize = 8;
 /// The terms of a logical formula that are tried in a scorecard.
 const MAX_HINTS: usize = 8;
-/// With fewer rows, a step is too short to share among threads.
-const PARALLEL_ROWS: usize = 8192;
 /// A model must save this many bits more than it costs, which random labels do in a few tables of
 /// a hundred.
 const PROOF_BITS: f64 = 3.0;
@@ -74,14 +72,18 @@ impl Scorecards {
         }
 
         let hints = logic.terms().iter().take(MAX_HINTS).map(|hint| excerpt.import(hint));
-        let (hints, mut start) = (Vec::from_iter(hints), Vec::new());
-        if grid.rows() >= STAGED_ROWS {
-            let stage = grid.thinned(STAGE_STRIDE);
-            start = Descent::new(&stage, &prices, start, options).descend(&hints).to_vec();
-        }
-        let mut descent = Descent::new(grid, &prices, start, options);
-        descent.descend(&hints);
-        Self { path: descent.prune(), excerpt, prices }
+        let hints = Vec::from_iter(hints);
+        let path = threads::enter(grid, || {
+            let mut start = Vec::new();
+            if grid.rows() >= STAGED_ROWS {
+                let stage = grid.thinned(STAGE_STRIDE);
+                start = Descent::new(&stage, &prices, start, options).descend(&hints).to_vec();
+            }
+            let mut descent = Descent::new(grid, &prices, start, options);
+            descent.descend(&hints);
+            descent.prune()
+        });
+        Self { path, excerpt, prices }
     }
 
     /// Whether some model pays for its terms at their full code length, which a fit to random
@@ -136,15 +138,6 @@ impl Scorecards {
             || !data.is_measured()
                 && label_bits + prices.code_bits(formula.terms()) + CODED_LEAD
                     < coded.fold(f64::INFINITY, f64::min)
-    }
-}
-
-/// Applies `work` to each item, on several threads if the grid is large.
-fn map<T: Sync, R: Send>(grid: &Grid, items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
-    if grid.rows() < PARALLEL_ROWS {
-        items.iter().map(work).collect()
-    } else {
-        items.par_iter().map(work).collect()
     }
 }
 

@@ -43,7 +43,7 @@ impl<'a> Proposer<'a> {
         let (mut found, mut record) = (Vec::new(), f64::INFINITY);
         for _ in 0..levels {
             beam.retain(|term| term.len() < MAX_TERM_LEN);
-            let children = super::map(self.grid, &beam, |parent| self.children(parent));
+            let children = super::threads::map(self.grid, &beam, |parent| self.children(parent));
             let mut children = children.concat();
             children.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1)));
             let Some(&(best, _)) = children.first() else { break };

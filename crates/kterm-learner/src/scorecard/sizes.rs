@@ -8,7 +8,8 @@ use super::excerpt::Excerpt;
 use super::grid::Grid;
 use super::logistic::{Cells, Logistic};
 use super::prices::Prices;
-use super::{Scorecards, least, map, smooth};
+use super::threads::{enter, map};
+use super::{Scorecards, least, smooth};
 use crate::fit::Options;
 
 pub(crate) struct Sizes {
@@ -48,7 +49,7 @@ impl Sizes {
     }
 
     pub(crate) fn all(&self) -> Vec<KTerm> {
-        map(&self.grid, &self.models, |model| self.rounded(model))
+        enter(&self.grid, || map(&self.grid, &self.models, |model| self.rounded(model)))
     }
 
     fn rounded(&self, model: &Logistic) -> KTerm {
