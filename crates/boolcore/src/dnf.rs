@@ -73,6 +73,13 @@ pub struct NotReadOnce {
     var: usize,
 }
 
+impl ReadOnceDnf {
+    /// The read-once DNF that a formula is written as, if it is written as one.
+    pub fn from_formula(formula: &Formula) -> Option<Self> {
+        Dnf::from_formula(formula)?.try_into().ok()
+    }
+}
+
 impl TryFrom<Dnf> for ReadOnceDnf {
     type Error = NotReadOnce;
 

@@ -8,10 +8,18 @@ fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Invalid(complaint())) }
 }
 
-fn require_vars(vars: usize) -> Result<()> {
+pub(crate) fn require_vars(vars: usize) -> Result<()> {
     require((1..=MAX_VARS).contains(&vars), || {
         format!("the number of variables must be from 1 to {MAX_VARS}, not {vars}")
     })
+}
+
+pub(crate) fn require_k(k: usize) -> Result<()> {
+    require(k > 0, || "k must be at least 1".into())
+}
+
+pub(crate) fn require_smoothness(p: f64) -> Result<()> {
+    require(0.0 < p && p <= 1.0, || format!("p must be above 0 and at most 1, not {p}"))
 }
 
 /// Learn a target exactly, from queries.
@@ -75,7 +83,7 @@ impl PacProblem {
     /// The problem under the uniform distribution, where p is 1.
     pub fn new(vars: usize, k: usize, epsilon: f64, delta: f64) -> Result<Self> {
         require_vars(vars)?;
-        require(k > 0, || "k must be at least 1".into())?;
+        require_k(k)?;
         for (name, value) in [("epsilon", epsilon), ("delta", delta)] {
             require(0.0 < value && value < 1.0, || {
                 format!("{name} must be above 0 and below 1, not {value}")
@@ -86,7 +94,7 @@ impl PacProblem {
 
     /// The same problem under a p-smooth distribution.
     pub fn with_smoothness(self, p: f64) -> Result<Self> {
-        require(0.0 < p && p <= 1.0, || format!("p must be above 0 and at most 1, not {p}"))?;
+        require_smoothness(p)?;
         Ok(Self { p, ..self })
     }
 

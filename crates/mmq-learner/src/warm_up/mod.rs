@@ -83,7 +83,7 @@ pub fn boundary_point(oracle: &mut dyn MembershipOracle, x1: Point, x0: &Point) 
 ///
 /// A formula that is known is a truthful teacher of itself, so the warm-up can learn it.
 pub fn read_once_form(formula: &Formula, vars: usize) -> Option<ReadOnceDnf> {
-    if let Some(read_once) = Dnf::from_formula(formula).and_then(|dnf| dnf.try_into().ok()) {
+    if let Some(read_once) = ReadOnceDnf::from_formula(formula) {
         return Some(read_once);
     }
     let mut teacher = Honest::new(formula, vars, Counterexamples::Zeros, stream(0, &[])).ok()?;

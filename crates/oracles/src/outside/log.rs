@@ -80,14 +80,17 @@ impl Log {
             if input.read_until(b'\n', &mut line)? == 0 {
                 break;
             }
-            let unfinished = !line.ends_with(b"\n");
+            let (start, unfinished) = (offset, !line.ends_with(b"\n"));
+            offset += line.len() as u64;
             if number == 1 {
                 let expected = serde_json::to_vec(header)?;
                 if unfinished && line.len() < expected.len() && expected.starts_with(&line) {
                     break;
                 }
                 header.require(&line).map_err(io::Error::other)?;
-            } else if !line.trim_ascii().is_empty() {
+            } else if line.trim_ascii().is_empty() {
+                continue;
+            } else {
                 let at_line =
                     |cause| io::Error::other(format!("line {number} is damaged: {cause}"));
                 match serde_json::from_slice(&line) {
@@ -96,10 +99,7 @@ impl Log {
                     Err(error) => return Err(at_line(error.to_string())),
                 }
             }
-            if !line.trim_ascii().is_empty() {
-                sound = offset + line.trim_ascii_end().len() as u64;
-            }
-            offset += line.len() as u64;
+            sound = start + line.trim_ascii_end().len() as u64;
         }
         Ok(sound)
     }

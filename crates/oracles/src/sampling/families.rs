@@ -4,7 +4,8 @@ use rand::RngExt;
 use rand::seq::index;
 
 use super::{Distribution, Step};
-use crate::{Error, PacProblem, Result, Rng};
+use crate::problem::{require_smoothness, require_vars};
+use crate::{Error, Result, Rng};
 
 /// The variables that set a point's weight in [`Family::Bounded`]. Each doubles the states.
 const BOUNDED_VARS: usize = 3;
@@ -46,7 +47,8 @@ impl Family {
     /// A random member over `vars` variables. Its smoothness is `p`, except that it is 1 for
     /// [`Uniform`](Self::Uniform) and for [`Markov`](Self::Markov) on one variable.
     pub fn build(self, vars: usize, p: f64, rng: &mut Rng) -> Result<Box<dyn Distribution>> {
-        PacProblem::new(vars, 1, 0.5, 0.5)?.with_smoothness(p)?;
+        require_vars(vars)?;
+        require_smoothness(p)?;
         Ok(match self {
             Self::Uniform => Box::new(Product::uniform(vars)),
             Self::Product => {

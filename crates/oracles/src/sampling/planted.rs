@@ -4,7 +4,8 @@ use boolcore::{Bits, KTerm, Literal, Outer, Term};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, index};
 
-use crate::{Error, PacProblem, Result, Rng};
+use crate::problem::{require_k, require_vars};
+use crate::{Error, Result, Rng};
 
 /// The most terms under a random g, whose truth table has 2^k bits.
 const MAX_RANDOM_TERMS: usize = 20;
@@ -82,7 +83,8 @@ impl Shape {
 
     fn checked(self) -> Result<Self> {
         let (vars, k, used) = (self.vars, self.k(), self.used_vars());
-        PacProblem::new(vars, k, 0.5, 0.5)?;
+        require_vars(vars)?;
+        require_k(k)?;
         let complaint = if self.term_sizes.contains(&0) {
             "a term needs at least one literal".into()
         } else if used > vars {

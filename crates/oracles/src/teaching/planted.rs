@@ -6,7 +6,8 @@ use boolcore::{Dnf, DnfWithExceptions, Literal, Point, ReadOnceDnf};
 use rand::RngExt;
 use rand::seq::index;
 
-use crate::{Error, ExactProblem, Result, Rng};
+use crate::problem::require_vars;
+use crate::{Error, Result, Rng};
 
 /// The number of variables and the sizes of the terms of a read-once DNF.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +19,7 @@ pub struct Shape {
 impl Shape {
     /// Checks that terms of these sizes fit on `vars` variables.
     pub fn new(vars: usize, term_sizes: impl Into<Vec<usize>>) -> Result<Self> {
-        ExactProblem::new(vars)?;
+        require_vars(vars)?;
         let term_sizes = term_sizes.into();
         let used = term_sizes.iter().fold(0usize, |sum, &size| sum.saturating_add(size));
         if term_sizes.contains(&0) {

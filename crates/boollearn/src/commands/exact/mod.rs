@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use boolcore::{Dnf, Formula, ReadOnceDnf};
+use boolcore::ReadOnceDnf;
 use harness::Registry;
 use oracles::outside::{OutsideTeacher, Settings};
 use oracles::teaching::Counted;
@@ -105,7 +105,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     let Outcome { formula, status, .. } = outcome?;
     if status == Status::Incomplete {
         output::note(advice(&args, transcript.queries() >= budget));
-    } else if args.learner == "adaptive" && !args.exceptions && !is_read_once(&formula) {
+    } else if args.learner == "adaptive"
+        && !args.exceptions
+        && ReadOnceDnf::from_formula(&formula).is_none()
+    {
         output::note(
             "the target is not a read-once DNF; --learner general or --exceptions may find a \
              shorter form of it, with fewer queries",
@@ -114,10 +117,6 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
         output::note("general folds exceptions into its terms; adaptive lists them apart");
     }
     Ok(exit_code(status))
-}
-
-fn is_read_once(formula: &Formula) -> bool {
-    Dnf::from_formula(formula).is_some_and(|dnf| ReadOnceDnf::try_from(dnf).is_ok())
 }
 
 fn advice(args: &Args, out_of_queries: bool) -> String {
