@@ -10,8 +10,11 @@ use std::{env, fs};
 use crate::support::{BOOLLEARN, boollearn, finish, installed, root};
 
 fn pages() -> Vec<PathBuf> {
-    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
+    let folders = ["docs", "docs/guide", "docs/reference", "docs/internals"];
+    let entries =
+        folders.into_iter().flat_map(|folder| fs::read_dir(root().join(folder))).flatten();
+    let files = entries.map(|entry| entry.unwrap().path());
+    let pages = files.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
     pages.chain([root().join("README.md")]).collect()
 }
 
