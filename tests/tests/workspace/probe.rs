@@ -134,7 +134,7 @@ fn a_daemon_that_keeps_the_pipe_does_not_block() {
 }
 
 #[test]
-fn an_interrupted_probe_resumes_with_nothing_run_twice() {
+fn an_interrupted_probe_resumes() {
     let script = "if [ ! -e hung ] && [ $(wc -l <runs) = 50 ]; then exec 3>alive; :>hung; sleep 999 & wait; fi
                   echo \"$*\" >>runs; ! { on -a && on -b; }";
     let case = Case::new(TWELVE, script);
@@ -157,12 +157,36 @@ fn an_interrupted_probe_resumes_with_nothing_run_twice() {
     let torn = case.lines("journal").join("\n") + "\n{\"options\":\"01";
     fs::write(case.0.path().join("journal"), torn).unwrap();
     let resumed = json(&mut case.probe(&flags));
-    assert_eq!(resumed["runs"], case.lines("runs").len());
+    let rechecks = case.lines("runs").len() as u64 - resumed["runs"].as_u64().unwrap();
+    assert!((1..=10).contains(&rechecks), "{rechecks}");
     assert_eq!(resumed, json(&mut case.probe(&["--json", "--jobs", "2"])));
 
     let journal = case.lines("journal");
     let other = finish(&mut case.probe(&["--journal", "journal", "--fails-with", "x"]), 2).1;
     assert!(other.contains("another run") && case.lines("journal") == journal, "{other}");
+}
+
+#[test]
+fn a_journal_does_not_answer_for_a_changed_program() {
+    let (bug, fixed) = ("! { on -a && on -b; }", "true");
+    for (then, now, change) in [(bug, fixed, "no longer fails"), (fixed, bug, "no longer passes")] {
+        let case = Case::new(TWELVE, ". ./body");
+        fs::write(case.0.path().join("body"), then).unwrap();
+        finish(&mut case.probe(&["--journal", "journal"]), 0);
+        fs::write(case.0.path().join("body"), now).unwrap();
+        let (output, errors) = finish(&mut case.probe(&["--journal", "journal"]), 2);
+        assert!(output.is_empty() && errors.contains(change), "{output}{errors}");
+    }
+}
+
+#[test]
+fn control_characters_in_an_option_do_not_reach_the_terminal() {
+    let case = Case::new("a\x1b[2Jb\n", r#"[ "$1" != "$(printf 'a\033[2Jb')" ]"#);
+    let text = finish(&mut case.probe(&[]), 0).0;
+    assert!(!text.contains('\x1b'), "{text:?}");
+    let line = text.lines().find(|line| line.contains("sh script")).unwrap();
+    let status = Command::new("sh").args(["-c", line]).current_dir(&case.0).status().unwrap();
+    assert_eq!(status.code(), Some(1), "{line}");
 }
 
 #[test]

@@ -57,9 +57,29 @@ impl CommandLine {
         self.template.iter().flat_map(fill).collect()
     }
 
-    /// The same as a line for a POSIX shell.
+    /// The same as a line for a POSIX shell, with no character that would act on a terminal.
     pub fn quoted(&self, point: &Point) -> String {
-        let arguments = self.arguments(point);
-        shlex::try_join(arguments.iter().map(String::as_str)).expect("NUL characters were refused")
+        Vec::from_iter(self.arguments(point).iter().map(|argument| quote(argument))).join(" ")
     }
+}
+
+/// One word for a shell. Control characters come from `printf`, as not every `sh` has `$'\033'`.
+fn quote(word: &str) -> String {
+    let plain = |text| shlex::try_quote(text).expect("NUL characters were refused");
+    let acts = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+    let mut quoted = String::new();
+    let mut rest = word;
+    while let Some((before, after)) = rest.split_once(acts) {
+        if !before.is_empty() {
+            quoted += &plain(before);
+        }
+        let control = rest[before.len()..rest.len() - after.len()].bytes();
+        let octal = String::from_iter(control.map(|byte| format!("\\{byte:03o}")));
+        quoted += &format!("\"$(printf '{octal}')\"");
+        rest = after;
+    }
+    if !rest.is_empty() || word.is_empty() {
+        quoted += &plain(rest);
+    }
+    quoted
 }

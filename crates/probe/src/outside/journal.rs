@@ -68,6 +68,10 @@ impl Journal {
         self.outcomes.len()
     }
 
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (&Point, &Outcome)> {
+        self.outcomes.iter().map(|(id, outcome)| (&id.options, outcome))
+    }
+
     pub(crate) fn get(&self, id: &RunId) -> Option<&Outcome> {
         self.outcomes.get(id)
     }

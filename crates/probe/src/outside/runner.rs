@@ -6,12 +6,17 @@ use std::sync::atomic::AtomicBool;
 use std::thread;
 
 use boolcore::{KTerm, Point};
-use oracles::{Answer, Result};
+use oracles::{Answer, Error, Result};
 use rustc_hash::FxHashMap;
 
 use super::journal::{Journal, RunId};
 use super::{CommandLine, Exit, Outcome, Rules};
-use crate::Program;
+use crate::{Program, Report};
+
+/// How many of a journal's passes are run again, from the fewest options to the most.
+const RECHECKED_PASSES: usize = 8;
+/// How often a steady program, and a flaky one, may disagree with its journal before that is stale.
+const RECHECKS: (usize, usize) = (3, 24);
 
 /// Told the number of runs so far and the present guess.
 type Watcher<'a> = &'a (dyn Fn(usize, &KTerm) + Sync);
@@ -81,6 +86,35 @@ impl<'a> Runner<'a> {
     pub fn outcome(&self, point: &Point, answer: Answer) -> Option<&Outcome> {
         let run = |repeat| self.journal.get(&RunId { options: point.clone(), repeat });
         (0..).map_while(run).find(|outcome| self.rules.judge(outcome) == answer)
+    }
+
+    /// Runs the reproducers of `report` and some of the passes again, and refuses a journal that
+    /// they contradict: the program has changed since it was written.
+    pub fn recheck(&self, report: &Report) -> Result<()> {
+        let passed = self.journal.runs().filter(|run| self.rules.judge(run.1) == Answer::False);
+        let mut passes = Vec::from_iter(passed.map(|run| run.0));
+        passes.retain(|point| !report.formula.eval(point));
+        passes.sort_by_key(|&point| (std::cmp::Reverse(point.count_ones()), point));
+        passes.dedup();
+        let step = passes.len().div_ceil(RECHECKED_PASSES).max(1);
+        let passes = passes.iter().step_by(step).chain(passes.last());
+        let failures = report.ways.iter().filter(|way| way.failures.count > 0);
+        let claims = failures.map(|way| (&way.point, Answer::True));
+        let attempts = if report.disagreeing == 0 { RECHECKS.0 } else { RECHECKS.1 };
+        for (point, then) in claims.chain(passes.map(|&point| (point, Answer::False))) {
+            let run = |_| self.rules.run(self.command, point, self.interrupted);
+            let differs = |now: &Outcome| self.rules.judge(now) != then;
+            let agreeing = (0..attempts).map(run).find(|now| !now.as_ref().is_ok_and(differs));
+            if agreeing.transpose()?.is_none() {
+                let did = if then == Answer::True { "fails" } else { "passes" };
+                return Err(Error::Invalid(format!(
+                    "the program has changed since the journal was written; name another file. \
+                     This no longer {did}: {}",
+                    self.command.quoted(point)
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Makes these runs and records them. After an error no more are started, and that of the

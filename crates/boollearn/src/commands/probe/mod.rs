@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use boolcore::{Formula, KTerm, Point};
-use oracles::{Answer, stream};
+use oracles::{Answer, Status, stream};
 use probe::outside::{CommandLine, OptionList, Outcome, Pattern, Rules, Runner};
 use probe::{Report, Settings, Verdict};
 
@@ -95,6 +95,7 @@ pub(super) fn run(args: Args) -> CommandResult {
         }
     }
 
+    let resumed = runner.recorded() > 0;
     let line = progress::line();
     let watcher = |runs, guess: &KTerm| {
         if !line.is_hidden() {
@@ -109,6 +110,9 @@ pub(super) fn run(args: Args) -> CommandResult {
         probe::probe(options.count(), &mut runner, &settings, &mut stream(args.seed, &["probe"]));
     line.finish_and_clear();
     let report = report?;
+    if resumed && report.verdict.status() == Status::Tested {
+        runner.recheck(&report)?;
+    }
 
     for hint in &report.unconfirmed_hints {
         output::note(format_args!("a hint did not fail: {}", command.quoted(hint)));
