@@ -83,7 +83,7 @@ impl Trial {
     fn settle<T>(&mut self, result: Result<oracles::Result<T>, String>) -> Option<T> {
         let (ending, note) = match result {
             Ok(Ok(value)) => return Some(value),
-            Ok(Err(error @ oracles::Error::BudgetSpent)) => {
+            Ok(Err(error)) if error.clone().into_stop_reason().is_ok() => {
                 (Ending::Returned(Status::Incomplete), error.to_string())
             }
             Ok(Err(error)) => (Ending::Error, error.to_string()),

@@ -1,14 +1,14 @@
 //! The reach and the speed of the search, as Markdown tables.
 //!
-//! `cargo bench -p kterm-learner --bench search -- [reach|threads|tall]`
+//! `cargo bench -p kterm-learner --bench search -- [reach|threads|tall|stop]`
 
 use std::ops::RangeInclusive;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use boolcore::{Bits, Columns, KTerm};
 use kterm_learner::search::{self, Found, Options, Sample};
 use oracles::sampling::{Examples, Family, OuterKind, Shape};
-use oracles::{ExampleOracle, Result, Rng, stream};
+use oracles::{Control, ExampleOracle, Result, Rng, stream};
 use rand::RngExt;
 
 const SEEDS: RangeInclusive<u64> = 3001..=3010;
@@ -178,9 +178,38 @@ fn tall() -> Result<()> {
     Ok(())
 }
 
+/// How long a search goes on after it is told to stop, at the worst of several moments.
+fn stop() -> Result<()> {
+    let random = |k| Case::new(OuterKind::Random, k, 2..=4);
+    let cases = [
+        Case { rows: 100_000, ..Case::long_or(120) },
+        Case { rows: 1_000_000, vars: 250, noise: 0.1, ..random(14) },
+        Case { rows: 60_000, noise: 0.5, ..random(4) },
+        Case { vars: 5000, noise: 0.5, ..random(4) },
+        Case { rows: 2000, vars: 100_000, noise: 0.5, ..random(4) },
+    ];
+    println!("| g | Literals a term | Table | Noise | Longest delay, ms |");
+    println!("|---|---|---|---:|---:|");
+    for case in cases {
+        let [train, _] = case.tables(*SEEDS.start())?;
+        let delay = |milliseconds| {
+            let deadline = Instant::now() + Duration::from_millis(milliseconds);
+            let control = Control::default().with_deadline(deadline);
+            let sample = Sample::new(&train.columns, &train.labels);
+            search::fit_with(&sample, &Options::default(), &control);
+            deadline.elapsed().as_millis()
+        };
+        let longest = [1, 30, 100, 300, 700, 1500, 3000].map(delay).into_iter().fold(0, u128::max);
+        println!("| {} | {longest} |", case.describe());
+    }
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    for (name, part) in [("reach", reach as fn() -> _), ("threads", threads), ("tall", tall)] {
+    for (name, part) in
+        [("reach", reach as fn() -> _), ("threads", threads), ("tall", tall), ("stop", stop)]
+    {
         if wanted.as_ref().is_none_or(|wanted| wanted == name) {
             part()?;
             println!();

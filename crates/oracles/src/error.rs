@@ -1,5 +1,7 @@
 //! The one error of oracles and learners.
 
+use crate::control::{Control, StopReason};
+
 /// The result of an oracle's or a learner's call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -7,10 +9,19 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The budget of queries or examples has ended. A learner turns this into an
-    /// [incomplete](crate::Status::Incomplete) outcome.
+    /// The budget of queries, examples or work has ended. A learner turns this, and the next three,
+    /// into an [incomplete](crate::Status::Incomplete) outcome: see [`Error::into_stop_reason`].
     #[error("the budget is spent")]
     BudgetSpent,
+    /// The deadline of a [`Control`] has passed.
+    #[error("the time limit has passed")]
+    DeadlinePassed,
+    /// A [`Control`] was cancelled.
+    #[error("the run was interrupted")]
+    Cancelled,
+    /// There is no hope in going on.
+    #[error("the learner gave up")]
+    GaveUp,
     /// The answers cannot be those of a target of the learner's class with at most this many lies.
     #[error("more than {bound} lies, or a target that is not a read-once DNF")]
     TooManyLies {
@@ -29,4 +40,36 @@ pub enum Error {
     /// A problem or a parameter makes no sense, or is past a limit.
     #[error("{0}")]
     Invalid(String),
+}
+
+impl Error {
+    /// The reason for stopping that this stands for, or else the failure that it is.
+    ///
+    /// ```
+    /// use oracles::{Error, StopReason};
+    ///
+    /// assert_eq!(Error::Cancelled.into_stop_reason(), Ok(StopReason::Cancelled));
+    /// assert!(Error::Oracle("no answer".into()).into_stop_reason().is_err());
+    /// ```
+    pub fn into_stop_reason(self) -> Result<StopReason> {
+        match self {
+            Self::BudgetSpent => Ok(StopReason::Budget),
+            Self::DeadlinePassed => Ok(StopReason::Deadline),
+            Self::Cancelled => Ok(StopReason::Cancelled),
+            Self::GaveUp => Ok(StopReason::GaveUp),
+            failure => Err(failure),
+        }
+    }
+}
+
+impl Control {
+    /// [`stop_reason`](Self::stop_reason) as an error, for work that unwinds with `?`.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        match self.stop_reason() {
+            None => Ok(()),
+            Some(StopReason::Deadline) => Err(Error::DeadlinePassed),
+            Some(_) => Err(Error::Cancelled),
+        }
+    }
 }

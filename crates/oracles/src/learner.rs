@@ -5,7 +5,7 @@ use std::fmt;
 use boolcore::{Formula, KTerm};
 use serde::{Deserialize, Serialize};
 
-use crate::{ExactProblem, ExampleOracle, PacProblem, Result, Rng, Teacher};
+use crate::{ExactProblem, ExampleOracle, PacProblem, Result, Rng, StopReason, Teacher};
 
 /// How far to trust a formula.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,19 +31,34 @@ impl fmt::Display for Status {
 
 /// A learner's result.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Outcome<F = Formula> {
     /// What was learned.
     pub formula: F,
     /// How far to trust it.
     pub status: Status,
+    /// Why the run ended. It is [`Done`](StopReason::Done) unless the status is incomplete.
+    pub stop: StopReason,
     /// The learner's own figures, by name. An experiment gives each a column.
     pub metrics: Vec<(&'static str, f64)>,
 }
 
 impl<F> Outcome<F> {
-    /// An outcome without metrics.
+    /// An outcome without metrics. If it is incomplete, the learner is taken to have given up.
     pub fn new(formula: F, status: Status) -> Self {
-        Self { formula, status, metrics: Vec::new() }
+        let stop = if status == Status::Incomplete { StopReason::GaveUp } else { StopReason::Done };
+        Self { formula, status, stop, metrics: Vec::new() }
+    }
+
+    /// The [incomplete](Status::Incomplete) outcome of a run that had to stop.
+    pub fn stopped(best: F, stop: StopReason) -> Self {
+        Self { stop, ..Self::new(best, Status::Incomplete) }
+    }
+
+    /// The same outcome with its formula in another form.
+    pub fn map<G>(self, convert: impl FnOnce(F) -> G) -> Outcome<G> {
+        let Self { formula, status, stop, metrics } = self;
+        Outcome { formula: convert(formula), status, stop, metrics }
     }
 
     /// The same outcome with one more figure.

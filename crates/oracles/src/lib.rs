@@ -19,6 +19,7 @@
 //! ```
 
 pub mod conformance;
+mod control;
 mod error;
 mod examples;
 mod learner;
@@ -30,6 +31,7 @@ mod random;
 pub mod sampling;
 pub mod teaching;
 
+pub use control::{Control, StopReason};
 pub use error::{Error, Result};
 pub use examples::ExampleOracle;
 pub use learner::{ExactLearner, Outcome, PacLearner, Status};

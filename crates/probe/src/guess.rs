@@ -134,7 +134,7 @@ impl Guess {
 }
 
 impl Effort {
-    pub(crate) fn options(self, rng: &mut Rng) -> Options<'static> {
+    pub(crate) fn options(self, rng: &mut Rng) -> Options {
         let (budget, stalls) = match self {
             Effort::Quick => (40_000_000, 3),
             Effort::Thorough => (300_000_000, 12),

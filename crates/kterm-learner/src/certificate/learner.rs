@@ -1,7 +1,7 @@
 //! The search as a learner from POS and NEG.
 
 use boolcore::{Bits, Columns, KTerm};
-use oracles::{ExampleOracle, Outcome, PacLearner, PacProblem, Result, Rng, Status};
+use oracles::{ExampleOracle, Outcome, PacLearner, PacProblem, Result, Rng, Status, StopReason};
 use rand::RngExt;
 use serde::Deserialize;
 use tracing::debug;
@@ -62,17 +62,21 @@ impl PacLearner for CertifiedSearch {
             Some(found.formula)
         };
         let mut outcome = certify(problem, examples, fit)?;
+        if outcome.stop == StopReason::GaveUp && work >= self.budget {
+            outcome.stop = StopReason::Budget;
+        }
 
         let learn = Learn { budget: self.fallback_budget, ..Learn::default() };
         let halved =
             PacProblem::new(problem.vars(), problem.k(), problem.epsilon(), problem.delta() / 2.0)?;
         let halved = halved.with_smoothness(problem.p())?;
-        let falls_back = outcome.status == Status::Incomplete
+        let falls_back = matches!(outcome.stop, StopReason::Budget | StopReason::GaveUp)
             && learn.check(&halved).inspect_err(|refusal| debug!("no fallback: {refusal}")).is_ok();
         if falls_back {
-            let fallback = learn.learn(&halved, examples, rng)?;
+            let mut fallback = learn.learn(&halved, examples, rng)?;
             if fallback.status == Status::Certified {
-                outcome = Outcome { metrics: outcome.metrics, ..fallback };
+                fallback.metrics = outcome.metrics;
+                outcome = fallback;
             }
         }
         Ok(outcome.with_metric("work", work as f64).with_metric("fallback", f64::from(falls_back)))

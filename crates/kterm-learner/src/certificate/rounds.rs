@@ -1,7 +1,7 @@
 //! Fit, test, and grow the sample.
 
 use boolcore::{Bits, Columns, KTerm, Point};
-use oracles::{Error, ExampleOracle, Outcome, PacProblem, Result, Status};
+use oracles::{Error, ExampleOracle, Outcome, PacProblem, Result, Status, StopReason};
 use tracing::debug;
 
 use super::FreshTest;
@@ -40,13 +40,15 @@ pub fn certify(
         tests: 0,
         fitted_examples: 0,
     };
-    let (formula, status) = match rounds.run(examples, fit) {
-        Ok(Some(formula)) => (formula, Status::Certified),
-        Err(Error::EmptyClass { label }) => (KTerm::constant(!label), Status::Certified),
-        Ok(None) | Err(Error::BudgetSpent) => (rounds.best, Status::Incomplete),
-        Err(error) => return Err(error),
+    let outcome = match rounds.run(examples, fit) {
+        Ok(Some(formula)) => Outcome::new(formula, Status::Certified),
+        Err(Error::EmptyClass { label }) => {
+            Outcome::new(KTerm::constant(!label), Status::Certified)
+        }
+        Ok(None) => Outcome::stopped(rounds.best, StopReason::GaveUp),
+        Err(error) => Outcome::stopped(rounds.best, error.into_stop_reason()?),
     };
-    Ok(Outcome::new(formula, status)
+    Ok(outcome
         .with_metric("rounds", f64::from(rounds.count))
         .with_metric("tests", f64::from(rounds.tests))
         .with_metric("fitted_examples", rounds.fitted_examples as f64))

@@ -1,11 +1,12 @@
 //! Runs the logical heads with the effort that a table deserves, and judges what they find.
 
 use boolcore::{Bits, Columns, KTerm, kernels};
+use oracles::{Control, StopReason};
 use rayon::prelude::*;
 
 use super::{Data, Options};
 use crate::scorecard::entropy;
-use crate::search::{self, Found, Sample, Stop};
+use crate::search::{self, Found, Sample};
 
 /// Measurements seldom follow a logical rule, so at first they get this much work for each bit of
 /// the table, which is a small part of what the scorecard takes...
@@ -82,7 +83,7 @@ impl Logic {
     /// Searches for longer, if the first look was cut short.
     pub(super) fn deepen(&mut self, data: &Data, options: &Options) {
         let budget = Effort::share(SECOND_LOOK).budget;
-        if self.found.stop == Stop::Budget && self.effort.budget < budget {
+        if self.found.stop == StopReason::Budget && self.effort.budget < budget {
             let deeper = search(data, options, Effort { budget, ..self.effort });
             if deeper.bits < self.found.bits {
                 self.found = deeper;
@@ -121,17 +122,16 @@ fn search(data: &Data, options: &Options, effort: Effort) -> Found {
     // A limit above the default is a wish for more terms; no limit is not.
     let max_terms =
         if options.max_terms == usize::MAX { defaults.max_terms } else { options.max_terms };
+    let control = options.control.cloned().unwrap_or_default().with_deadline(options.deadline);
     let options = search::Options {
         max_terms,
         max_literals: options.max_literals,
         max_rows: effort.rows,
         budget: effort.budget,
         seed: options.seed,
-        deadline: options.deadline,
-        progress: options.progress,
         ..defaults
     };
-    search::fit(&sample, &options)
+    search::fit_with(&sample, &options, &control)
 }
 
 /// A formula within the limits for a small truth table. Its rows are repeated, so that no term is
@@ -171,8 +171,9 @@ fn errors_have_pattern(formula: &KTerm, data: &Data) -> bool {
 pub(super) fn shortenings(formula: &KTerm, data: &Data, options: &Options) -> Vec<KTerm> {
     let size = formula.literal_count();
     let limits = Vec::from_iter((1..size).step_by(size.div_ceil(FRONTIER_SIZES).max(1)));
+    let silent = options.control.map(Control::silent);
     let within = |&max_literals: &usize| {
-        let options = Options { max_literals, progress: None, ..*options };
+        let options = Options { max_literals, control: silent.as_ref(), ..*options };
         search(data, &options, Effort::share(SECOND_LOOK * FRONTIER_SIZES as u64)).formula
     };
     limits.par_iter().map(within).collect()

@@ -28,6 +28,7 @@ mod truth_table;
 use std::time::Instant;
 
 use boolcore::{KTerm, kernels};
+use oracles::Control;
 
 pub(crate) use self::data::choice_bits;
 pub use self::data::{Data, Field};
@@ -35,7 +36,7 @@ use self::logic::Logic;
 pub use self::logic::sketch;
 use self::plain::plainest;
 use crate::scorecard::{Scorecards, Sizes};
-use crate::search::{Found, Progress};
+use crate::search::Found;
 
 /// What to fit. Write `Options { seed: 7, ..Options::default() }`.
 #[derive(Clone, Copy)]
@@ -52,8 +53,8 @@ pub struct Options<'a> {
     pub seed: u64,
     /// When to stop with the best formula so far.
     pub deadline: Option<Instant>,
-    /// Hears how the logical search is going.
-    pub progress: Option<&'a (dyn Fn(&Progress) + Sync)>,
+    /// Stops the fit too, and hears how the logical search is going.
+    pub control: Option<&'a Control>,
 }
 
 impl Default for Options<'_> {
@@ -65,7 +66,7 @@ impl Default for Options<'_> {
             balanced: false,
             seed: 1,
             deadline: None,
-            progress: None,
+            control: None,
         }
     }
 }
@@ -78,6 +79,7 @@ impl Options<'_> {
     /// Whether the deadline has passed.
     pub fn is_late(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.control.is_some_and(Control::should_stop)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The last loop of Figure 1: the search of H = {g′(U)} for an h with few errors.
 
 use boolcore::{Bits, KTerm, Outer};
-use oracles::{Error, PacProblem, Result};
+use oracles::{Error, PacProblem, Result, StopReason};
 use rustc_hash::FxHashMap;
 
 use super::samples::to_term;
@@ -23,6 +23,8 @@ pub struct Selection {
     pub passed: bool,
     /// The tuples of terms that were tried or ruled out.
     pub tuples: u64,
+    /// Why the search ended. It gives up when H has run out.
+    pub stop: StopReason,
 }
 
 impl Candidates {
@@ -51,14 +53,21 @@ impl Candidates {
             conjunctions: vec![always.clone(); 1 << problem.k()],
             covered: vec![totals; 1 << problem.k()],
             known: FxHashMap::default(),
-            selection: Selection { h: KTerm::constant(false), passed: false, tuples: 0 },
+            selection: Selection {
+                h: KTerm::constant(false),
+                passed: false,
+                tuples: 0,
+                stop: StopReason::GaveUp,
+            },
             least_error: f64::INFINITY,
             work,
         };
-        match search.visit(problem.k()) {
-            Ok(()) | Err(Error::BudgetSpent) => Ok(search.selection),
-            Err(error) => Err(error),
-        }
+        let stop = match search.visit(problem.k()) {
+            _ if search.selection.passed => StopReason::Done,
+            Ok(()) => StopReason::GaveUp,
+            Err(error) => error.into_stop_reason()?,
+        };
+        Ok(Selection { stop, ..search.selection })
     }
 }
 

@@ -1,7 +1,9 @@
 //! Algorithm LEARN (Figure 1), from oracles or from a table.
 
 use boolcore::{Bits, Columns, KTerm};
-use oracles::{Error, ExampleOracle, Outcome, PacLearner, PacProblem, Result, Rng, Status};
+use oracles::{
+    Control, Error, ExampleOracle, Outcome, PacLearner, PacProblem, Result, Rng, Status, StopReason,
+};
 use serde::Deserialize;
 use tracing::debug;
 
@@ -43,6 +45,17 @@ impl Learn {
         columns: &Columns,
         labels: &Bits,
     ) -> Result<Outcome<KTerm>> {
+        self.fit_with(problem, columns, labels, &Control::default())
+    }
+
+    /// As [`fit`](Self::fit), until `control` stops it.
+    pub fn fit_with(
+        &self,
+        problem: &PacProblem,
+        columns: &Columns,
+        labels: &Bits,
+        control: &Control,
+    ) -> Result<Outcome<KTerm>> {
         if columns.vars() != problem.vars() {
             let (has, wants) = (columns.vars(), problem.vars());
             return Err(Error::Invalid(format!("the table has {has} columns, not {wants}")));
@@ -52,7 +65,7 @@ impl Learn {
             Err(Error::EmptyClass { label }) => {
                 Ok(Outcome::new(KTerm::constant(!label), Status::Fitted))
             }
-            samples => self.figure_1(problem, &samples?),
+            samples => self.figure_1(problem, &samples?, control),
         }
     }
 
@@ -61,17 +74,24 @@ impl Learn {
     }
 
     /// Everything after the samples are drawn.
-    fn figure_1(&self, problem: &PacProblem, samples: &Samples) -> Result<Outcome<KTerm>> {
-        let mut work = Work::new(self.budget);
+    fn figure_1(
+        &self,
+        problem: &PacProblem,
+        samples: &Samples,
+        control: &Control,
+    ) -> Result<Outcome<KTerm>> {
+        let mut work = Work::new(self.budget).under(control);
         let outcome = match Candidates::new(problem, samples, &mut work) {
-            Err(Error::BudgetSpent) => Outcome::new(KTerm::constant(false), Status::Incomplete),
-            candidates => {
-                let candidates = candidates?;
+            Err(error) => Outcome::stopped(KTerm::constant(false), error.into_stop_reason()?),
+            Ok(candidates) => {
                 let (u, u_hat) = candidates.sizes();
                 let selection = candidates.first_h(problem, samples, &mut work)?;
                 debug!("after {} tuples, h passed: {}", selection.tuples, selection.passed);
-                let status = if selection.passed { Status::Fitted } else { Status::Incomplete };
-                Outcome::new(selection.h, status)
+                let outcome = match selection.passed {
+                    true => Outcome::new(selection.h, Status::Fitted),
+                    false => Outcome::stopped(selection.h, selection.stop),
+                };
+                outcome
                     .with_metric("u_terms", u as f64)
                     .with_metric("u_hat_terms", u_hat as f64)
                     .with_metric("tuples", selection.tuples as f64)
@@ -124,14 +144,15 @@ impl PacLearner for Learn {
             Err(Error::EmptyClass { label }) => {
                 Outcome::new(KTerm::constant(!label), Status::Certified)
             }
-            Err(Error::BudgetSpent) => Outcome::new(KTerm::constant(false), Status::Incomplete),
-            samples => self.figure_1(problem, &samples?)?,
+            Err(error) => Outcome::stopped(KTerm::constant(false), error.into_stop_reason()?),
+            Ok(samples) => self.figure_1(problem, &samples, &Control::default())?,
         };
         if outcome.status == Status::Fitted {
-            outcome.status = match FreshTest::patient(problem).run(&outcome.formula, examples) {
-                Ok(true) => Status::Certified,
-                Ok(false) | Err(Error::BudgetSpent) => Status::Incomplete,
-                Err(error) => return Err(error),
+            let passed = FreshTest::patient(problem).run(&outcome.formula, examples);
+            (outcome.status, outcome.stop) = match passed {
+                Ok(true) => (Status::Certified, StopReason::Done),
+                Ok(false) => (Status::Incomplete, StopReason::GaveUp),
+                Err(error) => (Status::Incomplete, error.into_stop_reason()?),
             };
         }
         Ok(outcome.with_metric("m", m))

@@ -1,6 +1,6 @@
 //! The work counter of Lemma 7, its budget, and an estimate made in advance.
 
-use oracles::{Error, PacProblem, Result};
+use oracles::{Control, Error, PacProblem, Result};
 
 /// Finding a term in a hash table.
 pub(super) const LOOK_UP: usize = 16;
@@ -8,18 +8,28 @@ pub(super) const LOOK_UP: usize = 16;
 const KEEP_BYTE: usize = 32;
 /// What a term or a point takes in a table beyond its bits.
 const ENTRY_BYTES: usize = 80;
+/// The work between two looks at the control: about a millisecond.
+const BETWEEN_CHECKS: u64 = 1 << 20;
 
 /// Counts operations on words, of which a core does about 10^9 a second, and ends them at a budget.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Work {
     spent: u64,
     budget: u64,
+    control: Control,
+    /// The work up to which there is nothing to check.
+    cleared: u64,
 }
 
 impl Work {
     /// A counter at zero. The stage that passes `budget` gets [`Error::BudgetSpent`].
     pub fn new(budget: u64) -> Self {
-        Self { spent: 0, budget }
+        Self { spent: 0, budget, control: Control::default(), cleared: 0 }
+    }
+
+    /// The same counter, which also ends the work when `control` says so.
+    pub fn under(self, control: &Control) -> Self {
+        Self { control: control.clone(), ..self }
     }
 
     /// The work so far.
@@ -30,6 +40,13 @@ impl Work {
     #[inline]
     pub(super) fn spend(&mut self, units: usize) -> Result<()> {
         self.spent += units as u64;
+        if self.spent > self.cleared { self.check() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<()> {
+        self.control.check()?;
+        self.cleared = self.spent.saturating_add(BETWEEN_CHECKS).min(self.budget);
         if self.spent > self.budget { Err(Error::BudgetSpent) } else { Ok(()) }
     }
 }

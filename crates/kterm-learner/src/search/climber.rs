@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use boolcore::Term;
+use oracles::Control;
 use rustc_hash::FxHashSet;
 
 use super::code::{TOLERANCE, Tally, label_bits};
@@ -85,15 +86,21 @@ pub(super) fn with(parts: &[Part], part: Part) -> Vec<Part> {
 /// Scores and moves formulas under one head. The moves are in the neighbouring modules.
 pub(super) struct Climber<'a> {
     pub(super) stage: &'a Stage<'a>,
-    pub(super) options: &'a Options<'a>,
+    pub(super) options: &'a Options,
+    pub(super) control: &'a Control,
     pub(super) head: Head,
     /// It is read only between parallel sections, where its value is the same in every run.
     work: AtomicU64,
 }
 
 impl<'a> Climber<'a> {
-    pub(super) fn new(stage: &'a Stage<'a>, options: &'a Options<'a>, head: Head) -> Self {
-        Self { stage, options, head, work: AtomicU64::new(0) }
+    pub(super) fn new(
+        stage: &'a Stage<'a>,
+        options: &'a Options,
+        control: &'a Control,
+        head: Head,
+    ) -> Self {
+        Self { stage, options, control, head, work: AtomicU64::new(0) }
     }
 
     pub(super) fn spend(&self, work: usize) {
@@ -167,7 +174,8 @@ impl<'a> Climber<'a> {
 
     /// Moves to `parts` if they are allowed and score better.
     pub(super) fn try_move(&self, now: &mut Candidate, parts: Vec<Part>) -> bool {
-        let better = self.allows(&parts).then(|| self.score(parts)).filter(|new| new.beats(now));
+        let may_try = self.allows(&parts) && !self.control.should_stop();
+        let better = may_try.then(|| self.score(parts)).filter(|new| new.beats(now));
         better.map(|new| *now = new).is_some()
     }
 

@@ -38,7 +38,7 @@ impl Climber<'_> {
             return None;
         }
         let fewer = Options { max_terms: terms - 1, ..self.options.clone() };
-        let climber = Climber::new(self.stage, &fewer, Head::Table);
+        let climber = Climber::new(self.stage, &fewer, self.control, Head::Table);
         let starts = (0..terms).map(|index| climber.score(without(&old.parts, index)));
         let start = starts.min_by(|a, b| a.bits.total_cmp(&b.bits))?;
         let mut runner = Runner::new(climber, start, stream(fewer.seed, &["compact"]));
@@ -52,7 +52,7 @@ impl Climber<'_> {
         let is_over = |runner: &Runner| {
             runner.stalls / MORE_STALLS >= fewer.stalls
                 || runner.climber.work() >= ATTEMPT_WORK
-                || fewer.is_late()
+                || self.control.should_stop()
         };
         while !is_good(&runner.best) && !is_over(&runner) {
             runner.step(0);

@@ -12,7 +12,8 @@ impl Climber<'_> {
     /// Removes the terms, then the literals, that sharpen probabilities but prevent no error.
     pub(super) fn trim(&self, mut now: Candidate) -> Candidate {
         let accept = |now: &mut Candidate, parts: Vec<Part>| {
-            let new = self.allows(&parts).then(|| self.score(parts));
+            let may_try = self.allows(&parts) && !self.control.should_stop();
+            let new = may_try.then(|| self.score(parts));
             new.filter(|new| new.errors <= now.errors).map(|new| *now = new).is_some()
         };
         loop {
@@ -28,7 +29,7 @@ impl Climber<'_> {
                     moved |= accept(&mut now, parts);
                 }
             }
-            if !moved || self.options.is_late() {
+            if !moved {
                 return now;
             }
         }

@@ -76,7 +76,7 @@ impl View<'_> {
         let (mut found, mut records, mut idle) = (Vec::new(), [f32::MIN; 2], 0);
         loop {
             found.extend(level.iter().filter_map(|own| Some((own.bits?, own.node.term.clone()))));
-            if idle == beam.patience || self.climber.options.is_late() {
+            if idle == beam.patience || self.climber.control.should_stop() {
                 return self.best_shrunk(found);
             }
             idle += 1;

@@ -1,9 +1,10 @@
 //! Formulas on all rows of the sample.
 
 use boolcore::{Bits, Term};
+use oracles::StopReason;
 
 use super::code::Tally;
-use super::{Found, Head, Sample, Stop, outer};
+use super::{Found, Head, Sample, outer};
 
 /// Terms, with the labels of all rows in their cells.
 pub(super) struct Judged {
@@ -24,12 +25,12 @@ impl Judged {
         sample.mistakes(self.head, &self.terms, &outer::by_neighbours(self.head, &self.tallies))
     }
 
-    pub(super) fn found(self, sample: &Sample, work: u64, stop: Stop) -> Found {
+    pub(super) fn found(self, sample: &Sample, work: u64, stop: StopReason) -> Found {
         let Self { head, terms, tallies, errors } = self;
         let label_bits = tallies.iter().map(|tally| tally.bits()).sum();
         let bits = label_bits + terms.iter().map(|term| sample.term_bits(term)).sum::<f64>();
         let formula = outer::formula(head, terms, &outer::values(head, &tallies));
-        let stop = if errors == 0 { Stop::Exact } else { stop };
+        let stop = if errors == 0 { StopReason::Done } else { stop };
         Found { formula, head, errors, label_bits, bits, work, stop }
     }
 }

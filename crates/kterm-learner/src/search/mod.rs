@@ -18,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! [`fit_with`] takes a [`Control`](oracles::Control) as well, to stop the search or to watch it.
 //! Large fits use the current rayon pool. The result is the same on any number of threads.
 
 mod best;
@@ -45,6 +46,6 @@ mod view;
 
 pub use code::label_bits;
 pub use head::Head;
-pub use options::{Found, Options, Progress, Stop};
+pub use options::{Found, Options, Progress};
 pub use sample::Sample;
-pub use stages::{fit, resume};
+pub use stages::{fit, fit_with, resume, resume_with};

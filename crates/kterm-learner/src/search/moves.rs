@@ -46,7 +46,7 @@ impl Climber<'_> {
         let work = old.len() * self.pass_work(2 * self.stage.vars());
         let proposals = threads::map(old.len(), work, |index| {
             let term = &old[index].term;
-            if self.options.is_late() {
+            if self.control.should_stop() {
                 return None;
             }
             let view = View::new(self, &without(&old, index), term.len() + 4);
@@ -104,7 +104,7 @@ impl Climber<'_> {
     ) -> Vec<usize> {
         let terms = now.parts.len();
         let succeeds = threads::map(terms, terms * self.pass_work(4 * terms), |index| {
-            !self.options.is_late() && try_at(&mut now.clone(), index)
+            !self.control.should_stop() && try_at(&mut now.clone(), index)
         });
         (0..terms).filter(|&index| succeeds[index]).collect()
     }
@@ -157,7 +157,7 @@ impl Climber<'_> {
                 )
             };
             let parts = || with(&replaced(&old.parts, index, side(0)), side(1));
-            (!self.options.is_late()).then(|| self.adopt(parts())).filter(|new| new.beats(&old))
+            (!self.control.should_stop()).then(|| self.adopt(parts())).filter(|new| new.beats(&old))
         });
         let best = better.into_iter().flatten().min_by(|a, b| a.bits.total_cmp(&b.bits));
         best.map(|best| *now = best).is_some()
@@ -169,7 +169,7 @@ impl Climber<'_> {
             return false;
         }
         let short = (0..now.parts.len()).filter(|&i| now.parts[i].term.len() <= LONGEST_FACTOR);
-        let mut dissolved = short.map(|index| {
+        let mut dissolved = short.take_while(|_| !self.control.should_stop()).map(|index| {
             let mut new = self.score(without(&now.parts, index));
             self.refit(&mut new);
             new

@@ -1,14 +1,16 @@
 //! What a search takes and what it returns.
 
-use std::time::Instant;
-
 use boolcore::KTerm;
+use oracles::StopReason;
+use serde::{Deserialize, Serialize};
 
 use super::Head;
 
-/// The limits of a search.
-#[derive(Clone)]
-pub struct Options<'a> {
+/// The limits of a search. Write `Options { seed: 7, ..Options::default() }`, as later releases
+/// may add fields.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
     /// The most terms.
     pub max_terms: usize,
     /// The most terms under [`Head::Table`], whose g has 2^k bits. Values over 20 count as 20.
@@ -27,14 +29,9 @@ pub struct Options<'a> {
     pub stalls: usize,
     /// The seed of the subsamples and the restarts.
     pub seed: u64,
-    /// When to return the best formula so far. Unlike the budget, it makes the result depend on
-    /// the machine.
-    pub deadline: Option<Instant>,
-    /// Called after each round of steps.
-    pub progress: Option<&'a (dyn Fn(&Progress) + Sync)>,
 }
 
-impl Default for Options<'_> {
+impl Default for Options {
     fn default() -> Self {
         Self {
             max_terms: 128,
@@ -45,17 +42,11 @@ impl Default for Options<'_> {
             budget: 40_000_000_000,
             stalls: 12,
             seed: 0,
-            deadline: None,
-            progress: None,
         }
     }
 }
 
-impl Options<'_> {
-    pub(super) fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-
+impl Options {
     pub(super) fn max_terms_of(&self, head: Head) -> usize {
         const LARGEST_TABLE: usize = 20;
         match head {
@@ -65,8 +56,10 @@ impl Options<'_> {
     }
 }
 
-/// The state of a running search.
+/// The state of a running search, which it [reports](oracles::Control::on_progress) after each
+/// round of steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Progress {
     /// The rows being searched, which may be a subsample.
     pub rows: usize,
@@ -78,21 +71,9 @@ pub struct Progress {
     pub work: u64,
 }
 
-/// Why a search ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    /// The formula has no error.
-    Exact,
-    /// The search stopped improving.
-    Settled,
-    /// [`Options::budget`] was spent.
-    Budget,
-    /// [`Options::deadline`] passed.
-    Deadline,
-}
-
 /// A formula and its score on the whole sample.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Found {
     /// g(t1..tk).
     pub formula: KTerm,
@@ -106,6 +87,6 @@ pub struct Found {
     pub bits: f64,
     /// The work done, in the units of [`Options::budget`].
     pub work: u64,
-    /// Why the search ended.
-    pub stop: Stop,
+    /// Why the search ended. It is done when it has no error or has stopped improving.
+    pub stop: StopReason,
 }

@@ -90,7 +90,7 @@ impl PairSearch<'_> {
     fn extend(&self, leads: &[Lead], count: usize) -> Vec<Lead> {
         let mut best = Best::new(count, 0.0);
         // Each batch starts from the bar that those before it have set.
-        for batch in leads.chunks(BATCH).take_while(|_| !self.climber.options.is_late()) {
+        for batch in leads.chunks(BATCH).take_while(|_| !self.climber.control.should_stop()) {
             let (work, bar) = (batch.len() * self.lead_work, best.bar());
             self.climber.spend(work);
             let found = threads::map(batch.len(), work, |lead| self.next_terms(&batch[lead], bar));
@@ -153,6 +153,9 @@ impl PairSearch<'_> {
         let (batches, work) = (Vec::from_iter(leads.chunks(BATCH)), leads.len() * self.screen_work);
         self.climber.spend(work);
         let scores = threads::map(batches.len(), work, |batch| {
+            if self.climber.control.should_stop() {
+                return vec![f32::MIN; batches[batch].len()];
+            }
             let residuals = Vec::from_iter(batches[batch].iter().map(|lead| self.residual(lead)));
             let mut scores = Vec::with_capacity(BATCH);
             self.packed.each_distance_to(&residuals, |distances| {

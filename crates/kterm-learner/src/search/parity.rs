@@ -2,6 +2,7 @@
 
 use boolcore::kernels::{self, PackedColumns};
 use boolcore::{Bits, Literal};
+use oracles::Control;
 
 use super::climber::{Candidate, Climber};
 use super::code::Tally;
@@ -31,7 +32,7 @@ impl Climber<'_> {
         let Some((cell, tally)) = self.worst_cell(now) else { return false };
         let (vars, old) = (self.stage.vars(), now.parts.clone());
         let affords = |work: usize| {
-            let is_cheap = work as u64 <= allowance && !self.options.is_late();
+            let is_cheap = work as u64 <= allowance && !self.control.should_stop();
             self.spend(if is_cheap { work } else { 0 });
             is_cheap
         };
@@ -43,7 +44,7 @@ impl Climber<'_> {
         if tally.rows() >= vars + SPARE_ROWS && affords(square.saturating_mul(vars / 32 + 20)) {
             let most =
                 (vars + SPARE_ROWS).saturating_sub(tally.errors()).max(vars / 2 + SPARE_ROWS);
-            if solve(&self.block(&cell, most)).is_some_and(&mut offer) {
+            if solve(&self.block(&cell, most), self.control).is_some_and(&mut offer) {
                 return true;
             }
         }
@@ -56,7 +57,7 @@ impl Climber<'_> {
         let packed = block.packed();
         offer(block.best_pair(&packed, &block.labels, 0).1)
             || affords(pairs_work.saturating_mul(vars / 3))
-                && offer(block.best_triple(&packed, &|| self.options.is_late()))
+                && offer(block.best_triple(&packed, self.control))
     }
 
     /// The cell whose labels take the most bits, if it is mixed enough to hide a parity.
@@ -94,10 +95,11 @@ impl Climber<'_> {
 }
 
 /// Columns whose XOR is the label or its negation, by Gaussian elimination.
-fn solve(block: &Block) -> Option<Vec<usize>> {
+fn solve(block: &Block, control: &Control) -> Option<Vec<usize>> {
     let (words, vars) = (block.all.len(), block.columns.len());
     let mut basis: Vec<(usize, Vec<u64>)> = Vec::new();
     for (index, column) in block.columns.iter().chain([&block.all, &block.labels]).enumerate() {
+        control.check().ok()?;
         // After the rows comes a bit for each column that has gone into this vector.
         let mut vector = column.clone();
         vector.resize(words + (index + 1).div_ceil(64), 0);
@@ -145,17 +147,13 @@ impl Block {
         best
     }
 
-    fn best_triple(
-        &self,
-        packed: &PackedColumns,
-        is_late: &(dyn Fn() -> bool + Sync),
-    ) -> Vec<usize> {
+    fn best_triple(&self, packed: &PackedColumns, control: &Control) -> Vec<usize> {
         let vars = self.columns.len();
         let triples = threads::map(vars, vars.pow(3) * self.all.len() / 4, |var| {
             let target =
                 Vec::from_iter(self.labels.iter().zip(&self.columns[var]).map(|(a, b)| a ^ b));
             let (strength, pair) =
-                self.best_pair(packed, &target, if is_late() { vars } else { var + 1 });
+                self.best_pair(packed, &target, if control.should_stop() { vars } else { var + 1 });
             (strength, [vec![var], pair].concat())
         });
         triples.into_iter().max().map(|best| best.1).unwrap_or_default()

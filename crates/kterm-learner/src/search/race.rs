@@ -1,14 +1,14 @@
 //! Sharing the work among the heads.
 
 use boolcore::Term;
-use oracles::stream;
+use oracles::{Control, StopReason, stream};
 
 use super::climber::{Candidate, Climber, Part};
 use super::code::TOLERANCE;
 use super::pace::{Effort, Pace};
 use super::runner::Runner;
 use super::stage::Stage;
-use super::{Head, Options, Progress, Stop, threads};
+use super::{Head, Options, Progress, threads};
 
 /// The leader gets this many times the work of each other runner.
 const LEADER_SHARE: u64 = 4;
@@ -34,7 +34,8 @@ const NOTHING_SAVED: f64 = 0.99;
 pub(super) struct Race<'a> {
     pub(super) runners: Vec<Runner<'a>>,
     stage: &'a Stage<'a>,
-    options: &'a Options<'a>,
+    options: &'a Options,
+    control: &'a Control,
     /// The work of the earlier stages.
     earlier_work: u64,
     /// The work of climbers that are not runners.
@@ -45,15 +46,28 @@ pub(super) struct Race<'a> {
 
 impl<'a> Race<'a> {
     /// A race in which each head starts from no terms.
-    pub(super) fn new(stage: &'a Stage<'a>, options: &'a Options<'a>, earlier_work: u64) -> Self {
+    pub(super) fn new(
+        stage: &'a Stage<'a>,
+        options: &'a Options,
+        control: &'a Control,
+        earlier_work: u64,
+    ) -> Self {
         let runner = |head: Head| {
-            let climber = Climber::new(stage, options, head);
+            let climber = Climber::new(stage, options, control, head);
             let rng = stream(options.seed, &["search", &format!("{head:?} {}", stage.rows())]);
             let start = climber.score(Vec::new());
             Runner::new(climber, start, rng)
         };
         let runners = Head::ALL.map(runner).into();
-        Self { runners, stage, options, earlier_work, side_work: 0, rebuilt: (f64::MAX, 0) }
+        Self {
+            runners,
+            stage,
+            options,
+            control,
+            earlier_work,
+            side_work: 0,
+            rebuilt: (f64::MAX, 0),
+        }
     }
 
     /// The work of this stage.
@@ -86,22 +100,23 @@ impl<'a> Race<'a> {
     }
 
     /// Runs until the search settles, or all stages together have done `budget` work.
-    pub(super) fn run(&mut self, effort: Effort, budget: u64) -> Stop {
+    pub(super) fn run(&mut self, effort: Effort, budget: u64) -> StopReason {
         loop {
-            if self.options.is_late() {
-                return Stop::Deadline;
+            if let Some(reason) = self.control.stop_reason() {
+                return reason;
             }
-            let Some(left @ 1..) = budget.checked_sub(self.work()) else { return Stop::Budget };
+            let Some(left @ 1..) = budget.checked_sub(self.work()) else {
+                return StopReason::Budget;
+            };
             if self.is_rebuild_due() {
                 self.rebuild(left);
             } else if !(self.round(effort, left) || effort != Effort::Brief && self.rescue(left)) {
-                return Stop::Settled;
+                // Moves that were cut short look as if they had failed.
+                return self.control.stop_reason().unwrap_or(StopReason::Done);
             }
-            if let Some(report) = self.options.progress {
-                let (best, rows) = (&self.leader().best, self.stage.rows());
-                let (terms, errors) = (best.parts.len(), best.errors);
-                report(&Progress { rows, terms, errors, work: self.work() });
-            }
+            let (best, rows) = (&self.leader().best, self.stage.rows());
+            let (terms, errors) = (best.parts.len(), best.errors);
+            self.control.report(&Progress { rows, terms, errors, work: self.work() });
         }
     }
 
@@ -160,10 +175,10 @@ impl<'a> Race<'a> {
         let is_new =
             |new: &(Head, Candidate)| new.0 != head || (new.1.bits - bits).abs() > TOLERANCE;
         if let Some((head, start)) = best.filter(is_new) {
-            let climber = Climber::new(self.stage, self.options, head);
+            let climber = Climber::new(self.stage, self.options, self.control, head);
             let mut scout = Runner::new(climber, start, stream(self.options.seed, &["scout"]));
             let most = self.own_work().min(left);
-            while scout.stalls == 0 && scout.climber.work() < most && !self.options.is_late() {
+            while scout.stalls == 0 && scout.climber.work() < most && !self.control.should_stop() {
                 scout.step(0);
             }
             self.side_work += scout.climber.work();
@@ -178,7 +193,7 @@ impl<'a> Race<'a> {
         if !leader.is_lost() {
             return false;
         }
-        let climber = Climber::new(self.stage, self.options, Head::Parity);
+        let climber = Climber::new(self.stage, self.options, self.control, Head::Parity);
         let mut now = climber.score(Vec::new());
         let has_nothing = leader.best.bits > NOTHING_SAVED * now.bits;
         if !climber.add_parity(&mut now, left / 4) && has_nothing {

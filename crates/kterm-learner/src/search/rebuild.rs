@@ -34,6 +34,7 @@ impl Climber<'_> {
         self.spend(work);
         let predicted = predict(parts);
         let ballots = threads::map(used.len(), work, |index| {
+            self.control.check().ok()?;
             let own = used[index];
             let mut sensitive = predict(&self.flipped(parts, own.var()));
             sensitive.iter_mut().zip(&predicted).for_each(|(flipped, same)| *flipped ^= same);

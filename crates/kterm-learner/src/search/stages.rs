@@ -3,7 +3,7 @@
 use std::iter;
 
 use boolcore::{Bits, KTerm, Term};
-use oracles::stream;
+use oracles::{Control, StopReason, stream};
 use rand::RngExt;
 
 use super::climber::Climber;
@@ -12,7 +12,7 @@ use super::pace::Effort;
 use super::race::Race;
 use super::runner::Runner;
 use super::stage::{Stage, TILE_WORK};
-use super::{Found, Head, Options, Sample, Stop, threads};
+use super::{Found, Head, Options, Sample, threads};
 
 /// The rows of the first stage. Fewer would save little, as the entropies then
 /// cost more than the counts.
@@ -31,10 +31,16 @@ const REPEATS: usize = 2;
 ///
 /// Without rows, without columns or with one class, that is a constant.
 pub fn fit(sample: &Sample, options: &Options) -> Found {
+    fit_with(sample, options, &Control::default())
+}
+
+/// As [`fit`], with the best formula so far if `control` stops it. It reports its
+/// [`Progress`](super::Progress).
+pub fn fit_with(sample: &Sample, options: &Options, control: &Control) -> Found {
     let (rows, vars) = (sample.columns().rows(), sample.columns().vars());
     let constant = Judged::new(sample, Head::AnyOf, Vec::new());
     if vars == 0 || constant.errors == 0 {
-        return constant.found(sample, 0, Stop::Settled);
+        return constant.found(sample, 0, StopReason::Done);
     }
     let largest = (MOST_BITS / vars).min(options.max_rows).max(GROWTH * FEWEST_ROWS).min(rows);
     let growing = iter::successors(Some(FEWEST_ROWS), |size| Some(size * GROWTH));
@@ -44,6 +50,7 @@ pub fn fit(sample: &Sample, options: &Options) -> Found {
     let mut stages = Stages {
         sample,
         options,
+        control,
         starts: Vec::new(),
         mistakes: Bits::zeros(rows),
         exact: None,
@@ -61,11 +68,22 @@ pub fn fit(sample: &Sample, options: &Options) -> Found {
 /// # Panics
 /// If `start` uses a column that the sample lacks.
 pub fn resume(sample: &Sample, options: &Options, start: &KTerm) -> Vec<Found> {
+    resume_with(sample, options, start, &Control::default())
+}
+
+/// As [`resume`], until `control` stops it.
+pub fn resume_with(
+    sample: &Sample,
+    options: &Options,
+    start: &KTerm,
+    control: &Control,
+) -> Vec<Found> {
     let stage = Stage::new(*sample, &Bits::ones(sample.columns().rows()));
-    let mut race = Race::new(&stage, options, 0);
+    let mut race = Race::new(&stage, options, control, 0);
     race.offer(start.terms());
     let is_trivial = stage.vars() == 0 || stage.total.errors() == 0;
-    let stop = if is_trivial { Stop::Settled } else { race.run(Effort::Thorough, options.budget) };
+    let stop =
+        if is_trivial { StopReason::Done } else { race.run(Effort::Thorough, options.budget) };
     let judged = race.runners.iter().map(|r| Judged::new(sample, r.climber.head, r.best.terms()));
     let mut found = Vec::from_iter(judged.map(|judged| judged.found(sample, race.work(), stop)));
     found.sort_by(|a, b| a.bits.total_cmp(&b.bits));
@@ -84,7 +102,8 @@ enum Turn {
 /// What each stage hands to the next.
 struct Stages<'a> {
     sample: &'a Sample<'a>,
-    options: &'a Options<'a>,
+    options: &'a Options,
+    control: &'a Control,
     /// Each head's best terms.
     starts: Vec<Vec<Term>>,
     /// Rows that refuted a formula without errors on its stage. They lead to the rare terms.
@@ -99,9 +118,11 @@ impl Stages<'_> {
     fn run(&mut self, size: usize, turn: Turn) -> Option<Found> {
         let stage = Stage::new(*self.sample, &self.choose_rows(size));
         self.work += (3 * TILE_WORK * stage.words() * stage.vars().div_ceil(64)) as u64;
-        let mut race = Race::new(&stage, self.options, self.work);
+        let mut race = Race::new(&stage, self.options, self.control, self.work);
         self.starts.iter().chain(&self.exact).for_each(|terms| race.offer(terms));
         let (stop, judged) = self.settle(&mut race, turn);
+        let interruption = self.control.stop_reason();
+        let stop = interruption.unwrap_or(stop);
         let leader = race.leader();
         self.work = race.work();
         tracing::debug!(
@@ -113,8 +134,8 @@ impl Stages<'_> {
             "stage"
         );
         let is_over = match turn {
-            Turn::Early => stop == Stop::Deadline,
-            Turn::Largest => stop != Stop::Settled || judged.is_none(),
+            Turn::Early => interruption.is_some(),
+            Turn::Largest => stop != StopReason::Done || judged.is_none(),
             Turn::Last => true,
         };
         if is_over || judged.as_ref().is_some_and(|judged| judged.errors == 0) {
@@ -133,7 +154,7 @@ impl Stages<'_> {
 
     /// Races briefly, then thoroughly if the result may be final. A leader without errors on the
     /// stage is judged on all rows.
-    fn settle(&mut self, race: &mut Race, turn: Turn) -> (Stop, Option<Judged>) {
+    fn settle(&mut self, race: &mut Race, turn: Turn) -> (StopReason, Option<Judged>) {
         let budget = self.options.budget / if turn == Turn::Early { 2 } else { 1 };
         let judge = |leader: &Runner| {
             let is_exact = leader.best.errors == 0;
@@ -154,10 +175,10 @@ impl Stages<'_> {
     }
 
     /// The leader after each last touch that adds no error on all rows.
-    fn simplest(&mut self, leader: &Runner, judged: Option<Judged>, stop: Stop) -> Judged {
+    fn simplest(&mut self, leader: &Runner, judged: Option<Judged>, stop: StopReason) -> Judged {
         let (sample, stage) = (self.sample, leader.climber.stage);
-        let [own, table] =
-            [leader.climber.head, Head::Table].map(|head| Climber::new(stage, self.options, head));
+        let [own, table] = [leader.climber.head, Head::Table]
+            .map(|head| Climber::new(stage, self.options, self.control, head));
         let mut best = if leader.best.errors > 0 {
             own.trim(leader.best.clone())
         } else {
@@ -170,7 +191,7 @@ impl Stages<'_> {
                 Some(Judged::new(sample, head, terms)).filter(|new| new.errors <= judged.errors);
             new.map(|new| judged = new).is_some()
         };
-        while stop == Stop::Settled
+        while stop == StopReason::Done
             && leader.is_explained()
             && let Some(fewer) = climber.compact(&best)
             && accept(Head::Table, fewer.terms())
@@ -178,6 +199,7 @@ impl Stages<'_> {
             (best, climber) = (fewer, &table);
         }
         if best.errors == 0
+            && !self.control.should_stop()
             && let Some(longer) = climber.tighten(&best)
         {
             accept(climber.head, longer);

@@ -1,11 +1,12 @@
 //! Empty samples, the options, and threads.
 
-use std::sync::Mutex;
+use std::sync::mpsc;
 use std::time::Instant;
 
 use boolcore::{Formula, KTerm};
-use kterm_learner::search::{self, Options, Progress, Stop};
+use kterm_learner::search::{self, Options, Progress};
 use oracles::sampling::{OuterKind, Shape};
+use oracles::{Control, StopReason};
 
 use crate::{Table, formula, rng};
 
@@ -57,22 +58,39 @@ fn a_search_says_why_it_stopped() {
     let table = planted(Shape::shared(60, [6; 30], OuterKind::Or, 60), 10_000, 0.0);
     let fit = |options| search::fit(&table.sample(), &options);
     let whole = fit(Options::default());
-    assert_eq!(whole.stop, Stop::Exact);
+    assert_eq!((whole.stop, whole.errors), (StopReason::Done, 0));
     let poor = fit(Options { budget: 20_000_000, ..Options::default() });
-    assert_eq!(poor.stop, Stop::Budget);
+    assert_eq!(poor.stop, StopReason::Budget);
     assert!(poor.work < whole.work / 4 && poor.errors == table.errors(&poor.formula));
-    let late = fit(Options { deadline: Some(Instant::now()), ..Options::default() });
-    assert_eq!((late.stop, late.formula.k()), (Stop::Deadline, 0));
-    assert_eq!(planted(Shape::new(20, [2], OuterKind::Or), 500, 0.1).fit().stop, Stop::Settled);
+    let control = Control::default().with_deadline(Instant::now());
+    let late = search::fit_with(&table.sample(), &Options::default(), &control);
+    assert_eq!((late.stop, late.formula.k()), (StopReason::Deadline, 0));
+    assert_eq!(planted(Shape::new(20, [2], OuterKind::Or), 500, 0.1).fit().stop, StopReason::Done);
+}
+
+#[test]
+fn a_cancelled_search_returns_its_best_so_far_and_takes_no_further_step() {
+    let table = planted(Shape::shared(60, [6; 30], OuterKind::Or, 60), 10_000, 0.0);
+    let (control, (sender, reports)) = (Control::default(), mpsc::channel());
+    let remote = control.clone();
+    let control = control.on_progress(move |now: &Progress| {
+        if now.terms >= 5 {
+            sender.send(now.terms).unwrap();
+            remote.cancel();
+        }
+    });
+    let found = search::fit_with(&table.sample(), &Options::default(), &control);
+    assert_eq!((found.stop, reports.try_iter().count()), (StopReason::Cancelled, 1));
+    assert!(found.formula.k() > 0 && found.errors == table.errors(&found.formula));
 }
 
 #[test]
 fn progress_is_reported_as_the_work_grows() {
     let table = Table::uniform(&formula("x1 & x2 | x3 & x4"), 20, 500, &mut rng(1));
-    let reports = Mutex::new(Vec::new());
-    let report = |progress: &Progress| reports.lock().unwrap().push(*progress);
-    search::fit(&table.sample(), &Options { progress: Some(&report), ..Options::default() });
-    let reports = reports.into_inner().unwrap();
+    let (sender, reports) = mpsc::channel();
+    let control = Control::default().on_progress(move |now: &Progress| sender.send(*now).unwrap());
+    search::fit_with(&table.sample(), &Options::default(), &control);
+    let reports = Vec::from_iter(reports.try_iter());
     assert!(reports.is_sorted_by_key(|report| report.work));
     assert_eq!(reports.last().map(|last| (last.rows, last.terms, last.errors)), Some((500, 2, 0)));
 }

@@ -69,11 +69,11 @@ impl Adaptive {
         teacher: &mut dyn Teacher,
         rng: &mut Rng,
     ) -> Result<Outcome<ReadOnceDnf>> {
-        let Outcome { formula, status, metrics } = self.learn_terms(problem, teacher, rng)?;
-        match formula.dnf.try_into() {
-            Ok(read_once) if formula.exceptions.is_empty() || status != Status::Exact => {
-                Ok(Outcome { formula: read_once, status, metrics })
-            }
+        let outcome = self.learn_terms(problem, teacher, rng)?;
+        let may_drop_exceptions =
+            outcome.formula.exceptions.is_empty() || outcome.status == Status::Incomplete;
+        match outcome.formula.dnf.clone().try_into() {
+            Ok(read_once) if may_drop_exceptions => Ok(outcome.map(|_| read_once)),
             _ => Err(Error::Invalid("the target is not a read-once DNF".into())),
         }
     }
@@ -86,6 +86,6 @@ impl ExactLearner for Adaptive {
         teacher: &mut dyn Teacher,
         rng: &mut Rng,
     ) -> Result<Outcome> {
-        self.learn_terms(problem, teacher, rng).map(rounds::untyped)
+        Ok(self.learn_terms(problem, teacher, rng)?.map(|terms| terms.to_formula()))
     }
 }

@@ -38,10 +38,9 @@ impl ExactLearner for Angluin {
                 let read_once = read_once_form(&accepted, n);
                 Outcome::new(read_once.map_or(accepted, |dnf| dnf.to_formula()), Status::Exact)
             }
-            Err(Error::BudgetSpent) => {
-                Outcome::new(run.oracles.found().to_formula(), Status::Incomplete)
+            Err(error) => {
+                Outcome::stopped(run.oracles.found().to_formula(), error.into_stop_reason()?)
             }
-            Err(error) => return Err(error),
         };
         let terms = run.oracles.found().terms.len().max(1);
         outcome.metrics.push(("starts_per_term", run.starts as f64 / terms as f64));

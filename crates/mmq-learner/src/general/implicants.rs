@@ -183,7 +183,7 @@ impl<'a> Guesser<'a> for Implicants<'a> {
             if refuted.is_empty() {
                 if self.found.len() >= self.max_terms {
                     debug!("giving up at {} terms", self.found.len());
-                    return Err(Error::BudgetSpent.into());
+                    return Err(Error::GaveUp.into());
                 }
                 self.fit(Term::default(), point)?;
             }

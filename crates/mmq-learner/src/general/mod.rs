@@ -53,6 +53,6 @@ impl ExactLearner for General {
         teacher: &mut dyn Teacher,
         rng: &mut Rng,
     ) -> Result<Outcome> {
-        self.learn_terms(problem, teacher, rng).map(rounds::untyped)
+        Ok(self.learn_terms(problem, teacher, rng)?.map(|terms| terms.to_formula()))
     }
 }

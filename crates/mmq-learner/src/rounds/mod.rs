@@ -11,7 +11,7 @@ mod search;
 use std::convert::Infallible;
 
 use boolcore::{Dnf, DnfWithExceptions};
-use oracles::{Error, ExactProblem, Outcome, Result, Status};
+use oracles::{ExactProblem, Outcome, Result, Status, StopReason};
 use tracing::debug;
 
 pub(crate) use dialogue::{Dialogue, Step, Stop};
@@ -45,16 +45,18 @@ pub(crate) fn run(
     let Err(stop) = play(guesser, problem, &mut net, max_setbacks);
     let outcome = match stop {
         Stop::Accepted(formula) => Outcome::new(formula, Status::Exact),
-        Stop::OutOfFuel | Stop::Failed(Error::BudgetSpent) if problem.exceptions() => {
-            let terms = guesser.terms();
-            Outcome::new(guesser.dialogue().patched(terms), Status::Incomplete)
+        Stop::OutOfFuel => Outcome::stopped(best_so_far(guesser, problem), StopReason::GaveUp),
+        Stop::Failed(error) => {
+            let reason = error.into_stop_reason()?;
+            Outcome::stopped(best_so_far(guesser, problem), reason)
         }
-        Stop::OutOfFuel | Stop::Failed(Error::BudgetSpent) => {
-            Outcome::new(guesser.terms().into(), Status::Incomplete)
-        }
-        Stop::Failed(error) => return Err(error),
     };
     Ok(outcome.with_metric("net_steps", net.steps() as f64))
+}
+
+fn best_so_far(guesser: &mut dyn Guesser, problem: &ExactProblem) -> DnfWithExceptions {
+    let terms = guesser.terms();
+    if problem.exceptions() { guesser.dialogue().patched(terms) } else { terms.into() }
 }
 
 fn play(
@@ -93,10 +95,4 @@ fn play(
         }
         round += 1;
     }
-}
-
-/// The same outcome with its terms and exceptions as a general formula.
-pub(crate) fn untyped(outcome: Outcome<DnfWithExceptions>) -> Outcome {
-    let Outcome { formula, status, metrics } = outcome;
-    Outcome { formula: formula.to_formula(), status, metrics }
 }

@@ -38,7 +38,7 @@ impl Patience {
         }
     }
 
-    /// Ends the run as a spent budget would, unless there is patience left after a round whose
+    /// Gives up, unless there is patience left after a round whose
     /// guess had `patches` points beside its terms and drew `counterexample`.
     pub(super) fn check(
         &mut self,
@@ -57,7 +57,7 @@ impl Patience {
         // Patches beyond that number come from rounds that are excused.
         if recent + patches.min(recent) * self.point_weight >= self.limit {
             debug!("giving up after {setbacks} setbacks");
-            return Err(Error::BudgetSpent.into());
+            return Err(Error::GaveUp.into());
         }
         Ok(())
     }

@@ -40,10 +40,9 @@ impl ExactLearner for WarmUp {
         let mut oracles = Restricted::new(teacher, problem.vars(), 0);
         match find_terms(&mut oracles) {
             Ok(formula) => Ok(Outcome::new(formula.to_formula(), Status::Exact)),
-            Err(Error::BudgetSpent) => {
-                Ok(Outcome::new(oracles.found().to_formula(), Status::Incomplete))
+            Err(error) => {
+                Ok(Outcome::stopped(oracles.found().to_formula(), error.into_stop_reason()?))
             }
-            Err(error) => Err(error),
         }
     }
 }

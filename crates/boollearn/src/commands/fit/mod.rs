@@ -77,12 +77,13 @@ fn analyse(
             ))
         });
     }
-    let show = |now: &Progress| {
-        line.set_message(format!(
+    let shown = line.clone();
+    let control = oracles::Control::default().on_progress(move |now: &Progress| {
+        shown.set_message(format!(
             "searching: {} terms, wrong on {} of {} rows",
             now.terms, now.errors, now.rows
         ));
-    };
+    });
     let options = Options {
         max_terms: args.k.or(args.max_k).map_or(usize::MAX, usize::from),
         use_all_terms: args.k.is_some(),
@@ -90,7 +91,7 @@ fn analyse(
         balanced: args.balanced,
         seed: args.seed,
         deadline: args.time_limit.map(|limit| start + limit),
-        progress: None,
+        control: None,
     };
     let trainer = Trainer::new(dataset, &inputs, &options);
     let train = |rows: &Bits, options: &Options| match sakai {
@@ -98,7 +99,7 @@ fn analyse(
         None => Ok(trainer.train(rows, options)),
     };
     let all = Bits::ones(dataset.labels.len());
-    let trained = train(&all, &Options { progress: Some(&show), ..options })?;
+    let trained = train(&all, &Options { control: Some(&control), ..options })?;
     let fit_seconds = start.elapsed().as_secs_f64();
 
     line.set_message("testing on unseen rows");
