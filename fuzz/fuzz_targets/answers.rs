@@ -1,6 +1,6 @@
 #![no_main]
 
-use oracles::outside::{Log, LogHeader};
+use oracles::process::{Log, LogHeader};
 use serde_json::{Value, json};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

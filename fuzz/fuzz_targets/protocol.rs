@@ -1,6 +1,6 @@
 #![no_main]
 
-use oracles::outside::protocol::{parse_equivalence, parse_membership, respond};
+use oracles::process::protocol::{parse_equivalence, parse_membership, respond};
 use oracles::teaching::{Counterexamples, Honest};
 
 const VARS: usize = 4;

@@ -2,7 +2,7 @@
 //! at each negative one. A lie costs it a needless literal, so it is never wrong.
 
 use boolcore::{Formula, Literal, Point, Term};
-use oracles::{Answer, Error, ExactLearner, ExactProblem, Outcome, Result, Rng, Status, Teacher};
+use oracles::{Answer, Error, ExactLearner, ExactProblem, Outcome, Result, Rng, Teacher};
 use rand::seq::SliceRandom;
 use serde::Deserialize;
 use tracing::debug;
@@ -27,21 +27,16 @@ type Terms = Vec<(Term, Point)>;
 impl ExactLearner for Learner {
     fn learn(&self, _: &ExactProblem, teacher: &mut dyn Teacher, rng: &mut Rng) -> Result<Outcome> {
         let mut terms = Terms::new();
-        let status = match self.refine(&mut terms, teacher, rng) {
-            Err(Error::BudgetSpent) => Status::Incomplete,
-            other => other?,
+        let outcome = match self.refine(&mut terms, teacher, rng) {
+            Ok(()) => Outcome::new(formula(&terms), teacher.status_of_yes()),
+            Err(error) => Outcome::stopped(formula(&terms), error.into_stop_reason()?),
         };
-        Ok(Outcome::new(formula(&terms), status).with_metric("terms_held", terms.len() as f64))
+        Ok(outcome.with_metric("terms_held", terms.len() as f64))
     }
 }
 
 impl Learner {
-    fn refine(
-        &self,
-        terms: &mut Terms,
-        teacher: &mut dyn Teacher,
-        rng: &mut Rng,
-    ) -> Result<Status> {
+    fn refine(&self, terms: &mut Terms, teacher: &mut dyn Teacher, rng: &mut Rng) -> Result<()> {
         while let Some(point) = teacher.equivalence(&formula(terms))? {
             if let Some((term, start)) = terms.iter_mut().find(|(term, _)| term.eval(&point)) {
                 *term = term.with(separating_literal(start, &point, teacher, rng)?);
@@ -50,10 +45,10 @@ impl Learner {
                 debug!("a new term starts at {point}");
                 terms.push((Term::default(), point));
             } else {
-                return Ok(Status::Incomplete);
+                return Err(Error::GaveUp);
             }
         }
-        Ok(Status::Exact)
+        Ok(())
     }
 }
 

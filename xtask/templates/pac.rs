@@ -54,10 +54,8 @@ impl PacLearner for Learner {
                     Err(Error::EmptyClass { .. }) => {
                         return Ok(Outcome::new(KTerm::constant(!label), Status::Certified));
                     }
-                    Err(Error::BudgetSpent) => {
-                        return Ok(Outcome::new(formula, Status::Incomplete));
-                    }
-                    other => other?.to_points(),
+                    Err(error) => return Ok(Outcome::stopped(formula, error.into_stop_reason()?)),
+                    Ok(fresh) => fresh.to_points(),
                 };
                 let errors = fresh.iter().filter(|point| formula.eval(point) != label).count();
                 passed &= errors as f64 <= problem.epsilon() * size as f64 / 2.0;

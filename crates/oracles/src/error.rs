@@ -1,5 +1,8 @@
 //! The one error of oracles and learners.
 
+use std::ops::Deref;
+use std::sync::Arc;
+
 use crate::control::{Control, StopReason};
 
 /// The result of an oracle's or a learner's call.
@@ -31,6 +34,10 @@ pub enum Error {
     /// An oracle broke its contract, or the program behind it failed.
     #[error("{0}")]
     Oracle(String),
+    /// The code behind an oracle failed. Its own error is the [source](std::error::Error::source)
+    /// of this one, and can be downcast.
+    #[error("the oracle failed: {}", &**.0)]
+    Caller(#[source] CallerError),
     /// POS or NEG was called on a constant target.
     #[error("the target has no {} example", if *label { "positive" } else { "negative" })]
     EmptyClass {
@@ -42,7 +49,35 @@ pub enum Error {
     Invalid(String),
 }
 
+/// The error of the code behind an oracle. It equals only its own clones.
+#[derive(Debug, Clone)]
+pub struct CallerError(Arc<dyn std::error::Error + Send + Sync>);
+
+impl Deref for CallerError {
+    type Target = dyn std::error::Error + Send + Sync;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl PartialEq for CallerError {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for CallerError {}
+
 impl Error {
+    /// Carries any error out through a learner. An error of this type stays as it is.
+    pub fn caller(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        match error.into().downcast() {
+            Ok(ours) => *ours,
+            Err(theirs) => Self::Caller(CallerError(theirs.into())),
+        }
+    }
+
     /// The reason for stopping that this stands for, or else the failure that it is.
     ///
     /// ```

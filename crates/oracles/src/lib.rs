@@ -1,7 +1,7 @@
 //! Oracles, teachers, liars and smooth distributions for learning Boolean formulas.
 //!
 //! A learner sees only the traits here, never the target. Lies, counts and budgets are
-//! decorators around a teacher:
+//! [decorators] around a teacher:
 //!
 //! ```
 //! use oracles::teaching::{Counterexamples, Counted, Honest, Lying, Strategy};
@@ -20,21 +20,26 @@
 
 pub mod conformance;
 mod control;
+pub mod decorators;
 mod error;
 mod examples;
 mod learner;
-#[cfg(feature = "outside")]
-pub mod outside;
+mod outcome;
 mod problem;
+#[cfg(feature = "process")]
+pub mod process;
 mod queries;
 mod random;
 pub mod sampling;
+mod supervise;
 pub mod teaching;
 
 pub use control::{Control, StopReason};
-pub use error::{Error, Result};
+pub use error::{CallerError, Error, Result};
 pub use examples::ExampleOracle;
-pub use learner::{ExactLearner, Outcome, PacLearner, Status};
+pub use learner::{ExactLearner, PacLearner};
+pub use outcome::{Outcome, Status};
 pub use problem::{ExactProblem, PacProblem};
 pub use queries::{Answer, EquivalenceOracle, MembershipOracle, Teacher};
 pub use random::{Rng, stream};
+pub use supervise::{FailedRun, supervise};

@@ -1,6 +1,6 @@
 //! What a learner is told. A value of either type has been checked.
 
-use boolcore::MAX_VARS;
+use boolcore::{Formula, MAX_VARS};
 
 use crate::{Error, Result};
 
@@ -11,6 +11,19 @@ fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<()> {
 pub(crate) fn require_vars(vars: usize) -> Result<()> {
     require((1..=MAX_VARS).contains(&vars), || {
         format!("the number of variables must be from 1 to {MAX_VARS}, not {vars}")
+    })
+}
+
+pub(crate) fn require_within(formula: &Formula, vars: usize) -> Result<()> {
+    match formula.vars() {
+        used if used <= vars => Ok(()),
+        used => Err(Error::Invalid(format!("a formula uses x{used}, past the {vars} variables"))),
+    }
+}
+
+pub(crate) fn require_open_unit(name: &str, value: f64) -> Result<()> {
+    require(0.0 < value && value < 1.0, || {
+        format!("{name} must be above 0 and below 1, not {value}")
     })
 }
 
@@ -84,11 +97,8 @@ impl PacProblem {
     pub fn new(vars: usize, k: usize, epsilon: f64, delta: f64) -> Result<Self> {
         require_vars(vars)?;
         require_k(k)?;
-        for (name, value) in [("epsilon", epsilon), ("delta", delta)] {
-            require(0.0 < value && value < 1.0, || {
-                format!("{name} must be above 0 and below 1, not {value}")
-            })?;
-        }
+        require_open_unit("epsilon", epsilon)?;
+        require_open_unit("delta", delta)?;
         Ok(Self { vars, k, epsilon, delta, p: 1.0 })
     }
 

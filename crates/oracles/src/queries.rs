@@ -4,7 +4,7 @@ use std::fmt;
 
 use boolcore::{Formula, Point};
 
-use crate::Result;
+use crate::{Result, Status};
 
 /// What a membership oracle says about a point. It is written `0`, `1` or `?`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,15 +45,34 @@ impl fmt::Display for Answer {
 }
 
 /// Tells the target's value at a point, and may be wrong on a few.
-pub trait MembershipOracle {
+///
+/// A black box with more to say than one bit, such as several outputs, names its own type `A` of
+/// answer, and still takes the [decorators](crate::decorators).
+pub trait MembershipOracle<A = Answer> {
     /// Asks one membership query.
-    fn membership(&mut self, point: &Point) -> Result<Answer>;
+    fn membership(&mut self, point: &Point) -> Result<A>;
+
+    /// Asks about each point, and appends the answers to `answers` in the same order. After an
+    /// error, those to the first few points may be there, so that no costly answer is lost.
+    ///
+    /// An oracle overrides this if it can answer many points at once.
+    fn membership_batch(&mut self, points: &[Point], answers: &mut Vec<A>) -> Result<()> {
+        points
+            .iter()
+            .try_for_each(|point| self.membership(point).map(|answer| answers.push(answer)))
+    }
 }
 
-/// Tells whether a formula is the target, and is never wrong.
+/// Tells whether a formula is the target. Its counterexamples are never wrong.
 pub trait EquivalenceOracle {
     /// Asks one equivalence query. `None` is "yes"; a point is one where `hypothesis` is wrong.
     fn equivalence(&mut self, hypothesis: &Formula) -> Result<Option<Point>>;
+
+    /// The status of a formula that gets a "yes": [exact](Status::Exact), unless the oracle only
+    /// samples. A wrapper must pass this on.
+    fn status_of_yes(&self) -> Status {
+        Status::Exact
+    }
 }
 
 /// Answers both kinds of query about one target.
@@ -61,14 +80,22 @@ pub trait Teacher: MembershipOracle + EquivalenceOracle {}
 
 impl<T: MembershipOracle + EquivalenceOracle + ?Sized> Teacher for T {}
 
-impl<T: MembershipOracle + ?Sized> MembershipOracle for &mut T {
-    fn membership(&mut self, point: &Point) -> Result<Answer> {
+impl<A, T: MembershipOracle<A> + ?Sized> MembershipOracle<A> for &mut T {
+    fn membership(&mut self, point: &Point) -> Result<A> {
         (**self).membership(point)
+    }
+
+    fn membership_batch(&mut self, points: &[Point], answers: &mut Vec<A>) -> Result<()> {
+        (**self).membership_batch(points, answers)
     }
 }
 
 impl<T: EquivalenceOracle + ?Sized> EquivalenceOracle for &mut T {
     fn equivalence(&mut self, hypothesis: &Formula) -> Result<Option<Point>> {
         (**self).equivalence(hypothesis)
+    }
+
+    fn status_of_yes(&self) -> Status {
+        (**self).status_of_yes()
     }
 }

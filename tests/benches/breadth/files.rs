@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Ok, Result};
 use boolcore::{KTerm, Literal, Outer};
 use harness::{Experiment, Shard};
-use oracles::outside::{Log, LogHeader};
+use oracles::process::{Log, LogHeader};
 use serde_json::{Value, json};
 use tables::{Condition, Dataset, Model, Test};
 

@@ -7,4 +7,5 @@ mod fit;
 mod layering;
 mod predict;
 mod probe;
+mod released;
 mod support;

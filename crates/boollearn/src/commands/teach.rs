@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow};
 use boolcore::Formula;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use harness::Registry;
-use oracles::outside::protocol;
+use oracles::process::protocol;
 use oracles::teaching::{Counterexamples, Honest, Lying};
 use oracles::{ExactProblem, stream};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use oracles::teaching::{Counted, Counterexamples, Honest, Lying, Shape};
-use oracles::{Error, ExactLearner, ExactProblem};
+use oracles::{Error, ExactLearner, ExactProblem, supervise};
 use tracing::debug;
 
 use super::grid::{Axis, Choice, Grid, Impossible};
@@ -148,8 +148,9 @@ impl Setup {
         let lying = Lying::new(honest, self.lies, (self.liar)(&target), for_liar);
         let mut teacher = Counted::new(lying, self.budget);
 
-        let learned =
-            trial.learn(|| self.learner.learn(&self.problem, &mut teacher, &mut for_learner));
+        let learned = trial.learn(|| {
+            Ok(supervise(&*self.learner, &self.problem, &mut teacher, &mut for_learner)?)
+        });
         trial.measure(Measure::MembershipQueries, teacher.counts().membership as f64);
         trial.measure(Measure::EquivalenceQueries, teacher.counts().equivalence as f64);
         trial.measure(Measure::LiesTold, teacher.inner().lies_told() as f64);

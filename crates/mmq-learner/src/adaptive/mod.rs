@@ -54,7 +54,7 @@ impl Adaptive {
     ) -> Result<Outcome<DnfWithExceptions>> {
         let mut guesser = Learner::new(problem, teacher, rng);
         let mut outcome = rounds::run(&mut guesser, problem, self.max_setbacks)?;
-        if outcome.status == Status::Exact {
+        if outcome.status != Status::Incomplete {
             outcome.formula =
                 tidy::tidied(outcome.formula, guesser.terms(), problem, self.max_setbacks);
         }

@@ -1,7 +1,9 @@
 //! The term-finding algorithm, and the outer loop that our copy of the paper lacks.
 
 use boolcore::{Formula, Term};
-use oracles::{Error, ExactLearner, ExactProblem, Outcome, Result, Rng, Status, Teacher};
+use oracles::{
+    EquivalenceOracle, Error, ExactLearner, ExactProblem, Outcome, Result, Rng, Teacher,
+};
 use serde::Deserialize;
 use tracing::debug;
 
@@ -36,7 +38,10 @@ impl ExactLearner for Angluin {
         let mut outcome = match run.find_terms() {
             Ok(accepted) => {
                 let read_once = read_once_form(&accepted, n);
-                Outcome::new(read_once.map_or(accepted, |dnf| dnf.to_formula()), Status::Exact)
+                Outcome::new(
+                    read_once.map_or(accepted, |dnf| dnf.to_formula()),
+                    run.oracles.status_of_yes(),
+                )
             }
             Err(error) => {
                 Outcome::stopped(run.oracles.found().to_formula(), error.into_stop_reason()?)

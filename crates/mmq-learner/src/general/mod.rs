@@ -39,7 +39,7 @@ impl General {
     ) -> Result<Outcome<DnfWithExceptions>> {
         let mut guesser = Implicants::new(problem.vars(), self.max_terms, teacher, rng);
         let mut outcome = rounds::run(&mut guesser, problem, self.max_setbacks)?;
-        if outcome.status == Status::Exact {
+        if outcome.status != Status::Incomplete {
             outcome.formula.dnf = simplify::simplified(outcome.formula.dnf, problem.vars());
         }
         Ok(outcome)

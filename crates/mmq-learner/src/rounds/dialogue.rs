@@ -1,7 +1,7 @@
 //! Everything that the teacher has said so far.
 
 use boolcore::{Dnf, DnfWithExceptions, Point, Term};
-use oracles::{Error, Teacher};
+use oracles::{Error, Status, Teacher};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Why a learner's work was cut short. It travels up by `?`.
@@ -53,6 +53,10 @@ impl<'a> Dialogue<'a> {
     pub(crate) fn new(teacher: &'a mut dyn Teacher, vars: usize) -> Self {
         let (replies, examples, counted_terms) = Default::default();
         Self { teacher, vars, replies, examples, counted_terms, fuel: 0 }
+    }
+
+    pub(super) fn status_of_yes(&self) -> Status {
+        self.teacher.status_of_yes()
     }
 
     /// The counterexamples, oldest first.

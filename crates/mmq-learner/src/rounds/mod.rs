@@ -11,7 +11,7 @@ mod search;
 use std::convert::Infallible;
 
 use boolcore::{Dnf, DnfWithExceptions};
-use oracles::{ExactProblem, Outcome, Result, Status, StopReason};
+use oracles::{ExactProblem, Outcome, Result, StopReason};
 use tracing::debug;
 
 pub(crate) use dialogue::{Dialogue, Step, Stop};
@@ -44,7 +44,7 @@ pub(crate) fn run(
     let mut net = Net::new();
     let Err(stop) = play(guesser, problem, &mut net, max_setbacks);
     let outcome = match stop {
-        Stop::Accepted(formula) => Outcome::new(formula, Status::Exact),
+        Stop::Accepted(formula) => Outcome::new(formula, guesser.dialogue().status_of_yes()),
         Stop::OutOfFuel => Outcome::stopped(best_so_far(guesser, problem), StopReason::GaveUp),
         Stop::Failed(error) => {
             let reason = error.into_stop_reason()?;

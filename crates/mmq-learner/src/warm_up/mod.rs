@@ -12,7 +12,7 @@ use boolcore::{Dnf, Formula, Point, ReadOnceDnf};
 use oracles::teaching::{Counterexamples, Honest};
 use oracles::{
     EquivalenceOracle, Error, ExactLearner, ExactProblem, MembershipOracle, Outcome, Result, Rng,
-    Status, Teacher, stream,
+    Teacher, stream,
 };
 use serde::Deserialize;
 
@@ -39,7 +39,7 @@ impl ExactLearner for WarmUp {
         self.check(problem)?;
         let mut oracles = Restricted::new(teacher, problem.vars(), 0);
         match find_terms(&mut oracles) {
-            Ok(formula) => Ok(Outcome::new(formula.to_formula(), Status::Exact)),
+            Ok(formula) => Ok(Outcome::new(formula.to_formula(), oracles.status_of_yes())),
             Err(error) => {
                 Ok(Outcome::stopped(oracles.found().to_formula(), error.into_stop_reason()?))
             }

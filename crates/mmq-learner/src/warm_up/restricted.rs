@@ -1,7 +1,7 @@
 //! The oracles for the terms that remain to be found.
 
 use boolcore::{Dnf, Formula, Literal, Point, ReadOnceDnf, Term};
-use oracles::{Answer, EquivalenceOracle, Error, MembershipOracle, Result, Teacher};
+use oracles::{Answer, EquivalenceOracle, Error, MembershipOracle, Result, Status, Teacher};
 use tracing::debug;
 
 /// Section 3's simulated oracles for f′, the disjunction of the terms not yet found.
@@ -86,5 +86,9 @@ impl EquivalenceOracle for Restricted<'_> {
             }
             counterexample => Ok(counterexample.map(|point| self.project(&point))),
         }
+    }
+
+    fn status_of_yes(&self) -> Status {
+        self.teacher.status_of_yes()
     }
 }

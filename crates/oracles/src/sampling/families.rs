@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::index;
 
 use super::{Distribution, Step};
-use crate::problem::{require_smoothness, require_vars};
+use crate::problem::{require_open_unit, require_smoothness, require_vars};
 use crate::{Error, Result, Rng};
 
 /// The variables that set a point's weight in [`Family::Bounded`]. Each doubles the states.
@@ -76,10 +76,7 @@ impl Family {
 }
 
 fn require_probability(chance: f64) -> Result<()> {
-    if 0.0 < chance && chance < 1.0 {
-        return Ok(());
-    }
-    Err(Error::Invalid(format!("a probability must be above 0 and below 1, not {chance}")))
+    require_open_unit("a probability", chance)
 }
 
 /// Independent variables.

@@ -4,6 +4,7 @@ use boolcore::{Disagreements, DnfWithExceptions, Formula, Point};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use crate::problem::require_within;
 use crate::{Answer, EquivalenceOracle, Error, MembershipOracle, Result, Rng};
 
 /// Which counterexample an honest teacher picks.
@@ -117,13 +118,6 @@ impl Honest {
             .into_iter()
             .find_map(|(term, of_target)| search.inside(term, of_target, &favourite, &mut pick))
             .or(at_exception)
-    }
-}
-
-fn require_within(formula: &Formula, vars: usize) -> Result<()> {
-    match formula.vars() {
-        used if used <= vars => Ok(()),
-        used => Err(Error::Invalid(format!("a formula uses x{used}, past the {vars} variables"))),
     }
 }
 

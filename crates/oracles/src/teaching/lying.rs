@@ -4,7 +4,7 @@ use boolcore::{Formula, Point};
 use rustc_hash::FxHashMap;
 use tracing::debug;
 
-use crate::{Answer, EquivalenceOracle, MembershipOracle, Result, Rng};
+use crate::{Answer, EquivalenceOracle, MembershipOracle, Result, Rng, Status};
 
 /// A membership query about a new point, as a liar sees it.
 #[derive(Clone, Copy, Debug)]
@@ -112,5 +112,9 @@ impl<T: EquivalenceOracle> EquivalenceOracle for Lying<T> {
         self.since_equivalence = 0;
         self.counterexample = self.teacher.equivalence(hypothesis)?;
         Ok(self.counterexample.clone())
+    }
+
+    fn status_of_yes(&self) -> Status {
+        self.teacher.status_of_yes()
     }
 }

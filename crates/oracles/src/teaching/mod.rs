@@ -8,8 +8,9 @@ mod lying;
 mod planted;
 mod worst_case;
 
-pub use closures::{Paired, from_fn};
-pub use counted::{Counted, Counts};
+pub use crate::decorators::Counts;
+pub use closures::{Paired, from_fn, try_from_batch_fn, try_from_fn};
+pub use counted::Counted;
 pub use honest::{Counterexamples, Honest};
 pub use liars::Strategy;
 pub use lying::{Liar, Lying, Query};

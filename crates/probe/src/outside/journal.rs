@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use boolcore::Point;
-use oracles::outside::{Log, LogHeader};
+use oracles::process::{Log, LogHeader};
 use oracles::{Error, Result};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use boolcore::Point;
-use oracles::outside::{Ending, ProcessGroup};
+use oracles::process::{Ending, ProcessGroup};
 use oracles::{Answer, Error, Result};
 use serde::{Deserialize, Serialize};
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use boolcore::ReadOnceDnf;
 use harness::Registry;
-use oracles::outside::{OutsideTeacher, Settings};
+use oracles::process::{ProcessTeacher, TeacherSettings};
 use oracles::teaching::Counted;
 use oracles::{ExactProblem, Outcome, Status, Teacher, stream};
 
@@ -78,8 +78,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     };
 
     let (timeout, journal) = (args.timeout, args.journal.clone());
-    let settings = Settings { timeout, journal, interrupted: interrupt::flag()? };
-    let mut teacher = OutsideTeacher::start(&args.teacher, args.vars, settings)?;
+    let settings = TeacherSettings { timeout, journal, interrupted: interrupt::flag()? };
+    let mut teacher = ProcessTeacher::start(&args.teacher, args.vars, settings)?;
     let mut transcript = Transcript::default();
     let outcome = learn(&mut Recording::new(&mut teacher, &mut transcript));
     let sent = teacher.sent();

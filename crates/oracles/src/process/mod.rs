@@ -1,4 +1,4 @@
-//! Other programs as oracles. This needs the feature `outside`.
+//! Other programs as oracles. This needs the feature `process`.
 
 mod group;
 mod log;
@@ -8,4 +8,4 @@ mod teacher;
 
 pub use group::{Ending, ProcessGroup};
 pub use log::{Log, LogError, LogHeader};
-pub use teacher::{OutsideTeacher, Settings};
+pub use teacher::{ProcessTeacher, TeacherSettings};

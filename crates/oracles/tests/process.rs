@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use oracles::outside::{Log, LogHeader, protocol};
+use oracles::process::{Log, LogHeader, protocol};
 use oracles::stream;
 use oracles::teaching::{Counterexamples, Honest};
 use proptest::prelude::*;

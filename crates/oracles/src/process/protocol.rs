@@ -1,4 +1,4 @@
-//! The lines between a learner and an outside teacher.
+//! The lines between a learner and a teacher that is a program.
 //!
 //! | Question | Answer |
 //! |---|---|

@@ -14,12 +14,12 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::program::{INTERRUPTED, Program};
 use super::{Log, LogHeader, protocol};
-use crate::teaching::Counts;
+use crate::decorators::Counts;
 use crate::{Answer, EquivalenceOracle, Error, MembershipOracle, Result};
 
-/// How to run an [`OutsideTeacher`].
+/// How to run a [`ProcessTeacher`].
 #[derive(Clone, Debug, Default)]
-pub struct Settings {
+pub struct TeacherSettings {
     /// How long to wait for one answer.
     pub timeout: Option<Duration>,
     /// A file that keeps every answer, so that a later run asks nothing twice.
@@ -31,7 +31,7 @@ pub struct Settings {
 /// A program that speaks the [protocol]. Dropping this kills it, with all that it started.
 ///
 /// Whatever the program does wrong becomes an [`Error::Oracle`] that quotes the exchange.
-pub struct OutsideTeacher {
+pub struct ProcessTeacher {
     program: Program,
     vars: usize,
     interrupted: Arc<AtomicBool>,
@@ -54,9 +54,9 @@ struct Counterexample {
     quoted: String,
 }
 
-impl OutsideTeacher {
+impl ProcessTeacher {
     /// Starts `command`, a program and its arguments, with `BOOLLEARN_VARS` in its environment.
-    pub fn start(command: &[OsString], vars: usize, settings: Settings) -> Result<Self> {
+    pub fn start(command: &[OsString], vars: usize, settings: TeacherSettings) -> Result<Self> {
         let (name, arguments) =
             command.split_first().ok_or_else(|| Error::Invalid("no teacher is named".into()))?;
         let mut journalled = FxHashMap::default();
@@ -146,7 +146,7 @@ impl OutsideTeacher {
     }
 }
 
-impl MembershipOracle for OutsideTeacher {
+impl MembershipOracle for ProcessTeacher {
     fn membership(&mut self, point: &Point) -> Result<Answer> {
         self.exchange(
             format!("mq {point}"),
@@ -156,11 +156,11 @@ impl MembershipOracle for OutsideTeacher {
     }
 }
 
-impl EquivalenceOracle for OutsideTeacher {
+impl EquivalenceOracle for ProcessTeacher {
     fn equivalence(&mut self, hypothesis: &Formula) -> Result<Option<Point>> {
         if has_threshold(hypothesis) {
             return Err(Error::Invalid(
-                "an outside teacher cannot be asked about `atleast`".into(),
+                "a teacher that is a program cannot be asked about `atleast`".into(),
             ));
         }
         self.exchange(
