@@ -29,6 +29,17 @@ impl Columns {
         Self { columns: transposed(points, vars), rows: points.len() }
     }
 
+    /// All 2^`vars` points in counting order, so that a formula's rows are its truth table.
+    pub fn all_points(vars: usize) -> Self {
+        let rows = 1usize << vars;
+        let column = |var: usize| {
+            let within = (0..64usize).rfold(0, |word, row| word << 1 | (row >> var & 1) as u64);
+            let word = |word: usize| within | (((64 * word) >> var & 1) as u64).wrapping_neg();
+            Bits::from_words((0..rows.div_ceil(64)).map(word).collect(), rows)
+        };
+        Self { columns: (0..vars).map(column).collect(), rows }
+    }
+
     /// The number of columns.
     #[inline]
     pub fn vars(&self) -> usize {

@@ -111,6 +111,18 @@ impl Formula {
         }
     }
 
+    /// The function of `parts` that is bit `c` of `values` when exactly `c` of them hold.
+    pub fn symmetric(parts: &[Self], values: &Bits) -> Self {
+        if (1..values.len()).all(|count| values.get(count) != values.get(count - 1)) {
+            return Self::xor(parts.iter().cloned().chain([Self::Constant(values.get(0))]));
+        }
+        let at_least = |count| Self::at_least(count as u64, parts.iter().map(|f| (1, f.clone())));
+        let holds = |count: usize| count < values.len() && values.get(count);
+        let starts = (0..values.len()).filter(|&c| holds(c) && (c == 0 || !holds(c - 1)));
+        let ends = (1..=values.len()).filter(|&c| holds(c - 1) && !holds(c));
+        Self::or(starts.zip(ends).map(|(from, to)| Self::and([at_least(from), !at_least(to)])))
+    }
+
     /// Its value at `point`, which has at least [`vars`](Self::vars) bits.
     pub fn eval(&self, point: &Point) -> bool {
         match self {

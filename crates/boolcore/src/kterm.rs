@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bits, Columns, Formula, Point, Term, kernels, minimise};
+use crate::{Bits, Columns, Formula, Point, Term, kernels};
 
 /// The function g of g(t1..tk).
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -52,27 +52,6 @@ impl Outer {
             Self::Count(values) => values.len() == k + 1,
             Self::Scorecard { points, .. } => points.len() == k,
             Self::Table(values) => k < 32 && values.len() == 1 << k,
-        }
-    }
-
-    fn to_formula(&self, k: usize) -> Formula {
-        let terms = || (0..k).map(Formula::var);
-        match self {
-            Self::AnyOf => Formula::or(terms()),
-            Self::NoneOf => !Formula::or(terms()),
-            Self::Odd => Formula::xor(terms()),
-            Self::Even => !Formula::xor(terms()),
-            Self::Count(values) => minimise::symmetric(&Vec::from_iter(terms()), values),
-            Self::Scorecard { points, threshold } => {
-                // Losing p points where a term holds is gaining p where it does not.
-                let lost: i64 = points.iter().map(|&p| i64::from(p.min(0))).sum();
-                let parts = points.iter().zip(terms());
-                Formula::at_least(
-                    (i64::from(*threshold) - lost).max(0).unsigned_abs(),
-                    parts.map(|(p, term)| (p.unsigned_abs(), if *p < 0 { !term } else { term })),
-                )
-            }
-            Self::Table(values) => minimise::formula(values),
         }
     }
 }
@@ -154,27 +133,35 @@ impl KTerm {
             covers.clone().for_each(|cover| merge(&mut all, &cover));
             all
         };
+        let on_covers = |g: Formula| g.eval_columns(&Columns::new(covers.clone().collect(), rows));
         match &self.outer {
             Outer::AnyOf => merged(|all, cover| *all |= cover),
             Outer::NoneOf => !merged(|all, cover| *all |= cover),
             Outer::Odd => merged(|all, cover| *all ^= cover),
             Outer::Even => !merged(|all, cover| *all ^= cover),
             Outer::Table(values) => look_up(values, &Columns::new(covers.collect(), rows)),
-            Outer::Count(_) | Outer::Scorecard { .. } => {
-                self.outer_formula().eval_columns(&Columns::new(covers.collect(), rows))
+            Outer::Count(values) => on_covers(count_formula(values)),
+            Outer::Scorecard { points, threshold } => {
+                on_covers(scorecard_formula(points, *threshold))
             }
         }
     }
+}
 
-    /// g as a short formula, in which variable `i` stands for term `i`.
-    pub fn outer_formula(&self) -> Formula {
-        self.outer.to_formula(self.k())
-    }
+/// [`Outer::Count`] as a formula, in which variable `i` stands for term `i`.
+pub(crate) fn count_formula(values: &Bits) -> Formula {
+    Formula::symmetric(&Vec::from_iter((0..values.len() - 1).map(Formula::var)), values)
+}
 
-    /// The same function as a formula over the inputs alone.
-    pub fn to_formula(&self) -> Formula {
-        self.outer_formula().substitute(&|i| self.terms[i].to_formula())
-    }
+/// The same for [`Outer::Scorecard`].
+pub(crate) fn scorecard_formula(points: &[i32], threshold: i32) -> Formula {
+    // Losing p points where a term holds is gaining p where it does not.
+    let lost: i64 = points.iter().map(|&p| i64::from(p.min(0))).sum();
+    let parts = points.iter().zip((0..).map(Formula::var));
+    Formula::at_least(
+        (i64::from(threshold) - lost).max(0).unsigned_abs(),
+        parts.map(|(p, term)| (p.unsigned_abs(), if *p < 0 { !term } else { term })),
+    )
 }
 
 /// For each row of the terms' covers, its entry in a truth table.

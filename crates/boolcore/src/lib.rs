@@ -1,4 +1,5 @@
-//! Points, terms and Boolean formulas: parsing, printing, evaluation and equivalence.
+//! Points, terms and Boolean formulas: parsing, printing, evaluation, simplification and
+//! equivalence.
 //!
 //! Variables are numbered from 0 in code and are called `x1`, `x2`, ... in text, unless
 //! [`Names`] says otherwise.
@@ -22,8 +23,8 @@ mod equivalence;
 mod formula;
 pub mod kernels;
 mod kterm;
-pub mod minimise;
 mod select;
+pub mod simplify;
 mod syntax;
 mod term;
 

@@ -38,10 +38,6 @@ fn truth_table(formula: &Formula, vars: usize) -> Bits {
     Point::all(vars).map(|point| formula.eval(&point)).collect()
 }
 
-fn all_rows(vars: usize) -> Columns {
-    Columns::from_points(&Vec::from_iter(Point::all(vars)), vars)
-}
-
 fn assert_difference_is_right(f: &Formula, g: &Formula, near: &Point) {
     match f.difference_near(g, near) {
         Some(point) => assert_ne!(f.eval(&point), g.eval(&point), "{f} and {g} at {point}"),
@@ -53,7 +49,7 @@ fn assert_difference_is_right(f: &Formula, g: &Formula, near: &Point) {
 fn text_columns_and_substitution_keep_the_function() {
     let rng = &mut Rng::seed_from_u64(1);
     let names = Names::new(["a", "true", "two words", "\"\\\n", "é=1", "", "a.b_1"]).unwrap();
-    let rows = all_rows(7);
+    let rows = Columns::all_points(7);
     for _ in 0..2000 {
         let f = formula(7, 3, rng);
         let table = truth_table(&f, 7);
@@ -73,7 +69,11 @@ fn differences_of_general_formulas_are_found_or_absent() {
         let vars = rng.random_range(1..6);
         let (f, g) = (formula(vars, 3, rng), formula(vars, 2, rng));
         assert_difference_is_right(&f, &g, &Point::random(vars, rng));
-        assert_eq!(f.difference(&minimise::formula(&truth_table(&f, vars)), vars), None, "{f}");
+        assert_eq!(
+            f.difference(&simplify::table_formula(&truth_table(&f, vars)), vars),
+            None,
+            "{f}"
+        );
     }
 }
 
@@ -113,7 +113,7 @@ fn large_read_once_dnfs_are_compared_by_structure() {
 #[test]
 fn a_function_of_k_terms_agrees_with_its_formula() {
     let rng = &mut Rng::seed_from_u64(4);
-    let rows = all_rows(7);
+    let rows = Columns::all_points(7);
     for round in 0..2100 {
         let k = rng.random_range(0..6);
         let outer = match round % 7 {
@@ -142,8 +142,76 @@ fn a_cover_lies_between_its_bounds() {
     for _ in 0..300 {
         let (mut must, may) = (Bits::random(64, rng), Bits::random(64, rng));
         must &= &may;
-        let covered = truth_table(&minimise::cover(&must, &may).to_formula(), 6);
+        let covered = truth_table(&simplify::cover(&must, &may).to_formula(), 6);
         assert!((0..64).all(|i| must.get(i) <= covered.get(i) && covered.get(i) <= may.get(i)));
+    }
+}
+
+#[test]
+fn normal_forms_keep_the_function() {
+    let rng = &mut Rng::seed_from_u64(8);
+    for round in 0..1500 {
+        // Past 16 variables there is no truth table to go by.
+        let (vars, depth) = [(6, 3), (40, 2), (18, 3)][round % 3];
+        let f = formula(vars, depth, rng);
+        let pushed = simplify::negation_normal_form(&f);
+        assert_eq!(f.difference(&pushed, vars), None, "{f}");
+        let Some(dnf) = simplify::to_dnf(&f, 200, 2000) else { continue };
+        assert!(dnf.terms.len() <= 200 && dnf.to_formula().literal_count() <= 2000);
+        assert_eq!(f.difference(&dnf.to_formula(), vars), None, "{f}");
+    }
+}
+
+#[test]
+fn negations_move_inwards() {
+    for (text, plain) in [
+        ("!(x1 | !x2 & !x3)", "!x1 & (x2 | x3)"),
+        ("!atleast(3, !x1, !x2, !x3, !x4 & !x5)", "atleast(2, x1, x2, x3, x4 | x5)"),
+        ("!atleast(3, 2*x1, x2, x3, x4)", "atleast(3, 2*!x1, !x2, !x3, !x4)"),
+        ("x1 ^ !(x2 & x3)", "x1 ^ (!x2 | !x3)"),
+    ] {
+        assert_eq!(simplify::negation_normal_form(&text.parse().unwrap()).to_string(), plain);
+    }
+}
+
+#[test]
+fn a_dnf_has_the_terms_that_counting_gives_or_is_refused() {
+    let vars = |count| (0..count).map(Formula::var);
+    let pairs = (0..10).map(|i| Formula::and([Formula::var(2 * i), Formula::var(2 * i + 1)]));
+    for (formula, terms) in [
+        (!Formula::or(pairs), Some(1 << 10)),
+        (Formula::at_least(3, vars(20).map(|var| (1, var))), Some(20 * 19 * 18 / 6)),
+        (Formula::at_least(19, vars(20).map(|var| (1, var))), Some(20)),
+        (Formula::xor(vars(12)), Some(1 << 11)),
+        (Formula::xor(vars(14)), None),
+        (Formula::xor(vars(2000)), None),
+        (Formula::at_least(50, vars(100).map(|var| (1, var))), None),
+    ] {
+        assert_eq!(simplify::to_dnf(&formula, 5000, usize::MAX).map(|dnf| dnf.terms.len()), terms);
+    }
+}
+
+#[test]
+fn completed_tables_covered_rows_and_shortened_dnfs_keep_what_is_known() {
+    let rng = &mut Rng::seed_from_u64(9);
+    let rows = Columns::all_points(6);
+    for _ in 0..300 {
+        let dnf = Dnf { terms: terms(6, 5, rng) };
+        let (table, given) = (truth_table(&dnf.to_formula(), 6), Bits::random(64, rng));
+        let known = Vec::from_iter((0..64).map(|i| given.get(i).then(|| table.get(i))));
+        let completed = Bits::from_iter(simplify::complete(&known));
+        assert_eq!(completed.select(&given), table.select(&given));
+
+        let (some_rows, labels) = (rows.select(&given), table.select(&given));
+        let cover = simplify::cover_rows(&some_rows, &labels).unwrap();
+        assert_eq!(cover.to_formula().eval_columns(&some_rows), labels);
+
+        let short = simplify::irredundant(dnf, 6).terms;
+        let table_of = |terms: Vec<Term>| truth_table(&Dnf { terms }.to_formula(), 6);
+        assert!(
+            (0..short.len()).all(|i| table_of([&short[..i], &short[i + 1..]].concat()) != table)
+        );
+        assert_eq!(table_of(short), table);
     }
 }
 
@@ -151,7 +219,7 @@ fn a_cover_lies_between_its_bounds() {
 fn truth_tables_get_their_plain_forms() {
     for text in ["x1 ^ x2 ^ x4", "atleast(3, x1, !x2, x3, x4, x5)", "x1 | x2 & (x3 ^ x5)"] {
         let table = truth_table(&text.parse().unwrap(), 5);
-        assert_eq!(minimise::formula(&table).to_string(), text);
+        assert_eq!(simplify::table_formula(&table).to_string(), text);
     }
 }
 

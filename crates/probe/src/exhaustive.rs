@@ -1,6 +1,6 @@
 //! The loop for so few options that every combination is run.
 
-use boolcore::{Bits, KTerm, Outer, Point, minimise};
+use boolcore::{Bits, KTerm, Outer, Point, simplify};
 use oracles::Result;
 
 use crate::check::{Check, Region};
@@ -87,7 +87,7 @@ fn formula_of(votes: &[Share], odds: &[f64]) -> KTerm {
     let must: Bits = odds.iter().map(|&odds| odds > 0.0).collect();
     let may: Bits =
         votes.iter().zip(must.iter()).map(|(vote, must)| must || vote.of == 0).collect();
-    let mut terms = minimise::cover(&must, &may).terms;
+    let mut terms = simplify::cover(&must, &may).terms;
     if terms.iter().any(|term| term.is_empty()) {
         return KTerm::constant(true);
     }

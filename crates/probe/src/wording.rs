@@ -3,7 +3,7 @@
 //! The search saves bits wherever it can, say by writing ten options that each fail alone as one
 //! negated term. A list of ways to fail is easier to read, and its terms are the parts to check.
 
-use boolcore::{Formula, KTerm, Outer, Term};
+use boolcore::{Formula, KTerm, Outer, Term, simplify};
 
 /// The same function as an OR of terms, or else as a NOR, where that is not much longer.
 pub(crate) fn reworded(formula: &KTerm) -> KTerm {
@@ -14,7 +14,8 @@ pub(crate) fn reworded(formula: &KTerm) -> KTerm {
 /// `formula` as an OR or NOR of terms, whichever is shorter, if `limit` literals are enough.
 pub(crate) fn as_union(formula: &Formula, limit: usize) -> Option<KTerm> {
     let literals = |terms: &[Term]| terms.iter().map(Term::len).sum::<usize>();
-    let (mut terms, outer) = match [true, false].map(|value| terms_of(formula, value, limit)) {
+    let terms_of = |side: Formula| Some(simplify::to_dnf(&side, usize::MAX, limit)?.terms);
+    let (mut terms, outer) = match [formula.clone(), !formula.clone()].map(terms_of) {
         [Some(or), _] if or.iter().any(Term::is_empty) => return Some(KTerm::constant(true)),
         [Some(or), Some(nor)] if literals(&nor) < literals(&or) => (nor, Outer::NoneOf),
         [Some(or), _] => (or, Outer::AnyOf),
@@ -23,45 +24,6 @@ pub(crate) fn as_union(formula: &Formula, limit: usize) -> Option<KTerm> {
     };
     terms.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     KTerm::new(terms, outer).ok()
-}
-
-/// Terms that cover just the points where `formula` has `value`, if `limit` literals are enough.
-fn terms_of(formula: &Formula, value: bool, limit: usize) -> Option<Vec<Term>> {
-    let (parts, is_product) = match formula {
-        Formula::Constant(own) => return Some(Vec::from_iter((*own == value).then(Term::default))),
-        Formula::Literal(own) => return Some(vec![vec![if value { *own } else { !*own }].into()]),
-        Formula::Not(part) => return terms_of(part, !value, limit),
-        Formula::And(parts) => (parts, value),
-        Formula::Or(parts) => (parts, !value),
-        _ => return None,
-    };
-    let mut terms = Vec::from_iter(is_product.then(Term::default));
-    for part in parts {
-        let more = terms_of(part, value, limit)?;
-        if is_product {
-            let pairs =
-                terms.iter().flat_map(|a| more.iter().map(move |b| a.iter().chain(b.iter())));
-            terms = pairs.map(Term::from_iter).filter(|term| !term.is_contradictory()).collect();
-        } else {
-            terms.extend(more);
-        }
-        terms = without_absorbed(terms);
-        if terms.iter().map(Term::len).sum::<usize>() > limit {
-            return None;
-        }
-    }
-    Some(terms)
-}
-
-fn without_absorbed(mut terms: Vec<Term>) -> Vec<Term> {
-    terms.sort_by_key(Term::len);
-    let mut kept: Vec<Term> = Vec::new();
-    for term in terms {
-        if !kept.iter().any(|shorter| term.contains_all(shorter)) {
-            kept.push(term);
-        }
-    }
-    kept
 }
 
 #[cfg(test)]

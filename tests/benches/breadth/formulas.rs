@@ -1,7 +1,7 @@
 //! Parsing, printing, evaluation and equivalence.
 
 use anyhow::Ok;
-use boolcore::{Bits, Columns, Formula, minimise};
+use boolcore::{Bits, Columns, Formula, simplify};
 use oracles::sampling::{OuterKind, Shape};
 
 use crate::case::{Case, Sizes, timed};
@@ -38,7 +38,7 @@ pub(crate) fn cases() -> Vec<Case> {
         }),
         Case::in_crate("minimise a random truth table", (16, 1638, "rows"), |rows| {
             let table = Bits::random(rows.next_power_of_two(), &mut rng("table"));
-            timed(|| Ok(minimise::formula(&table)))
+            timed(|| Ok(simplify::table_formula(&table)))
         }),
     ]
 }

@@ -17,16 +17,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod cover;
 mod data;
 mod logic;
-mod plain;
-mod symmetric;
 mod tighten;
 mod truth_table;
 
 use std::time::Instant;
 
+use boolcore::simplify::{plainest, symmetric_form};
 use boolcore::{KTerm, kernels};
 use oracles::Control;
 
@@ -34,7 +32,6 @@ pub(crate) use self::data::choice_bits;
 pub use self::data::{Data, Field};
 use self::logic::Logic;
 pub use self::logic::sketch;
-use self::plain::plainest;
 use crate::scorecard::{Scorecards, Sizes};
 use crate::search::Found;
 
@@ -142,7 +139,8 @@ fn contest(data: &Data, options: &Options) -> Winner {
     let mut logic = Logic::first(data, options);
     if logic.explains_all(data, options) || options.is_late() {
         let Found { formula, errors, .. } = logic.found;
-        let counted = (errors == 0).then(|| symmetric::counted(&formula, data)).flatten();
+        let counted =
+            (errors == 0).then(|| symmetric_form(&formula, data.columns, data.labels)).flatten();
         let counted = counted.filter(|own| options.allows(own.k(), own.literal_count()));
         return Winner::Logic(counted.unwrap_or(formula));
     }

@@ -1,10 +1,10 @@
 //! Exact formulas for rows that list every combination: there, nothing is left to generalise to,
 //! so no term is too rare to keep.
 
-use boolcore::{Bits, KTerm, Literal, Outer, Term, minimise};
+use boolcore::simplify::{cover_rows, exact_forms, plainest, reading_effort};
+use boolcore::{Bits, KTerm, Literal, Outer, Term};
 
-use super::plain::plainest;
-use super::{Data, Options, cost, cover, logic};
+use super::{Data, Options, cost, logic};
 use crate::scorecard::entropy;
 
 /// With more columns, the function is not listed point by point.
@@ -24,8 +24,8 @@ pub(super) fn made_exact(formula: KTerm, data: &Data, options: &Options) -> KTer
     let points = listed(data);
     let is_small_table = points.is_some() && data.rows() < logic::WEIGHTY_ROWS;
     let shapes = points.map_or_else(|| covers_of_rows(data), |points| minimised(points, data));
-    let formulas = shapes.into_iter().filter_map(|(terms, outer)| KTerm::new(terms, outer).ok());
-    let exact = is_exact.then(|| formula.clone()).into_iter().chain(formulas.map(plainest));
+    let exact =
+        is_exact.then(|| formula.clone()).into_iter().chain(shapes.into_iter().map(plainest));
     let allowed = exact.filter(|exact| options.allows(exact.k(), exact.literal_count()));
     allowed.min_by_key(reading_effort).unwrap_or_else(|| {
         let has_room = is_small_table && options.allows(1, 1);
@@ -36,19 +36,18 @@ pub(super) fn made_exact(formula: KTerm, data: &Data, options: &Options) -> KTer
 }
 
 /// Exact formulas for a function that is listed point by point.
-fn minimised([off, on]: [Bits; 2], data: &Data) -> Vec<(Vec<Term>, Outer)> {
-    let cover = |must: &Bits, never: &Bits| minimise::cover(must, &!never.clone()).terms;
-    let mut shapes = vec![(cover(&on, &off), Outer::AnyOf), (cover(&off, &on), Outer::NoneOf)];
+fn minimised([off, on]: [Bits; 2], data: &Data) -> Vec<KTerm> {
+    let mut shapes = Vec::from(exact_forms(&on, &off));
     if data.columns.vars() <= MAX_OUTER_VARS && data.fields.len() == data.columns.vars() {
         let inputs = (0..data.columns.vars()).map(|var| Term::from(vec![Literal::new(var, true)]));
-        shapes.push((inputs.collect(), Outer::Table(on)));
+        shapes.extend(KTerm::new(inputs.collect(), Outer::Table(on)));
     }
     shapes
 }
 
 /// Exact formulas for exhaustive rows of many columns. A grid of measurements may well be a noisy
 /// experiment, so there they must also be no longer than the labels themselves.
-fn covers_of_rows(data: &Data) -> Vec<(Vec<Term>, Outer)> {
+fn covers_of_rows(data: &Data) -> Vec<KTerm> {
     if !data.exhaustive
         || data.fields.len() < 2
         || data.rows() * data.columns.vars() > MAX_COVERED_BITS
@@ -62,16 +61,10 @@ fn covers_of_rows(data: &Data) -> Vec<(Vec<Term>, Outer)> {
     };
     let sides = [(data.labels.clone(), Outer::AnyOf), (!data.labels.clone(), Outer::NoneOf)];
     let shape = |(rows, outer)| {
-        let terms = cover::of_rows(data.columns, &rows)?;
-        (!data.is_measured() || is_short(&terms)).then_some((terms, outer))
+        let terms = cover_rows(data.columns, &rows)?.terms;
+        (!data.is_measured() || is_short(&terms)).then(|| KTerm::new(terms, outer).ok())?
     };
     sides.into_iter().filter_map(shape).collect()
-}
-
-/// The literals of the terms, and those of g where it has to be spelt out.
-fn reading_effort(formula: &KTerm) -> usize {
-    let spelt_out = matches!(formula.outer(), Outer::Table(_));
-    formula.literal_count() + if spelt_out { formula.outer_formula().literal_count() } else { 0 }
 }
 
 impl Data<'_> {

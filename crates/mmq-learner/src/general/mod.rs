@@ -1,9 +1,8 @@
 //! Learns any DNF from a teacher that lies, one prime implicant at a time.
 
 mod implicants;
-mod simplify;
 
-use boolcore::DnfWithExceptions;
+use boolcore::{DnfWithExceptions, simplify};
 use oracles::{ExactLearner, ExactProblem, Outcome, Result, Rng, Status, Teacher};
 use serde::Deserialize;
 
@@ -40,7 +39,7 @@ impl General {
         let mut guesser = Implicants::new(problem.vars(), self.max_terms, teacher, rng);
         let mut outcome = rounds::run(&mut guesser, problem, self.max_setbacks)?;
         if outcome.status != Status::Incomplete {
-            outcome.formula.dnf = simplify::simplified(outcome.formula.dnf, problem.vars());
+            outcome.formula.dnf = simplify::irredundant(outcome.formula.dnf, problem.vars());
         }
         Ok(outcome)
     }

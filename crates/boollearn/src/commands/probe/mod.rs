@@ -160,41 +160,5 @@ impl Findings<'_> {
 
 /// The formula over the options alone, with its negations moved in to the options.
 fn plain(formula: &KTerm) -> Formula {
-    having(&formula.to_formula(), true)
-}
-
-/// Says that `formula` has `value`.
-fn having(formula: &Formula, value: bool) -> Formula {
-    let parts = formula.parts().map(|part| having(part, value));
-    match (formula, value) {
-        (Formula::Not(part), _) => having(part, !value),
-        (Formula::And(_), true) | (Formula::Or(_), false) => Formula::and(parts),
-        (Formula::Or(_), true) | (Formula::And(_), false) => Formula::or(parts),
-        (Formula::AtLeast { threshold, parts: weighted }, false) => {
-            let weights = weighted.iter().map(|part| part.0);
-            let total: u64 = weights.clone().map(u64::from).sum();
-            Formula::at_least((total + 1).saturating_sub(*threshold), weights.zip(parts))
-        }
-        (_, true) => formula.clone(),
-        (_, false) => !formula.clone(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn negations_move_inwards() {
-        for (text, plain) in [
-            ("!(x1 | !x2 & !x3)", "!x1 & (x2 | x3)"),
-            ("!atleast(3, !x1, !x2, !x3, !x4 & !x5)", "atleast(2, x1, x2, x3, x4 | x5)"),
-            ("!atleast(3, 2*x1, x2, x3, x4)", "atleast(3, 2*!x1, !x2, !x3, !x4)"),
-        ] {
-            let (formula, plain): (Formula, Formula) =
-                (text.parse().unwrap(), plain.parse().unwrap());
-            assert_eq!(having(&formula, true), plain);
-            assert_eq!(formula.difference(&plain, 5), None);
-        }
-    }
+    boolcore::simplify::negation_normal_form(&formula.to_formula())
 }

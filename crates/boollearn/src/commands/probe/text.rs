@@ -6,7 +6,7 @@ use boolcore::{Names, Outer};
 use oracles::Answer;
 use probe::{Fresh, Report, Share, Verdict, Way};
 
-use super::{Findings, having, plain};
+use super::{Findings, plain};
 
 /// How many disagreeing runs are shown. `--json` has them all.
 const MAX_EXCEPTIONS: usize = 5;
@@ -75,7 +75,11 @@ fn formula(out: &mut dyn Write, findings: &Findings) -> Result<()> {
         Outer::NoneOf => {
             writeln!(out, "The command fails when all of these hold:\n")?;
             for term in terms {
-                writeln!(out, "  {}", findings.show(&having(&term.to_formula(), false)))?;
+                writeln!(
+                    out,
+                    "  {}",
+                    findings.show(&boolcore::simplify::negation_normal_form(&!term.to_formula()))
+                )?;
             }
         }
         _ => {

@@ -1,12 +1,13 @@
-//! Shortens a DNF that the teacher has accepted, without asking anything more.
+//! Shortens a DNF of any number of variables.
 
-use boolcore::{Disagreements, Dnf, DnfWithExceptions, Point, Term};
+use crate::{Disagreements, Dnf, DnfWithExceptions, Point, Term};
 
 /// Each literal costs a comparison with every term, so a DNF with more is left as it is.
 const MAX_LITERALS: usize = 4096;
 
-/// An equivalent DNF from which no literal and no term can be dropped.
-pub(super) fn simplified(dnf: Dnf, vars: usize) -> Dnf {
+/// An equivalent DNF from which no literal and no term can be dropped. One of thousands of
+/// literals is returned as it is.
+pub fn irredundant(dnf: Dnf, vars: usize) -> Dnf {
     if dnf.terms.iter().map(Term::len).sum::<usize>() > MAX_LITERALS {
         return dnf;
     }

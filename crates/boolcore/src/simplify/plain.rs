@@ -1,14 +1,15 @@
-//! Rewrites g(t1..tk) as the same function in the form that reads best, with no more literals
-//! or terms.
+//! The form of g(t1..tk) that reads best.
 
 use std::cmp::Reverse;
 
-use boolcore::{Bits, KTerm, Outer, Term};
+use super::symmetry::{by_count, opposing};
+use crate::{Bits, KTerm, Outer, Term};
 
 /// With more terms, g is not listed cell by cell.
 const MAX_LISTED_TERMS: usize = 14;
 
-pub(super) fn plainest(formula: KTerm) -> KTerm {
+/// The same function in the form that reads best, with no more literals or terms.
+pub fn plainest(formula: KTerm) -> KTerm {
     let formula = tidy_scorecard(formula);
     if formula.k() > MAX_LISTED_TERMS {
         return formula;
@@ -75,7 +76,7 @@ impl Listed {
     }
 
     fn is(&self, value: impl Fn(usize) -> bool) -> bool {
-        self.cells.iter().enumerate().all(|(cell, own)| own == value(cell))
+        self.cells.iter().enumerate().all(|(cell, entry)| entry == value(cell))
     }
 
     fn ignores(&self, index: usize) -> bool {
@@ -164,36 +165,31 @@ impl Listed {
         let Self { terms, cells } = self.flipped(mask.sum())?;
         let even = cells.get(0);
         let is_parity =
-            cells.iter().enumerate().all(|(c, own)| own == even ^ (c.count_ones() % 2 == 1));
+            cells.iter().enumerate().all(|(c, entry)| entry == even ^ (c.count_ones() % 2 == 1));
         is_parity.then(|| join(terms, if even { Outer::Even } else { Outer::Odd }))
     }
 
     /// The function by how many terms hold, as they are or with single literals turned to
     /// favour true.
     fn counted(&self) -> Option<KTerm> {
-        let opposes = |&index: &usize| {
-            let with_term = self.cells.iter_ones().filter(|cell| cell >> index & 1 == 1).count();
-            2 * with_term < self.cells.count_ones()
-        };
-        let turned = (0..self.terms.len()).filter(opposes).map(|index| 1 << index).sum();
-        [0, turned].into_iter().filter_map(|mask| self.flipped(mask)).find_map(|own| {
-            let values: Bits = (0..=own.terms.len()).map(|n| own.cells.get((1 << n) - 1)).collect();
-            let by_count = own.is(|cell| values.get(cell.count_ones() as usize));
-            by_count.then(|| join(own.terms, Outer::Count(values)))
+        let k = self.terms.len();
+        [0, opposing(k, self.cells.iter_ones())].into_iter().find_map(|mask| {
+            let values = by_count(k, mask, self.cells.iter().enumerate())?;
+            Some(join(self.flipped(mask)?.terms, Outer::Count(values)))
         })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use boolcore::{Literal, Point};
-    use rand::RngExt;
+    use crate::{Literal, Point};
+    use rand::{RngExt, SeedableRng};
 
     use super::*;
 
     #[test]
     fn the_function_stays_and_does_not_grow() {
-        let mut rng = oracles::stream(1, &["plain"]);
+        let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(1);
         for trial in 0..2000 {
             let k = rng.random_range(0..5);
             let term = |_| {

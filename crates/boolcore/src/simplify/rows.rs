@@ -1,10 +1,10 @@
 //! An exact DNF for rows whose columns are too many to list every point of.
 
-use boolcore::{Bits, Columns, Literal, Term, kernels};
+use crate::{Bits, Columns, Dnf, Literal, Term, kernels};
 
 /// Prime terms, none of them redundant, that together hold on `wanted` and on no other row.
 /// There are none if two equal rows disagree.
-pub(super) fn of_rows(columns: &Columns, wanted: &Bits) -> Option<Vec<Term>> {
+pub fn cover_rows(columns: &Columns, wanted: &Bits) -> Option<Dnf> {
     let (mut terms, mut left) = (Vec::new(), wanted.clone());
     let mut times_covered = vec![0; wanted.len()];
     for row in wanted.iter_ones() {
@@ -22,7 +22,7 @@ pub(super) fn of_rows(columns: &Columns, wanted: &Bits) -> Option<Vec<Term>> {
         cover.iter_ones().filter(|_| !needed).for_each(|row| times_covered[row] -= 1);
         needed
     });
-    Some(terms)
+    Some(Dnf { terms })
 }
 
 /// The literals of `row`, less all that can go without letting in a row of `barred`. The narrowest
