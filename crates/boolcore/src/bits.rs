@@ -9,10 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kernels;
 
-/// A point of B_n: bit `i` is the value of variable `i`.
-pub type Point = Bits;
-
-/// A fixed number of bits, 64 to a word: a point, a set of variables or a set of rows.
+/// A fixed number of bits, 64 to a word: a set of variables, a set of rows or a truth table.
 ///
 /// It is written as one `0` or `1` for each bit, bit 0 first. Methods that take two vectors
 /// expect equal lengths, and an index must be below the length.
@@ -47,12 +44,6 @@ impl Bits {
             words[len / 64] &= (1 << (len % 64)) - 1;
         }
         Self { words, len }
-    }
-
-    /// All 2^`len` vectors in counting order, for `len` below 64.
-    pub fn all(len: usize) -> impl Iterator<Item = Self> + Clone {
-        assert!(len < 64, "2^{len} points cannot be listed");
-        (0..1u64 << len).map(move |word| Self::from_words(vec![word], len))
     }
 
     /// The number of bits.
@@ -95,13 +86,6 @@ impl Bits {
         self.words[i / 64] ^= 1 << (i % 64);
     }
 
-    /// A copy with the given bits inverted.
-    pub fn flipped(&self, indices: impl IntoIterator<Item = usize>) -> Self {
-        let mut copy = self.clone();
-        indices.into_iter().for_each(|i| copy.flip(i));
-        copy
-    }
-
     /// Appends a bit.
     #[inline]
     pub fn push(&mut self, value: bool) {
@@ -130,16 +114,6 @@ impl Bits {
     /// The indices of the ones, in order.
     pub fn iter_ones(&self) -> impl Iterator<Item = usize> + '_ {
         kernels::ones_of(self.words.iter().copied())
-    }
-
-    /// The indices at which the two differ, in order.
-    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
-        kernels::ones_of(self.words.iter().zip(&other.words).map(|(a, b)| a ^ b))
-    }
-
-    /// A 128-bit hash, to remember long points by. Its value may differ between releases.
-    pub fn fingerprint(&self) -> u128 {
-        xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(&self.words))
     }
 }
 

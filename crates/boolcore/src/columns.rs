@@ -26,7 +26,7 @@ impl Columns {
     /// If a point does not have `vars` bits.
     pub fn from_points(points: &[Point], vars: usize) -> Self {
         assert!(points.iter().all(|point| point.len() == vars), "points differ in length");
-        Self { columns: transposed(points, vars), rows: points.len() }
+        Self { columns: transposed(points, Point::as_bits, vars), rows: points.len() }
     }
 
     /// All 2^`vars` points in counting order, so that a formula's rows are its truth table.
@@ -70,19 +70,19 @@ impl Columns {
 
     /// Every row, in order.
     pub fn to_points(&self) -> Vec<Point> {
-        transposed(&self.columns, self.rows)
+        transposed(&self.columns, |column| column, self.rows)
     }
 }
 
-fn transposed(lines: &[Bits], len: usize) -> Vec<Bits> {
+fn transposed<T, U: From<Bits>>(lines: &[T], bits: fn(&T) -> &Bits, len: usize) -> Vec<U> {
     let mut across = vec![vec![0; lines.len().div_ceil(64)]; len];
     for (band, lines) in lines.chunks(64).enumerate() {
         for (word, across) in across.chunks_mut(64).enumerate() {
             let mut block = [0; 64];
-            block.iter_mut().zip(lines).for_each(|(slot, line)| *slot = line.words()[word]);
+            block.iter_mut().zip(lines).for_each(|(slot, line)| *slot = bits(line).words()[word]);
             kernels::transpose(&mut block);
             across.iter_mut().zip(block).for_each(|(line, word)| line[band] = word);
         }
     }
-    across.into_iter().map(|words| Bits::from_words(words, lines.len())).collect()
+    across.into_iter().map(|words| Bits::from_words(words, lines.len()).into()).collect()
 }

@@ -23,17 +23,19 @@ mod equivalence;
 mod formula;
 pub mod kernels;
 mod kterm;
+mod point;
 mod select;
 pub mod simplify;
 mod syntax;
 mod term;
 
-pub use bits::{Bits, ParseBitsError, Point};
+pub use bits::{Bits, ParseBitsError};
 pub use columns::Columns;
 pub use dnf::{Dnf, DnfWithExceptions, NotReadOnce, ReadOnceDnf};
 pub use equivalence::Disagreements;
 pub use formula::Formula;
 pub use kterm::{KTerm, Outer, OuterMismatch};
+pub use point::Point;
 pub use syntax::{DuplicateName, MAX_NESTING, Names, ParseError};
 pub use term::{Literal, Term};
 

@@ -7,9 +7,14 @@ use rand_pcg::Pcg64Mcg as Rng;
 
 fn tiles(points: &[Point]) -> Tiles {
     let band = |band: usize| {
-        points.chunks(64).map(move |rows| Tile::from_rows(rows.iter().map(|row| row.words()[band])))
+        points
+            .chunks(64)
+            .map(move |rows| Tile::from_rows(rows.iter().map(|row| row.as_bits().words()[band])))
     };
-    Tiles::new((0..points[0].words().len()).flat_map(band).collect(), points.len().div_ceil(64))
+    Tiles::new(
+        (0..points[0].len().div_ceil(64)).flat_map(band).collect(),
+        points.len().div_ceil(64),
+    )
 }
 
 /// The entropy of the labels in each group of rows, summed.
@@ -25,7 +30,7 @@ fn a_scan_gives_the_entropy_saved_by_each_literal() {
     for seed in 0..24 {
         let mut rng = Rng::seed_from_u64(seed);
         let (vars, rows) = (rng.random_range(2..140), rng.random_range(1..1500));
-        let points = Vec::from_iter((0..rows).map(|_| Bits::random(vars, &mut rng)));
+        let points = Vec::from_iter((0..rows).map(|_| Point::random(vars, &mut rng)));
         let lean = [0.0, 1.0, -1.0][seed as usize % 3];
         let cell_count = if lean == 0.0 { rng.random_range(1..6) } else { 1 };
         let cell = Vec::from_iter((0..rows).map(|_| rng.random_range(0..cell_count)));

@@ -24,7 +24,7 @@ fn additive_labels(columns: &Columns) -> Bits {
 #[test]
 fn every_truth_table_is_fitted_exactly() {
     let mut rng = stream(1, &["tables"]);
-    let small = (1..=3).flat_map(|vars| Bits::all(1 << vars));
+    let small = (1..=3).flat_map(|vars| Point::all(1 << vars)).map(Bits::from);
     for labels in small.chain([16, 32, 64, 256, 2048].map(|rows| Bits::random(rows, &mut rng))) {
         let vars = labels.len().ilog2() as usize;
         let columns = Columns::from_points(&Vec::from_iter(Point::all(vars)), vars);

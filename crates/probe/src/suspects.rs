@@ -32,7 +32,7 @@ impl Evidence {
     /// `stray` is the chance that one of `points` has the root's outcome without its cause.
     pub(crate) fn new(root: &Point, mut points: Vec<Point>, hit: bool, stray: f64) -> Self {
         let opposite = !root.clone();
-        points.iter_mut().for_each(|point| *point ^= &opposite);
+        points.iter_mut().for_each(|point| *point ^= opposite.as_bits());
         let unexplained = if hit { stray } else { 1.0 - stray }.ln();
         Self { agreeing: Columns::from_points(&points, root.len()), hit, unexplained }
     }

@@ -29,18 +29,17 @@ pub(crate) fn ways_to_fail(formula: &KTerm, history: &History, vars: usize) -> V
     let mut shown = Bits::zeros(vars);
     let (mut chosen, rest): (Vec<_>, Vec<_>) = ways.into_iter().partition(|way| {
         let before = shown.count_ones();
-        shown |= way;
+        shown |= way.as_bits();
         shown.count_ones() > before || before == 0
     });
     chosen.extend(rest);
     chosen.truncate(MAX_WAYS);
-    chosen.sort_by_key(Bits::count_ones);
+    chosen.sort_by_key(Point::count_ones);
     chosen
 }
 
 fn cut_down(point: &Point, formula: &KTerm, mentioned: &Bits) -> Point {
-    let mut point = point.clone();
-    point &= mentioned;
+    let mut point = point.flipped(point.iter_ones().filter(|&var| !mentioned.get(var)));
     loop {
         let needless = point.iter_ones().find(|&var| formula.eval(&point.flipped([var])));
         match needless {

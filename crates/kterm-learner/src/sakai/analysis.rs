@@ -175,7 +175,9 @@ impl Range {
         let mut masses = BTreeMap::new();
         for (cell, w) in Point::all(f.k()).enumerate() {
             // A cell's mass is the error of the function that is wrong on that cell alone.
-            let wrong = KTerm::new(f.terms().to_vec(), Outer::Table(g.flipped([cell])));
+            let mut wrong = g.clone();
+            wrong.flip(cell);
+            let wrong = KTerm::new(f.terms().to_vec(), Outer::Table(wrong));
             let errors = examples.errors(&wrong.expect("the table has 2^k bits"))?;
             if !errors.exact {
                 return Err(too_large());

@@ -183,7 +183,8 @@ fn intersections(u: &Terms, vars: usize, most_members: usize, work: &mut Work) -
     let mut closed = u.clone();
     let Some(least_new) = (0..=vars).find(lacks_a_term) else { return Ok(closed) };
     let long = Vec::from_iter(u.iter().filter(|lit| lit.count_ones() > least_new).cloned());
-    let by_literal = Columns::from_points(&long, 2 * vars);
+    let by_literal =
+        Columns::from_points(&Vec::from_iter(long.iter().cloned().map(Into::into)), 2 * vars);
 
     let (mut fresh, mut common) = (long.clone(), Bits::zeros(2 * vars));
     for _ in 1..most_members {

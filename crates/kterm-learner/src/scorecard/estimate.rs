@@ -93,7 +93,7 @@ mod tests {
     fn estimates_are_near_the_refitted_models() {
         let (rows, mut rng) = (4000, oracles::stream(1, &["estimate"]));
         let columns = Columns::new((0..4).map(|_| Bits::random(rows, &mut rng)).collect(), rows);
-        let mass = |point: &Bits| {
+        let mass = |point: &boolcore::Point| {
             let positive = rng.random_bool(sigmoid(0.5 * point.count_ones() as f64 - 1.0));
             [f64::from(!positive), f64::from(positive)]
         };

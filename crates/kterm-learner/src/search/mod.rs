@@ -6,11 +6,11 @@
 //! The search is a heuristic; [`certificate`](crate::certificate) gives it a guarantee.
 //!
 //! ```
-//! use boolcore::{Bits, Columns, Formula};
+//! use boolcore::{Columns, Formula};
 //! use kterm_learner::search::{self, Options, Sample};
 //!
 //! let target: Formula = "(x1 & x2) ^ (x3 & !x4 & x5)".parse()?;
-//! let columns = Columns::from_points(&Vec::from_iter(Bits::all(8)), 8);
+//! let columns = Columns::all_points(8);
 //! let labels = target.eval_columns(&columns);
 //!
 //! let found = search::fit(&Sample::new(&columns, &labels), &Options::default());

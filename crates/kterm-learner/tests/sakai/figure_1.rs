@@ -73,7 +73,7 @@ impl Plain {
     /// Whether some g′ passes with these terms.
     fn fits(&self, terms: &[Term]) -> bool {
         let h = |g| KTerm::new(terms.to_vec(), Outer::Table(g)).unwrap();
-        Bits::all(1 << terms.len()).any(|g| self.passes(&h(g)))
+        Point::all(1 << terms.len()).any(|g| self.passes(&h(g.into())))
     }
 }
 
@@ -88,7 +88,7 @@ fn case(seed: u64, vars: usize, k: usize) -> Option<(Plain, Samples)> {
     for _ in 0..rng.random_range(3..120) {
         let v = points.example(rng.random()).ok()?;
         let label = if seed.is_multiple_of(3) {
-            random.get(v.words()[0] as usize % 64)
+            random.get(v.as_bits().words()[0] as usize % 64)
         } else {
             f.eval(&v)
         };

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use boolcore::{Bits, Columns, KTerm, Literal, Outer, Term};
+use boolcore::{Bits, Columns, KTerm, Literal, Outer, Point, Term};
 use kterm_learner::search::{self, Head, Options, Sample, label_bits};
 use oracles::sampling::{OuterKind, Shape};
 use rand::RngExt;
 
 use crate::{Table, formula, rng};
 
-fn repeated(points: impl Iterator<Item = Bits> + Clone, vars: usize, times: usize) -> Columns {
+fn repeated(points: impl Iterator<Item = Point> + Clone, vars: usize, times: usize) -> Columns {
     Columns::from_points(&Vec::from_iter(std::iter::repeat_n(points, times).flatten()), vars)
 }
 
@@ -41,11 +41,11 @@ fn label_bits_are_the_cost_of_predicting_each_label_from_those_before() {
 
 #[test]
 fn every_function_of_three_variables_is_found() {
-    let columns = repeated(Bits::all(3), 3, 40);
-    for values in Bits::all(8) {
+    let columns = repeated(Point::all(3), 3, 40);
+    for values in Point::all(8).map(Bits::from) {
         let labels = (0..columns.rows()).map(|row| values.get(row % 8)).collect();
         let found = search::fit(&Sample::new(&columns, &labels), &Options::default());
-        assert_eq!(Bits::from_iter(Bits::all(3).map(|point| found.formula.eval(&point))), values);
+        assert_eq!(Bits::from_iter(Point::all(3).map(|point| found.formula.eval(&point))), values);
     }
 }
 
@@ -55,9 +55,9 @@ fn planted_targets_are_equal_on_all_points_with_no_more_terms() {
         let (mut rng, outer) = (rng(seed), OuterKind::ALL[seed as usize % 4]);
         let sizes = Vec::from_iter((0..3).map(|_| rng.random_range(1..=3)));
         let target = Shape::new(10, sizes, outer).unwrap().plant(&mut rng);
-        let table = Table::labelled(repeated(Bits::all(10), 10, 3), &target.to_formula());
+        let table = Table::labelled(repeated(Point::all(10), 10, 3), &target.to_formula());
         let found = table.fit().formula;
-        assert!(Bits::all(10).all(|point| found.eval(&point) == target.eval(&point)), "{seed}");
+        assert!(Point::all(10).all(|point| found.eval(&point) == target.eval(&point)), "{seed}");
         assert!(found.k() <= target.k(), "{seed}: {found:?} for {target:?}");
     }
 }
@@ -125,16 +125,16 @@ fn cells_without_rows_get_the_values_that_keep_g_short() {
     ] {
         let target = formula(text);
         let holding =
-            |point: &Bits| (0..4).filter(|t| point.get(2 * t) && point.get(2 * t + 1)).count();
-        let seen = Bits::all(8).filter(|point| holding(point) < 4);
+            |point: &Point| (0..4).filter(|t| point.get(2 * t) && point.get(2 * t + 1)).count();
+        let seen = Point::all(8).filter(|point| holding(point) < 4);
         let found = Table::labelled(repeated(seen, 8, 30), &target).fit().formula;
-        assert!(Bits::all(8).all(|point| found.eval(&point) == target.eval(&point)), "{found:?}");
+        assert!(Point::all(8).all(|point| found.eval(&point) == target.eval(&point)), "{found:?}");
     }
 }
 
 #[test]
 fn g_has_its_plainest_form() {
-    let outer = |text| Table::labelled(repeated(Bits::all(6), 6, 8), &formula(text)).fit().formula;
+    let outer = |text| Table::labelled(repeated(Point::all(6), 6, 8), &formula(text)).fit().formula;
     assert_eq!(outer("x1 & x2 | x3 & x4").outer(), &Outer::AnyOf);
     assert_eq!(outer("!(x1 & x2 | x3 & x4)").outer(), &Outer::NoneOf);
     assert_eq!(outer("(x1 & x2) ^ (x3 & x4)").outer(), &Outer::Odd);

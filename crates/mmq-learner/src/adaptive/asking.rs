@@ -134,8 +134,7 @@ impl Learner<'_> {
         negative: &Point,
         term: Option<Id>,
     ) -> Step<Result<(Point, usize), Edge>> {
-        let mut differing = positive.clone();
-        differing ^= negative;
+        let mut differing = positive.difference_set(negative);
         let mut unowned = differing.clone();
         unowned &= self.drafts.free();
         differing ^= &unowned;

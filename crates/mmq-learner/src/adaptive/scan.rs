@@ -77,8 +77,8 @@ impl Learner<'_> {
         let next = pool.len();
         let is_crowded = self.interferences * CROWDED_RATIO > self.drafts.all().len();
         let mut shared_from = None;
-        if let Some(mut apart) = self.reference.clone().filter(|_| is_crowded) {
-            apart ^= &self.drafts[id].anchor;
+        if let Some(reference) = self.reference.as_ref().filter(|_| is_crowded) {
+            let mut apart = reference.difference_set(&self.drafts[id].anchor);
             apart &= &unseen;
             unseen ^= &apart;
             pool.extend(self.shuffled(&apart));

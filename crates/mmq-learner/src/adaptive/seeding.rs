@@ -35,8 +35,7 @@ impl Learner<'_> {
             return Ok(None);
         }
 
-        let mut cleared = anchor.clone();
-        cleared ^= positive;
+        let cleared = anchor.difference_set(positive);
         let steps = cleared.count_ones();
         if steps > 0
             && (is_retry || steps < ENOUGH_CLEARED && self.dialogue.is_certain(positive))

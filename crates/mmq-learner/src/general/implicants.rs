@@ -135,8 +135,7 @@ impl<'a> Implicants<'a> {
 
 /// `chosen` on the variables of `mask`, and `rest` on the others.
 fn blend(chosen: &Point, mask: &Bits, mut rest: Point) -> Point {
-    let mut differing = chosen.clone();
-    differing ^= &rest;
+    let mut differing = chosen.difference_set(&rest);
     differing &= mask;
     rest ^= &differing;
     rest

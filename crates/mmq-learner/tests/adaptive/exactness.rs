@@ -59,7 +59,7 @@ fn learns_every_target_under_every_set_of_lies() {
             for spoilt in 0..1u64 << (1 << vars) {
                 for shrugs in [false, true] {
                     let liar = move |query: &Query, _: &mut Rng| match spoilt
-                        >> query.point.words()[0]
+                        >> query.point.as_bits().words()[0]
                         & 1
                     {
                         1 if shrugs => Answer::DontKnow,

@@ -181,7 +181,7 @@ fn a_hint_that_passes_is_reported_and_does_no_harm() {
 #[test]
 fn every_function_of_three_options_takes_three_runs_a_combination() {
     for table in 0..=255u8 {
-        let fails = |point: &Point| table >> point.words()[0] & 1 == 1;
+        let fails = |point: &Point| table >> point.as_bits().words()[0] & 1 == 1;
         let report = probe_closure(3, |point| Some(fails(point)));
         assert!(Point::all(3).all(|point| report.formula.eval(&point) == fails(&point)));
         assert_eq!((report.runs, report.fresh.agreed, report.exhaustive), (24, 16, true));
