@@ -14,8 +14,6 @@ pub(crate) enum Failure {
     BadInput(anyhow::Error),
     /// The work itself failed.
     Run(anyhow::Error),
-    /// Whoever reads standard output has seen enough.
-    OutputClosed,
 }
 
 impl Failure {
@@ -31,7 +29,6 @@ impl Failure {
         let (error, status) = match self {
             Self::BadInput(error) => (error, 2),
             Self::Run(error) => (error, 1),
-            Self::OutputClosed => return ExitCode::SUCCESS,
         };
         writeln!(io::stderr(), "error: {error:#}").ok();
         ExitCode::from(status)
@@ -41,10 +38,7 @@ impl Failure {
 /// A bare `?` on an I/O error is for writes to standard output.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::OutputClosed,
-            _ => Self::run(anyhow::Error::new(error).context("cannot write the output")),
-        }
+        Self::run(anyhow::Error::new(error).context("cannot write the output"))
     }
 }
 

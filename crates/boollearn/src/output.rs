@@ -6,11 +6,14 @@ use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 
-/// Lets `write` fill standard output through a buffer.
+/// Lets `write` fill standard output through a buffer. A reader that has seen enough ends the
+/// writing and is no error, so that the command goes on to its result's own exit status.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    write(&mut out)?;
-    out.flush()
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
 }
 
 /// Prints the one object of `--json`.

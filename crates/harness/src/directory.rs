@@ -8,6 +8,8 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
+
 use crate::error::cannot;
 use crate::journal::{Header, Reader, Writer};
 use crate::plan::Shard;
@@ -90,7 +92,13 @@ impl Directory<'_> {
 
     fn lock_file(&self, name: &str) -> Result<File> {
         let path = self.0.join(name);
-        File::options().append(true).create(true).open(&path).map_err(cannot("create", &path))
+        // Windows cannot lock a file that is open for appending alone.
+        File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(&path)
+            .map_err(cannot("create", &path))
     }
 
     pub(crate) fn start_journal(&self, header: &Header) -> Result<Writer> {
@@ -118,16 +126,14 @@ impl Directory<'_> {
         name: &str,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        // One name for every draft, so that killed runs leave one stray file at most.
-        let (path, draft) = (self.0.join(name), self.0.join(".draft"));
+        let path = self.0.join(name);
         let attempt = || {
             fs::create_dir_all(path.parent().expect("the file is in a directory"))?;
-            let mut out = BufWriter::with_capacity(BUFFER_BYTES, File::create(&draft)?);
+            let mut out = BufWriter::with_capacity(BUFFER_BYTES, AtomicWriteFile::open(&path)?);
             fill(&mut out)?;
-            out.into_inner()?.sync_data()?;
-            fs::rename(&draft, &path)
+            out.into_inner()?.commit()
         };
-        attempt().inspect_err(|_| drop(fs::remove_file(&draft))).map_err(cannot("write", &path))
+        attempt().map_err(cannot("write", &path))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The journal and the parsers of the teacher protocol.
+//! The journal, child processes, and the parsers of the teacher protocol.
 
 use std::fs;
 use std::path::Path;
@@ -74,6 +74,48 @@ fn two_runs_cannot_share_a_journal() {
     let path = folder.path().join("journal");
     let _first = open(&path, &header("x")).unwrap();
     assert!(open(&path, &header("x")).err().unwrap().contains("another run is using it"));
+}
+
+#[cfg(unix)]
+#[test]
+fn only_its_owner_can_read_a_journal() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("journal");
+    let mode_once_opened = |header| {
+        open(&path, &header).ok();
+        let mode = fs::metadata(&path).unwrap().permissions().mode() & 0o777;
+        fs::set_permissions(&path, PermissionsExt::from_mode(0o644)).unwrap();
+        mode
+    };
+    // A new journal, one that an earlier release left open to all, and a file that is refused.
+    assert_eq!(["x", "x", "y"].map(header).map(mode_once_opened), [0o600, 0o600, 0o644]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_daemon_lives_as_long_as_a_child_that_may_use_it() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    use oracles::process::ProcessGroup;
+
+    let shell = |script| {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script]).stdout(Stdio::piped());
+        ProcessGroup::spawn(shell).unwrap()
+    };
+    let (client, mut starter) =
+        (shell("sleep 60"), shell("setsid sh -c 'echo $$; exec sleep 60' &"));
+    let daemon = BufReader::new(starter.take_stdout().unwrap()).lines().next().unwrap().unwrap();
+    let is_alive =
+        || fs::read_to_string(format!("/proc/{daemon}/stat")).is_ok_and(|s| !s.contains(") Z"));
+    starter.wait(None, &oracles::Control::default()).unwrap();
+    drop(starter);
+    assert!(is_alive());
+    drop(client);
+    assert!(!is_alive());
 }
 
 #[test]

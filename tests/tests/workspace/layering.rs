@@ -50,7 +50,7 @@ fn arrows_point_down_only() {
 fn a_learner_pulls_in_no_files_plots_or_processes() {
     for name in ["boolcore", "oracles", "mmq-learner", "kterm-learner", "probe"] {
         let crates = pulled_in(name);
-        for heavy in ["askama", "bincode", "calamine", "csv", "process-wrap", "toml"] {
+        for heavy in ["askama", "bincode", "calamine", "csv", "nix", "process-wrap", "toml"] {
             assert!(!crates.contains(heavy), "{name} pulls in {heavy}");
         }
     }

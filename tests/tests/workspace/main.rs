@@ -7,5 +7,6 @@ mod fit;
 mod layering;
 mod predict;
 mod probe;
+mod processes;
 mod released;
 mod support;

@@ -1,21 +1,18 @@
 //! `boollearn teach`.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io;
 use std::process::ExitCode;
 
-use anyhow::{Context, anyhow};
 use boolcore::Formula;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use harness::Registry;
-use oracles::process::protocol;
+use oracles::process::protocol::{self, ServeError};
 use oracles::teaching::{Counterexamples, Honest, Lying};
 use oracles::{ExactProblem, stream};
 
 use super::shared::DEFAULT_SEED;
 use crate::failure::{CommandResult, Failure};
-
-/// The longest question, in bytes.
-const LONGEST_LINE: u64 = 1 << 28;
+use crate::output;
 
 /// Answer queries about a formula on standard input: the reference teacher for `exact`
 #[derive(clap::Args)]
@@ -55,18 +52,14 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     let honest = Honest::new(&target, vars, args.counterexamples, stream(args.seed, &["teacher"]))?;
     let mut teacher = Lying::new(honest, args.lies, liar, stream(args.seed, &["liar"]));
 
-    let (mut input, mut out, mut line) = (io::stdin().lock(), io::stdout().lock(), String::new());
-    for number in 1u64.. {
-        line.clear();
-        let answer = match input.by_ref().take(LONGEST_LINE).read_line(&mut line) {
-            Ok(0) => break,
-            Ok(length) if length as u64 == LONGEST_LINE => Err(anyhow!("it is 256 MiB or longer")),
-            Ok(_) if line.trim().is_empty() => continue,
-            Ok(_) => protocol::respond(&mut teacher, vars, &line).map_err(Into::into),
-            Err(error) => Err(error.into()),
-        };
-        let answer = answer.with_context(|| format!("line {number} of the input"));
-        out.write_all((answer.map_err(Failure::bad_input)? + "\n").as_bytes())?;
-    }
+    let mut served = Ok(());
+    output::print(|out| {
+        match protocol::serve(&mut teacher, vars, io::stdin().lock(), out) {
+            Err(ServeError::Write(error)) => return Err(error),
+            other => served = other,
+        }
+        Ok(())
+    })?;
+    served.map_err(Failure::bad_input)?;
     Ok(ExitCode::SUCCESS)
 }

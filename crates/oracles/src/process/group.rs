@@ -2,74 +2,67 @@
 
 use std::io;
 use std::process::{ChildStdin, ChildStdout, Command, ExitStatus};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use process_wrap::std::{ChildWrapper, CommandWrap};
+use super::clock::{Stopwatch, pause_after};
+#[cfg(unix)]
+use super::unix::Tree;
+#[cfg(windows)]
+use super::windows::Tree;
+use crate::Control;
 
-/// A child with all that it starts. Dropping it kills them all.
-pub struct ProcessGroup(Box<dyn ChildWrapper>);
+/// A child with all that it starts. Dropping it ends them all: they get `SIGTERM`, a second to
+/// clean up, and then `SIGKILL`. The same happens if this process is killed outright.
+///
+/// On Linux that includes the descendants that leave the process group, as those of `timeout` and
+/// `setsid` do. They are known by a variable `BOOLLEARN_RUN_...` that is added to the environment.
+/// A daemon whose starter has exited by itself, such as a compiler's server, may be serving other
+/// children, so it is ended with the last of them.
+pub struct ProcessGroup(Tree);
 
 /// Why a wait for a child ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// The child ended by itself.
     Exited(ExitStatus),
-    /// The deadline passed.
+    /// The time-out passed.
     TimedOut,
-    /// The flag was raised.
+    /// The control said to stop.
     Interrupted,
 }
 
 impl ProcessGroup {
     /// Starts `command` as the leader of a new group.
     pub fn spawn(command: Command) -> io::Result<Self> {
-        let mut command = CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
-        command.spawn().map(Self)
+        Tree::spawn(command).map(Self)
     }
 
     /// The child's standard input, if it is piped and not yet taken.
     pub fn take_stdin(&mut self) -> Option<ChildStdin> {
-        self.0.stdin().take()
+        self.0.take_stdin()
     }
 
     /// The child's standard output, if it is piped and not yet taken.
     pub fn take_stdout(&mut self) -> Option<ChildStdout> {
-        self.0.stdout().take()
+        self.0.take_stdout()
     }
 
-    /// Waits for the child itself to exit, for the deadline or for the flag. It kills nothing.
-    pub fn wait_until(
-        &mut self,
-        deadline: Option<Instant>,
-        interrupted: &AtomicBool,
-    ) -> io::Result<Ending> {
-        let start = Instant::now();
+    /// Waits for the child itself to exit, for the time-out or for `control`. It kills nothing.
+    /// Time for which the children were suspended does not count.
+    pub fn wait(&mut self, timeout: Option<Duration>, control: &Control) -> io::Result<Ending> {
+        let stopwatch = Stopwatch::start();
         loop {
             if let Some(status) = self.0.try_wait()? {
                 return Ok(Ending::Exited(status));
             }
-            if interrupted.load(Ordering::Relaxed) {
+            if control.should_stop() {
                 return Ok(Ending::Interrupted);
             }
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            let waited = stopwatch.elapsed();
+            if timeout.is_some_and(|timeout| waited >= timeout) {
                 return Ok(Ending::TimedOut);
             }
-            // The pause grows with the wait, so it adds about 1% to a run of any length.
-            let pause = start.elapsed() / 64;
-            thread::sleep(pause.clamp(Duration::from_micros(100), Duration::from_millis(20)));
+            pause_after(waited);
         }
-    }
-}
-
-impl Drop for ProcessGroup {
-    fn drop(&mut self) {
-        // Killing fails only when the whole group has already gone.
-        self.0.kill().ok();
     }
 }

@@ -2,10 +2,15 @@
 
 use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+#[cfg(unix)]
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+#[cfg(unix)]
+const OWNER_READ_WRITE: u32 = 0o600;
 
 /// The first line of a journal. A journal opens only under the header that it was made with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +31,8 @@ pub struct LogError {
     cause: io::Error,
 }
 
-/// An open journal, locked against other processes.
+/// An open journal. It may hold what a program printed, so only its owner can read it. It is
+/// locked against other processes, where the file system has locks.
 pub struct Log {
     path: PathBuf,
     file: File,
@@ -42,16 +48,22 @@ impl Log {
         accept: impl FnMut(R) -> Result<(), String>,
     ) -> Result<Self, LogError> {
         let open = || {
+            let mut options = File::options();
+            // Where there are no locks, two runs that append still overwrite nothing.
+            #[cfg(unix)]
+            options.append(true).mode(OWNER_READ_WRITE);
             let mut file =
-                File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+                options.read(true).write(true).create(true).truncate(false).open(path)?;
             if !file.metadata()?.is_file() {
                 return Err(io::Error::other("it is not a regular file"));
             }
-            file.try_lock().map_err(|error| match error {
-                TryLockError::WouldBlock => io::Error::other("another run is using it"),
-                TryLockError::Error(error) => error,
-            })?;
+            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                return Err(io::Error::other("another run is using it"));
+            }
             let sound = Self::read(BufReader::new(&file), header, accept)?;
+            // This fails only where files have no modes, or the owner has chosen to share it.
+            #[cfg(unix)]
+            file.set_permissions(PermissionsExt::from_mode(OWNER_READ_WRITE)).ok();
             file.set_len(sound)?;
             file.seek(SeekFrom::End(0))?;
             match sound {

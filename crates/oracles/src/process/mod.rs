@@ -1,11 +1,18 @@
 //! Other programs as oracles. This needs the feature `process`.
 
+mod clock;
 mod group;
 mod log;
 mod program;
 pub mod protocol;
 mod teacher;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 pub use group::{Ending, ProcessGroup};
 pub use log::{Log, LogError, LogHeader};
 pub use teacher::{ProcessTeacher, TeacherSettings};
+#[cfg(unix)]
+pub use unix::while_suspended;

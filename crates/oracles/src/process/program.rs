@@ -2,13 +2,13 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::clock::Stopwatch;
 use super::{Ending, ProcessGroup};
+use crate::Control;
 
 /// How soon a time-out, Ctrl-C or the program's death is noticed.
 const TICK: Duration = Duration::from_millis(20);
@@ -22,7 +22,7 @@ pub(super) struct Program {
     questions: Sender<String>,
     lines: Receiver<String>,
     timeout: Option<Duration>,
-    interrupted: Arc<AtomicBool>,
+    control: Control,
 }
 
 impl Program {
@@ -31,7 +31,7 @@ impl Program {
         mut command: Command,
         longest: u64,
         timeout: Option<Duration>,
-        interrupted: Arc<AtomicBool>,
+        control: Control,
     ) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut group = ProcessGroup::spawn(command)?;
@@ -50,12 +50,12 @@ impl Program {
                 line.clear();
             }
         });
-        Ok(Self { group, questions, lines, timeout, interrupted })
+        Ok(Self { group, questions, lines, timeout, control })
     }
 
     /// The program's next line after `question`, or what it did in place of answering.
     pub(super) fn ask(&mut self, question: &str) -> Result<String, String> {
-        let deadline = self.timeout.map(|timeout| Instant::now() + timeout);
+        let stopwatch = Stopwatch::start();
         // If the program has stopped reading, its silence or its death shows below.
         self.questions.send(format!("{question}\n")).ok();
         loop {
@@ -63,19 +63,19 @@ impl Program {
                 Ok(line) => return Ok(line),
                 Err(error) => error == RecvTimeoutError::Disconnected,
             };
-            let until = Instant::now() + if closed { GRACE } else { Duration::ZERO };
-            match self.group.wait_until(Some(until), &self.interrupted) {
+            let patience = if closed { GRACE } else { Duration::ZERO };
+            match self.group.wait(Some(patience), &self.control) {
                 // A last answer may still be on its way through the pipe.
                 Ok(Ending::Exited(status)) => {
                     let last = self.lines.recv_timeout(10 * TICK);
                     return last.map_err(|_| format!("ended ({status}) without answering"));
                 }
-                Ok(Ending::Interrupted) => return Err(INTERRUPTED.into()),
+                Ok(Ending::Interrupted) => return Err("was interrupted".into()),
                 Ok(Ending::TimedOut) if closed => return Err("closed its output".into()),
                 Ok(Ending::TimedOut) => {}
                 Err(error) => return Err(format!("was lost: {error}")),
             }
-            if let Some(timeout) = self.timeout.filter(|_| Some(Instant::now()) >= deadline) {
+            if let Some(timeout) = self.timeout.filter(|&timeout| stopwatch.elapsed() >= timeout) {
                 return Err(format!("gave no answer in {timeout:?}; does it flush its output?"));
             }
         }
@@ -84,10 +84,6 @@ impl Program {
     /// Closes the program's input and waits for it, but not for ever.
     pub(super) fn finish(mut self) {
         drop(self.questions);
-        let deadline = Instant::now() + self.timeout.unwrap_or(5 * GRACE);
-        self.group.wait_until(Some(deadline), &self.interrupted).ok();
+        self.group.wait(self.timeout.or(Some(5 * GRACE)), &self.control).ok();
     }
 }
-
-/// What [`Program::ask`] says after Ctrl-C.
-pub(super) const INTERRUPTED: &str = "was stopped by an interrupt";

@@ -5,9 +5,55 @@
 //! | `mq 0110` | `0`, `1` or `?` |
 //! | `eq FORMULA` | `yes`, or `no 0110` |
 
+use std::io::{self, BufRead, Read, Write};
+
 use boolcore::{Formula, Names, Point};
 
 use crate::{Answer, Error, Result, Teacher};
+
+/// The longest question, in bytes.
+const LONGEST_LINE: u64 = 1 << 28;
+
+/// Why [`serve`] ended before its input did.
+#[derive(Debug, thiserror::Error)]
+pub enum ServeError {
+    /// A line could not be read or answered.
+    #[error("line {number} of the input")]
+    Line {
+        /// The line, counted from 1.
+        number: u64,
+        /// What is wrong with it.
+        source: Error,
+    },
+    /// An answer could not be written.
+    #[error("cannot write an answer")]
+    Write(#[source] io::Error),
+}
+
+/// Answers each line of `input` on `out`, until the input ends. Blank lines are passed over.
+pub fn serve(
+    teacher: &mut dyn Teacher,
+    vars: usize,
+    mut input: impl BufRead,
+    out: &mut dyn Write,
+) -> Result<(), ServeError> {
+    let mut line = String::new();
+    for number in 1.. {
+        line.clear();
+        let answer = match input.by_ref().take(LONGEST_LINE).read_line(&mut line) {
+            Ok(0) => break,
+            Ok(length) if length as u64 == LONGEST_LINE => {
+                Err(Error::Invalid("it is 256 MiB or longer".into()))
+            }
+            Ok(_) if line.trim().is_empty() => continue,
+            Ok(_) => respond(teacher, vars, &line),
+            Err(error) => Err(Error::Invalid(error.to_string())),
+        };
+        let answer = answer.map_err(|source| ServeError::Line { number, source })? + "\n";
+        out.write_all(answer.as_bytes()).and_then(|()| out.flush()).map_err(ServeError::Write)?;
+    }
+    Ok(())
+}
 
 /// What `teacher` says to one line about `vars` variables. A line that is no question is
 /// [`Error::Invalid`].

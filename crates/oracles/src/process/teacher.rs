@@ -3,8 +3,6 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use boolcore::{Formula, Point};
@@ -12,10 +10,10 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::program::{INTERRUPTED, Program};
+use super::program::Program;
 use super::{Log, LogHeader, protocol};
 use crate::decorators::Counts;
-use crate::{Answer, EquivalenceOracle, Error, MembershipOracle, Result};
+use crate::{Answer, Control, EquivalenceOracle, Error, MembershipOracle, Result};
 
 /// How to run a [`ProcessTeacher`].
 #[derive(Clone, Debug, Default)]
@@ -24,8 +22,6 @@ pub struct TeacherSettings {
     pub timeout: Option<Duration>,
     /// A file that keeps every answer, so that a later run asks nothing twice.
     pub journal: Option<PathBuf>,
-    /// Raise this to end the run.
-    pub interrupted: Arc<AtomicBool>,
 }
 
 /// A program that speaks the [protocol]. Dropping this kills it, with all that it started.
@@ -34,7 +30,7 @@ pub struct TeacherSettings {
 pub struct ProcessTeacher {
     program: Program,
     vars: usize,
-    interrupted: Arc<AtomicBool>,
+    control: Control,
     journal: Option<Log>,
     journalled: FxHashMap<u128, String>,
     sent: Counts,
@@ -56,7 +52,12 @@ struct Counterexample {
 
 impl ProcessTeacher {
     /// Starts `command`, a program and its arguments, with `BOOLLEARN_VARS` in its environment.
-    pub fn start(command: &[OsString], vars: usize, settings: TeacherSettings) -> Result<Self> {
+    pub fn start(
+        command: &[OsString],
+        vars: usize,
+        settings: TeacherSettings,
+        control: &Control,
+    ) -> Result<Self> {
         let (name, arguments) =
             command.split_first().ok_or_else(|| Error::Invalid("no teacher is named".into()))?;
         let mut journalled = FxHashMap::default();
@@ -73,13 +74,12 @@ impl ProcessTeacher {
 
         let mut command = Command::new(name);
         command.args(arguments).env("BOOLLEARN_VARS", vars.to_string());
-        let (longest, interrupted) = (2 * vars as u64 + 4096, settings.interrupted);
-        let program = Program::start(command, longest, settings.timeout, interrupted.clone())
-            .map_err(|error| {
-                Error::Invalid(format!("cannot start the teacher {name:?}: {error}"))
-            })?;
+        let (longest, control) = (2 * vars as u64 + 4096, control.clone());
+        let program = Program::start(command, longest, settings.timeout, control.clone()).map_err(
+            |error| Error::Invalid(format!("cannot start the teacher {name:?}: {error}")),
+        )?;
         let (sent, counterexamples) = Default::default();
-        Ok(Self { program, vars, interrupted, journal, journalled, sent, counterexamples })
+        Ok(Self { program, vars, control, journal, journalled, sent, counterexamples })
     }
 
     /// The lines sent to the program. Questions that the journal answered are not among them.
@@ -99,10 +99,10 @@ impl ProcessTeacher {
         counter: fn(&mut Counts) -> &mut u64,
         read: impl FnOnce(&mut Self, &Exchange) -> Result<T, String>,
     ) -> Result<T> {
+        self.control.check()?;
         let kept = self.journalled.get(&xxh3_128(question.as_bytes())).cloned();
         let is_new = kept.is_none();
         let answer = match kept {
-            _ if self.interrupted.load(Ordering::Relaxed) => Err(INTERRUPTED.into()),
             Some(answer) => Ok(answer),
             None => {
                 *counter(&mut self.sent) += 1;
@@ -110,7 +110,9 @@ impl ProcessTeacher {
             }
         };
         let answer = answer.map_err(|fault| {
-            Error::Oracle(format!("the teacher {fault}\n  asked:    {}", abridged(&question)))
+            let fault = format!("the teacher {fault}\n  asked:    {}", abridged(&question));
+            // What interrupted us may have hit the teacher too.
+            self.control.check().err().unwrap_or(Error::Oracle(fault))
         })?;
         let exchange = Exchange { question, answer };
         let value = read(self, &exchange).map_err(|fault| {

@@ -3,12 +3,11 @@
 use std::fmt;
 use std::io;
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use boolcore::Point;
 use oracles::process::{Ending, ProcessGroup};
-use oracles::{Answer, Error, Result};
+use oracles::{Answer, Control, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::output::Capture;
@@ -107,7 +106,7 @@ impl Rules {
         &self,
         line: &CommandLine,
         point: &Point,
-        interrupted: &AtomicBool,
+        interrupted: &Control,
     ) -> Result<Outcome> {
         let mut outcome = self.try_once(line, point, interrupted)?;
         for _ in 1..self.tries {
@@ -127,9 +126,9 @@ impl Rules {
         &self,
         line: &CommandLine,
         point: &Point,
-        interrupted: &AtomicBool,
+        interrupted: &Control,
     ) -> Result<Outcome> {
-        if interrupted.load(Ordering::Relaxed) {
+        if interrupted.should_stop() {
             return Err(Error::BudgetSpent);
         }
         let arguments = line.arguments(point);
@@ -148,17 +147,14 @@ impl Rules {
 
         let mut group = ProcessGroup::spawn(command)
             .map_err(|error| Error::Invalid(format!("cannot start {program}: {error}")))?;
-        let ending = group.wait_until(
-            self.timeout.and_then(|limit| Instant::now().checked_add(limit)),
-            interrupted,
-        );
+        let ending = group.wait(self.timeout, interrupted);
         drop(group);
         let errors = errors.finish().map_err(broken)?;
         let output = output.map(Capture::finish).transpose().map_err(broken)?.unwrap_or_default();
 
         // What interrupted us may have hit the child too, and that is no failure of its own.
         let exit = match ending.map_err(broken)? {
-            Ending::Exited(status) if status.success() || !interrupted.load(Ordering::Relaxed) => {
+            Ending::Exited(status) if status.success() || !interrupted.should_stop() => {
                 status.into()
             }
             Ending::TimedOut => Exit::Timeout,

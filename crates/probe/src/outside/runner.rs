@@ -2,11 +2,10 @@
 
 use std::path::Path;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
 use std::thread;
 
 use boolcore::{KTerm, Point};
-use oracles::{Answer, Error, Result};
+use oracles::{Answer, Control, Error, Result};
 use rustc_hash::FxHashMap;
 
 use super::journal::{Journal, RunId};
@@ -26,7 +25,7 @@ pub struct Runner<'a> {
     command: &'a CommandLine,
     rules: Rules,
     jobs: usize,
-    interrupted: &'a AtomicBool,
+    interrupted: &'a Control,
     watcher: Watcher<'a>,
     journal: Journal,
     /// How often each configuration has been asked for.
@@ -40,7 +39,7 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     /// Makes one run at a time. Raising `interrupted` kills the runs under way, and ends the probe
     /// with its present guess.
-    pub fn new(command: &'a CommandLine, rules: Rules, interrupted: &'a AtomicBool) -> Self {
+    pub fn new(command: &'a CommandLine, rules: Rules, interrupted: &'a Control) -> Self {
         Self {
             command,
             rules,

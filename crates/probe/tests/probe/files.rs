@@ -1,7 +1,6 @@
 //! Options files, command lines and journals.
 
 use std::fs;
-use std::sync::atomic::AtomicBool;
 
 use boolcore::Point;
 use oracles::Answer;
@@ -102,7 +101,8 @@ fn options_fill_their_places_and_are_not_filled_in_turn() {
 fn answers_from(bytes: &[u8], batch: &[&str]) -> oracles::Result<Vec<Answer>> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, bytes).unwrap();
-    let (command, flag) = (command(&["no-such-program", "{}"], "-a\n-j 4"), AtomicBool::new(false));
+    let (command, flag) =
+        (command(&["no-such-program", "{}"], "-a\n-j 4"), oracles::Control::default());
     let mut runner = Runner::new(&command, Rules::default(), &flag).with_journal(file.path())?;
     runner.run(&batch.iter().map(|bits| bits.parse().unwrap()).collect::<Vec<_>>())
 }

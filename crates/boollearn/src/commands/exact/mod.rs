@@ -78,8 +78,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     };
 
     let (timeout, journal) = (args.timeout, args.journal.clone());
-    let settings = TeacherSettings { timeout, journal, interrupted: interrupt::flag()? };
-    let mut teacher = ProcessTeacher::start(&args.teacher, args.vars, settings)?;
+    let settings = TeacherSettings { timeout, journal };
+    let mut teacher =
+        ProcessTeacher::start(&args.teacher, args.vars, settings, &interrupt::control()?)?;
     let mut transcript = Transcript::default();
     let outcome = learn(&mut Recording::new(&mut teacher, &mut transcript));
     let sent = teacher.sent();

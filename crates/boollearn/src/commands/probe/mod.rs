@@ -4,7 +4,6 @@ mod json;
 mod text;
 
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use boolcore::{Formula, KTerm, Point};
@@ -85,7 +84,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     };
     let Args { timeout, timeout_fails, fails_with, .. } = args;
     let tries = args.tries.into();
-    let interrupted = interrupt::flag()?;
+    let interrupted = interrupt::control()?;
     let mut runner =
         Runner::new(&command, Rules { timeout, timeout_fails, fails_with, tries }, &interrupted);
     if let Some(path) = &args.journal {
@@ -117,7 +116,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     for hint in &report.unconfirmed_hints {
         output::note(format_args!("a hint did not fail: {}", command.quoted(hint)));
     }
-    let interrupted = interrupted.load(Ordering::Relaxed);
+    let interrupted = interrupted.should_stop();
     let findings =
         Findings { report: &report, command: &command, runner: &runner, tries, interrupted };
     if args.json {
