@@ -18,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod audit;
 pub mod conformance;
 mod control;
 pub mod decorators;
@@ -34,11 +35,12 @@ pub mod sampling;
 mod supervise;
 pub mod teaching;
 
+pub use audit::{Audit, audit};
 pub use control::{Control, StopReason};
 pub use error::{CallerError, Error, Result};
 pub use examples::ExampleOracle;
 pub use learner::{ExactLearner, PacLearner};
-pub use outcome::{Outcome, Status};
+pub use outcome::{Note, Outcome, Status};
 pub use problem::{ExactProblem, PacProblem};
 pub use queries::{Answer, EquivalenceOracle, MembershipOracle, Teacher};
 pub use random::{Rng, stream};

@@ -29,6 +29,18 @@ impl fmt::Display for Status {
     }
 }
 
+/// What a learner has noticed that may lead its user to a better choice of learner or problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Note {
+    /// It stopped early, and is made for read-once targets, which this one may not be.
+    AssumedReadOnce,
+    /// It is made for read-once targets and this one is not, so a shorter form may exist.
+    NotReadOnce,
+    /// It made terms of the target's exceptions, and does not list them apart.
+    ExceptionsInTerms,
+}
+
 /// A learner's result.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -41,13 +53,15 @@ pub struct Outcome<F = Formula> {
     pub stop: StopReason,
     /// The learner's own figures, by name. An experiment gives each a column.
     pub metrics: Vec<(&'static str, f64)>,
+    /// Advice for its user.
+    pub notes: Vec<Note>,
 }
 
 impl<F> Outcome<F> {
     /// An outcome without metrics. If it is incomplete, the learner is taken to have given up.
     pub fn new(formula: F, status: Status) -> Self {
         let stop = if status == Status::Incomplete { StopReason::GaveUp } else { StopReason::Done };
-        Self { formula, status, stop, metrics: Vec::new() }
+        Self { formula, status, stop, metrics: Vec::new(), notes: Vec::new() }
     }
 
     /// The [incomplete](Status::Incomplete) outcome of a run that had to stop.
@@ -57,8 +71,8 @@ impl<F> Outcome<F> {
 
     /// The same outcome with its formula in another form.
     pub fn map<G>(self, convert: impl FnOnce(F) -> G) -> Outcome<G> {
-        let Self { formula, status, stop, metrics } = self;
-        Outcome { formula: convert(formula), status, stop, metrics }
+        let Self { formula, status, stop, metrics, notes } = self;
+        Outcome { formula: convert(formula), status, stop, metrics, notes }
     }
 
     /// The same outcome with one more figure.

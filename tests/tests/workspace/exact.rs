@@ -71,7 +71,8 @@ fn a_spent_budget_is_incomplete_and_suggests_general() {
     let result: Value = serde_json::from_str(&result).unwrap();
     let count = |key: &str| result[key].as_u64().unwrap();
     assert_eq!(count("membership_queries") + count("equivalence_queries"), 9);
-    assert!(result["status"] == "incomplete" && note.contains("--learner general"), "{note}");
+    assert!(result["status"] == "incomplete" && result["stop"] == "budget");
+    assert!(note.contains("--learner general"), "{note}");
 }
 
 #[test]
@@ -166,10 +167,12 @@ fn an_interrupted_run_resumes_without_asking_anything_twice() {
     };
     assert!(finish(&mut run(), 1).1.contains("interrupt"));
     assert_eq!(formula(&json(&mut run())), TARGET.parse().unwrap());
-    assert_eq!(json(&mut run())["membership_queries"], 0);
     let asked = fs::read_to_string(folder.path().join("asked")).unwrap();
     let distinct: std::collections::HashSet<_> = asked.lines().collect();
     assert!(distinct.len() > 20 && distinct.len() == asked.lines().count());
+
+    let finished = json(&mut run());
+    assert!(finished["membership_queries"] == 0 && finished["equivalence_queries"] == 1);
 
     let mut other = exact("--vars 12 --journal answers", &[BOOLLEARN, "teach", TARGET]);
     assert!(finish(other.current_dir(folder.path()), 2).1.contains("differs in its teacher"));
@@ -188,9 +191,41 @@ fn under_nohup_a_hang_up_ends_nothing() {
 fn a_journal_of_version_1_opens() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(root().join("tests/fixtures/exact-v1.jsonl"), folder.path().join("answers")).unwrap();
-    // The teacher `true` answers nothing, so the result comes from the journal alone.
+    // The journal's teacher is `true`, which here is a script that can only repeat its last "yes".
+    let mut script = Command::new("sh");
+    script.args(["-c", "printf '#!/bin/sh\nread q; echo yes' >true; chmod +x true"]);
+    finish(script.current_dir(folder.path()), 0);
     let mut command = exact("--vars 3 --learner warm-up --journal answers", &["true"]);
-    assert_eq!(json(command.current_dir(folder.path()))["formula"], "x1 & !x3");
+    let result = json(command.current_dir(folder.path()).env("PATH", folder.path()));
+    assert!(result["formula"] == "x1 & !x3" && result["membership_queries"] == 0);
+}
+
+#[test]
+fn a_journal_does_not_answer_for_a_changed_target() {
+    for first_budget in [1000, 12] {
+        let folder = tempfile::tempdir().unwrap();
+        let run = |target: &str, budget: u32, status| {
+            fs::write(folder.path().join("target"), target).unwrap();
+            let script = r#"tee -a "asked-$(cat target)" | "$0" teach "$(cat target)""#;
+            let options = format!("--vars 8 --journal j --max-queries {budget}");
+            let mut command = exact(&options, &["sh", "-c", script, BOOLLEARN]);
+            let (result, note) = finish(command.current_dir(folder.path()), status);
+            (serde_json::from_str::<Value>(&result).unwrap(), note)
+        };
+        let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+        run("x1 & x2", first_budget, i32::from(first_budget < 1000));
+        let journal = read("j");
+
+        let (result, note) = run("!x1 | x3 & !x4", 1000, 0);
+        assert_eq!(result["formula"], "!x1 | x3 & !x4");
+        assert!(result["lies"] == serde_json::json!([]) && note.contains("j.old-1"), "{note}");
+        assert!(read("j.old-1").starts_with(&journal));
+        let (asked, mut points) = (read("asked-!x1 | x3 & !x4"), std::collections::HashSet::new());
+        assert!(
+            asked.lines().filter(|line| line.starts_with("mq")).all(|line| points.insert(line))
+        );
+        assert_eq!(run("!x1 | x3 & !x4", 1000, 0).1, "");
+    }
 }
 
 #[test]

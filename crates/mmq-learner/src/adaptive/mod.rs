@@ -17,7 +17,7 @@ mod sizes;
 mod tidy;
 
 use boolcore::{DnfWithExceptions, ReadOnceDnf};
-use oracles::{Error, ExactLearner, ExactProblem, Outcome, Result, Rng, Status, Teacher};
+use oracles::{Error, ExactLearner, ExactProblem, Note, Outcome, Result, Rng, Status, Teacher};
 use serde::Deserialize;
 
 use crate::rounds::{self, Guesser};
@@ -86,6 +86,12 @@ impl ExactLearner for Adaptive {
         teacher: &mut dyn Teacher,
         rng: &mut Rng,
     ) -> Result<Outcome> {
-        Ok(self.learn_terms(problem, teacher, rng)?.map(|terms| terms.to_formula()))
+        let mut outcome = self.learn_terms(problem, teacher, rng)?.map(|terms| terms.to_formula());
+        if outcome.status == Status::Incomplete {
+            outcome.notes.push(Note::AssumedReadOnce);
+        } else if !problem.exceptions() && ReadOnceDnf::from_formula(&outcome.formula).is_none() {
+            outcome.notes.push(Note::NotReadOnce);
+        }
+        Ok(outcome)
     }
 }

@@ -3,7 +3,7 @@
 mod implicants;
 
 use boolcore::{DnfWithExceptions, simplify};
-use oracles::{ExactLearner, ExactProblem, Outcome, Result, Rng, Status, Teacher};
+use oracles::{ExactLearner, ExactProblem, Note, Outcome, Result, Rng, Status, Teacher};
 use serde::Deserialize;
 
 use crate::rounds;
@@ -52,6 +52,8 @@ impl ExactLearner for General {
         teacher: &mut dyn Teacher,
         rng: &mut Rng,
     ) -> Result<Outcome> {
-        Ok(self.learn_terms(problem, teacher, rng)?.map(|terms| terms.to_formula()))
+        let mut outcome = self.learn_terms(problem, teacher, rng)?.map(|terms| terms.to_formula());
+        outcome.notes.extend(problem.exceptions().then_some(Note::ExceptionsInTerms));
+        Ok(outcome)
     }
 }

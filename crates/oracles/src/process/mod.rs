@@ -1,5 +1,6 @@
 //! Other programs as oracles. This needs the feature `process`.
 
+mod answers;
 mod clock;
 mod group;
 mod log;
@@ -13,6 +14,6 @@ mod windows;
 
 pub use group::{Ending, ProcessGroup};
 pub use log::{Log, LogError, LogHeader};
-pub use teacher::{ProcessTeacher, TeacherSettings};
+pub use teacher::{ProcessRun, ProcessTeacher, TeacherSettings};
 #[cfg(unix)]
 pub use unix::while_suspended;

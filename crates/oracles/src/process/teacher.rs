@@ -6,21 +6,22 @@ use std::process::Command;
 use std::time::Duration;
 
 use boolcore::{Formula, Point};
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_128;
 
+use super::answers::{AnswerJournal, Exchange};
 use super::program::Program;
-use super::{Log, LogHeader, protocol};
+use super::protocol;
 use crate::decorators::Counts;
-use crate::{Answer, Control, EquivalenceOracle, Error, MembershipOracle, Result};
+use crate::{
+    Answer, Audit, Control, EquivalenceOracle, Error, ExactLearner, ExactProblem, MembershipOracle,
+    Result, Rng, audit,
+};
 
 /// How to run a [`ProcessTeacher`].
 #[derive(Clone, Debug, Default)]
 pub struct TeacherSettings {
     /// How long to wait for one answer.
     pub timeout: Option<Duration>,
-    /// A file that keeps every answer, so that a later run asks nothing twice.
+    /// A file that keeps every answer, so that a later run asks again only for the last "yes".
     pub journal: Option<PathBuf>,
 }
 
@@ -31,24 +32,33 @@ pub struct ProcessTeacher {
     program: Program,
     vars: usize,
     control: Control,
-    journal: Option<Log>,
-    journalled: FxHashMap<u128, String>,
+    journal: Option<AnswerJournal>,
+    /// Whether the program has contradicted its journal.
+    is_journal_stale: bool,
     sent: Counts,
     counterexamples: Vec<Counterexample>,
 }
 
-/// One question and its answer: a record of the journal.
-#[derive(Serialize, Deserialize)]
-struct Exchange {
-    question: String,
-    answer: String,
+/// The result of [`ProcessTeacher::teach`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ProcessRun {
+    /// What was learned, and the lies.
+    pub audit: Audit,
+    /// The lines sent to the program.
+    pub sent: Counts,
+    /// Where the journal was moved to, if it turned out to be of another target.
+    pub stale_journal: Option<PathBuf>,
 }
 
 struct Counterexample {
     point: Point,
     label: bool,
     quoted: String,
+    is_from_journal: bool,
 }
+
+const STALE: &str = "contradicts its journal, so its target has changed";
 
 impl ProcessTeacher {
     /// Starts `command`, a program and its arguments, with `BOOLLEARN_VARS` in its environment.
@@ -60,17 +70,8 @@ impl ProcessTeacher {
     ) -> Result<Self> {
         let (name, arguments) =
             command.split_first().ok_or_else(|| Error::Invalid("no teacher is named".into()))?;
-        let mut journalled = FxHashMap::default();
-        let journal = settings.journal.map(|path| {
-            let words: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
-            let subject = serde_json::json!({ "teacher": words, "vars": vars });
-            let header = LogHeader { format: "boollearn exact".into(), version: 1, subject };
-            Log::open(&path, &header, |exchange: Exchange| {
-                journalled.insert(xxh3_128(exchange.question.as_bytes()), exchange.answer);
-                Ok(())
-            })
-        });
-        let journal = journal.transpose().map_err(|error| Error::Invalid(error.to_string()))?;
+        let journal = settings.journal.map(|path| AnswerJournal::open(&path, command, vars));
+        let journal = journal.transpose()?;
 
         let mut command = Command::new(name);
         command.args(arguments).env("BOOLLEARN_VARS", vars.to_string());
@@ -79,7 +80,32 @@ impl ProcessTeacher {
             |error| Error::Invalid(format!("cannot start the teacher {name:?}: {error}")),
         )?;
         let (sent, counterexamples) = Default::default();
-        Ok(Self { program, vars, control, journal, journalled, sent, counterexamples })
+        Ok(Self { program, vars, control, journal, is_journal_stale: false, sent, counterexamples })
+    }
+
+    /// Runs `learner` as [`audit`] does, and then ends the program. If the journal turns out to be
+    /// of another target, it is set aside and the learner starts again.
+    pub fn teach(
+        mut self,
+        learner: &dyn ExactLearner,
+        problem: &ExactProblem,
+        budget: u64,
+        rng: &Rng,
+    ) -> Result<ProcessRun> {
+        let control = self.control.clone();
+        let mut result = audit(learner, problem, &mut self, budget, rng, &control);
+        let stale = self.journal.as_mut().filter(|_| self.is_journal_stale);
+        let stale_journal = stale.map(AnswerJournal::set_aside).transpose()?;
+        if stale_journal.is_some() {
+            self.counterexamples.clear();
+            result = audit(learner, problem, &mut self, budget, rng, &control);
+        }
+        let sent = self.sent;
+        // A program that has failed is not waited for.
+        if !matches!(result.error, Some(Error::Oracle(_))) {
+            self.finish();
+        }
+        Ok(ProcessRun { audit: result, sent, stale_journal })
     }
 
     /// The lines sent to the program. Questions that the journal answered are not among them.
@@ -92,36 +118,46 @@ impl ProcessTeacher {
         self.program.finish();
     }
 
-    /// Gets an answer from the journal or the program. Only one that `read` accepts is kept.
+    /// Gets an answer from the journal or the program. `read` is told which, and only an answer
+    /// that it accepts is kept.
     fn exchange<T>(
         &mut self,
         question: String,
         counter: fn(&mut Counts) -> &mut u64,
-        read: impl FnOnce(&mut Self, &Exchange) -> Result<T, String>,
+        read: impl FnOnce(&mut Self, &Exchange, bool) -> Result<T, String>,
     ) -> Result<T> {
         self.control.check()?;
-        let kept = self.journalled.get(&xxh3_128(question.as_bytes())).cloned();
-        let is_new = kept.is_none();
-        let answer = match kept {
-            Some(answer) => Ok(answer),
+        let earlier = self.journal.as_ref().and_then(|journal| journal.earlier_answer(&question));
+        let (earlier, was_yes) = (earlier.map(String::from), earlier.is_some_and(is_yes));
+        // Only the program itself can vouch for a result, as its target may have changed.
+        let (is_new, is_from_journal) = (earlier.is_none(), earlier.is_some() && !was_yes);
+        let answer = match earlier.filter(|_| is_from_journal) {
+            Some(answer) => answer,
             None => {
                 *counter(&mut self.sent) += 1;
-                self.program.ask(&question)
+                self.ask(&question)?
             }
         };
-        let answer = answer.map_err(|fault| {
-            let fault = format!("the teacher {fault}\n  asked:    {}", abridged(&question));
-            // What interrupted us may have hit the teacher too.
-            self.control.check().err().unwrap_or(Error::Oracle(fault))
-        })?;
         let exchange = Exchange { question, answer };
-        let value = read(self, &exchange).map_err(|fault| {
-            Error::Oracle(format!("the teacher {fault}\n{}", exchange.quoted()))
-        })?;
+        let blame =
+            |fault: &str| Error::Oracle(format!("the teacher {fault}\n{}", quoted(&exchange)));
+        let value = read(self, &exchange, is_from_journal).map_err(|fault| blame(&fault))?;
+        if was_yes && !is_yes(&exchange.answer) {
+            self.is_journal_stale = true;
+            return Err(blame(STALE));
+        }
         if let Some(journal) = self.journal.as_mut().filter(|_| is_new) {
-            journal.append(&exchange).map_err(|error| Error::Oracle(error.to_string()))?;
+            journal.append(&exchange)?;
         }
         Ok(value)
+    }
+
+    fn ask(&mut self, question: &str) -> Result<String> {
+        self.program.ask(question).map_err(|fault| {
+            let fault = format!("the teacher {fault}\n  asked:    {}", abridged(question));
+            // What interrupted us may have hit the teacher too.
+            self.control.check().err().unwrap_or(Error::Oracle(fault))
+        })
     }
 
     /// A counterexample proves its point's label, so no later answer to `eq` may imply the other.
@@ -129,6 +165,7 @@ impl ProcessTeacher {
         &mut self,
         hypothesis: &Formula,
         exchange: &Exchange,
+        is_from_journal: bool,
     ) -> Result<Option<Point>, String> {
         let verdict =
             protocol::parse_equivalence(&exchange.answer, self.vars).map_err(malformed)?;
@@ -137,12 +174,16 @@ impl ProcessTeacher {
             None => old.label != hypothesis.eval(&old.point),
         });
         if let Some(old) = clash {
-            return Err(format!("contradicts its own counterexample\n{}\nand later", old.quoted));
+            self.is_journal_stale = is_from_journal || old.is_from_journal;
+            let fault =
+                if self.is_journal_stale { STALE } else { "contradicts its own counterexample" };
+            return Err(format!("{fault}\n{}\nand later", old.quoted));
         }
         self.counterexamples.extend(verdict.clone().map(|point| Counterexample {
             label: !hypothesis.eval(&point),
             point,
-            quoted: exchange.quoted(),
+            quoted: quoted(exchange),
+            is_from_journal,
         }));
         Ok(verdict)
     }
@@ -153,7 +194,7 @@ impl MembershipOracle for ProcessTeacher {
         self.exchange(
             format!("mq {point}"),
             |sent| &mut sent.membership,
-            |_, exchange| protocol::parse_membership(&exchange.answer).map_err(malformed),
+            |_, exchange, _| protocol::parse_membership(&exchange.answer).map_err(malformed),
         )
     }
 }
@@ -168,9 +209,15 @@ impl EquivalenceOracle for ProcessTeacher {
         self.exchange(
             format!("eq {hypothesis}"),
             |sent| &mut sent.equivalence,
-            |teacher, exchange| teacher.read_equivalence(hypothesis, exchange),
+            |teacher, exchange, is_from_journal| {
+                teacher.read_equivalence(hypothesis, exchange, is_from_journal)
+            },
         )
     }
+}
+
+fn is_yes(answer: &str) -> bool {
+    protocol::parse_equivalence(answer, 0) == Ok(None)
 }
 
 fn has_threshold(formula: &Formula) -> bool {
@@ -181,10 +228,8 @@ fn malformed(cause: String) -> String {
     format!("gave a bad answer: {cause}")
 }
 
-impl Exchange {
-    fn quoted(&self) -> String {
-        format!("  asked:    {}\n  answered: {}", abridged(&self.question), abridged(&self.answer))
-    }
+fn quoted(Exchange { question, answer }: &Exchange) -> String {
+    format!("  asked:    {}\n  answered: {}", abridged(question), abridged(answer))
 }
 
 /// A line fit for a terminal: short, and without control characters.

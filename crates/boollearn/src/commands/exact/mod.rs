@@ -1,23 +1,20 @@
 //! `boollearn exact`.
 
 mod result;
-mod transcript;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use boolcore::ReadOnceDnf;
 use harness::Registry;
-use oracles::process::{ProcessTeacher, TeacherSettings};
-use oracles::teaching::Counted;
-use oracles::{ExactProblem, Outcome, Status, Teacher, stream};
+use oracles::decorators::Counts;
+use oracles::process::{ProcessRun, ProcessTeacher, TeacherSettings};
+use oracles::{Error, ExactProblem, Note, StopReason, stream};
 
 use self::result::ExactResult;
-use self::transcript::{Recording, Transcript};
 use super::shared::{DEFAULT_SEED, seconds};
 use crate::failure::{CommandResult, Failure, exit_code};
-use crate::{interrupt, output};
+use crate::{interrupt, output, progress};
 
 /// Learn a formula exactly from a program that answers queries, and may lie
 #[derive(clap::Args)]
@@ -45,7 +42,7 @@ pub(crate) struct Args {
     /// How long to wait for one answer [default: no limit]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
-    /// Keep every answer here, and ask nothing that is here already
+    /// Keep every answer here, and resume from the answers that are here already
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
     /// The seed of the learner's choices
@@ -72,64 +69,60 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
         _ => error.into(),
     })?;
     let budget = args.max_queries.unwrap_or(problem.default_budget());
-    let learn = |teacher: &mut dyn Teacher| {
-        let mut rng = stream(args.seed, &["exact"]);
-        learner.learn(&problem, &mut Counted::new(teacher, budget), &mut rng)
-    };
 
-    let (timeout, journal) = (args.timeout, args.journal.clone());
-    let settings = TeacherSettings { timeout, journal };
-    let mut teacher =
-        ProcessTeacher::start(&args.teacher, args.vars, settings, &interrupt::control()?)?;
-    let mut transcript = Transcript::default();
-    let outcome = learn(&mut Recording::new(&mut teacher, &mut transcript));
-    let sent = teacher.sent();
-    // A teacher that has failed is not waited for.
-    if matches!(outcome, Err(oracles::Error::Oracle(_))) {
-        drop(teacher)
-    } else {
-        teacher.finish()
+    let line = progress::line();
+    let mut control = interrupt::control()?;
+    if !line.is_hidden() {
+        let line = line.clone();
+        control = control.on_progress(move |&Counts { membership, equivalence }| {
+            line.set_message(format!("{membership} points and {equivalence} formulas answered"));
+        });
     }
+    let settings = TeacherSettings { timeout: args.timeout, journal: args.journal };
+    let teacher = ProcessTeacher::start(&args.teacher, args.vars, settings, &control)?;
+    let run = teacher.teach(&*learner, &problem, budget, &stream(args.seed, &["exact"]));
+    line.finish_and_clear();
+    let ProcessRun { mut audit, sent, stale_journal, .. } = run?;
 
-    let result = match &outcome {
-        Ok(outcome) => {
-            let exact = outcome.status == Status::Exact;
-            let lies = exact.then(|| transcript.lies(&outcome.formula, learn));
-            ExactResult::new(&outcome.formula, outcome.status, &problem, sent).with_lies(lies)
-        }
-        Err(error) => {
-            let best = transcript.best_so_far(learn);
-            ExactResult::new(&best, Status::Incomplete, &problem, sent).with_error(error)
-        }
-    };
+    if let Some(path) = stale_journal {
+        output::note(format_args!(
+            "the teacher's target has changed since the journal was written, so learning began \
+             again; the old journal is now {}",
+            path.display()
+        ));
+    }
+    if audit.outcome.stop == StopReason::Cancelled {
+        audit.error = Some(Error::Cancelled);
+    }
+    let result = ExactResult::new(&audit, &problem, sent);
     if args.json { output::print_json(&result) } else { output::print(|out| result.write(out)) }?;
-    let Outcome { formula, status, .. } = outcome?;
-    if status == Status::Incomplete {
-        output::note(advice(&args, transcript.queries() >= budget));
-    } else if args.learner == "adaptive"
-        && !args.exceptions
-        && ReadOnceDnf::from_formula(&formula).is_none()
-    {
-        output::note(
-            "the target is not a read-once DNF; --learner general or --exceptions may find a \
-             shorter form of it, with fewer queries",
-        );
-    } else if args.learner == "general" && args.exceptions {
-        output::note("general folds exceptions into its terms; adaptive lists them apart");
-    }
-    Ok(exit_code(status))
+    audit.error.map_or(Ok(()), Err)?;
+    let notes = audit.outcome.notes.iter().filter_map(advice);
+    cure(audit.outcome.stop).into_iter().chain(notes).for_each(output::note);
+    Ok(exit_code(audit.outcome.status))
 }
 
-fn advice(args: &Args, out_of_queries: bool) -> String {
-    let mut advice = String::from(match out_of_queries {
-        true => "the budget of queries is spent; --max-queries raises it",
-        false => {
-            "the learner gave up, as the answers fit no formula that it could find; if lies \
-                  may be the cause, --lie-bound L makes it outlast L of them"
-        }
-    });
-    if args.learner == "adaptive" {
-        advice += ". If the target's terms may share variables, try --learner general";
+fn cure(stop: StopReason) -> Option<&'static str> {
+    match stop {
+        StopReason::Budget => Some("the budget of queries is spent; --max-queries raises it"),
+        StopReason::GaveUp => Some(
+            "the learner gave up, as the answers fit no formula that it could find; if lies may be \
+             the cause, --lie-bound L makes it go on through L of them",
+        ),
+        StopReason::Done | StopReason::Deadline | StopReason::Cancelled => None,
     }
-    advice
+}
+
+fn advice(note: &Note) -> Option<&'static str> {
+    Some(match note {
+        Note::AssumedReadOnce => "if the target's terms may share variables, try --learner general",
+        Note::NotReadOnce => {
+            "the target is not a read-once DNF; --learner general or --exceptions may find a \
+             shorter form of it, with fewer queries"
+        }
+        Note::ExceptionsInTerms => {
+            "this learner folds exceptions into its terms; --learner adaptive lists them apart"
+        }
+        _ => return None,
+    })
 }

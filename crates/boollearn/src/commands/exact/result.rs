@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use boolcore::{DnfWithExceptions, Formula, Point};
-use oracles::teaching::Counts;
-use oracles::{Answer, ExactProblem, Status};
+use oracles::decorators::Counts;
+use oracles::{Answer, Audit, Error, ExactProblem, Status, StopReason};
 use serde::Serialize;
 
 /// The most lies that the text lists, and the most bits of each. JSON has them all.
@@ -15,6 +15,7 @@ const BITS_SHOWN: usize = 64;
 pub(super) struct ExactResult {
     formula: Formula,
     status: Status,
+    stop: Option<StopReason>,
     /// The formula's terms, if it is a DNF but for its exceptions.
     terms: Option<Vec<Formula>>,
     exceptions: Vec<Point>,
@@ -33,34 +34,27 @@ struct Lie {
 }
 
 impl ExactResult {
-    pub(super) fn new(
-        formula: &Formula,
-        status: Status,
-        problem: &ExactProblem,
-        sent: Counts,
-    ) -> Self {
-        let parts = DnfWithExceptions::from_formula(formula, problem.vars());
+    pub(super) fn new(audit: &Audit, problem: &ExactProblem, sent: Counts) -> Self {
+        let Audit { outcome, error, lies, .. } = audit;
+        let parts = DnfWithExceptions::from_formula(&outcome.formula, problem.vars());
+        let lie = |(point, answer): &(Point, Answer)| Lie {
+            point: point.clone(),
+            answer: answer.to_string(),
+        };
+        let has_failed = error.clone().is_some_and(|error| error.into_stop_reason().is_err());
         Self {
-            formula: formula.clone(),
-            status,
+            formula: outcome.formula.clone(),
+            status: outcome.status,
+            stop: (!has_failed).then_some(outcome.stop),
             terms: parts
                 .as_ref()
                 .map(|f| f.dnf.terms.iter().map(|term| term.to_formula()).collect()),
             exceptions: parts.unwrap_or_default().exceptions,
             membership_queries: sent.membership,
             equivalence_queries: sent.equivalence,
-            lies: None,
-            error: None,
+            lies: lies.as_ref().map(|lies| lies.iter().map(lie).collect()),
+            error: error.as_ref().map(Error::to_string),
         }
-    }
-
-    pub(super) fn with_lies(self, lies: Option<Vec<(Point, Answer)>>) -> Self {
-        let lie = |(point, answer): (Point, Answer)| Lie { point, answer: answer.to_string() };
-        Self { lies: lies.map(|lies| lies.into_iter().map(lie).collect()), ..self }
-    }
-
-    pub(super) fn with_error(self, error: &oracles::Error) -> Self {
-        Self { error: Some(error.to_string()), ..self }
     }
 
     pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
