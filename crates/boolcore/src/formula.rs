@@ -128,8 +128,8 @@ impl Formula {
         match self {
             Self::Constant(value) => *value,
             Self::Literal(literal) => literal.eval(point),
-            Self::Minterm(own) if own.len() == point.len() => own == point,
-            Self::Minterm(own) => own.iter().eq(point.iter().take(own.len())),
+            Self::Minterm(only) if only.len() == point.len() => only == point,
+            Self::Minterm(only) => only.iter().eq(point.iter().take(only.len())),
             Self::Not(part) => !part.eval(point),
             Self::And(parts) => parts.iter().all(|part| part.eval(point)),
             Self::Or(parts) => parts.iter().any(|part| part.eval(point)),
@@ -213,6 +213,13 @@ impl Formula {
                 Self::at_least(*threshold, weighted.iter().map(|&(weight, _)| weight).zip(parts))
             }
         }
+    }
+}
+
+impl Term {
+    /// The same function as a general formula.
+    pub fn to_formula(&self) -> Formula {
+        Formula::and(self.iter().map(Formula::Literal))
     }
 }
 

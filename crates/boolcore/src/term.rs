@@ -1,11 +1,10 @@
 //! Literals and their conjunctions.
 
-use std::fmt;
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bits, Columns, Formula, MAX_VARS, Point};
+use crate::{Bits, Columns, MAX_VARS, Point};
 
 /// A variable or its negation. It is stored as in DIMACS: `x3` is 3 and `!x3` is -3.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -96,12 +95,6 @@ impl TryFrom<i32> for Literal {
     }
 }
 
-impl fmt::Debug for Literal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}", Formula::Literal(*self))
-    }
-}
-
 /// A conjunction of literals, kept sorted and without repeats.
 ///
 /// The empty term is true. A term with a literal and its negation is false.
@@ -188,11 +181,6 @@ impl Term {
         }
         Bits::from_words(rows, columns.rows())
     }
-
-    /// The same function as a general formula.
-    pub fn to_formula(&self) -> Formula {
-        Formula::and(self.iter().map(Formula::Literal))
-    }
 }
 
 impl From<Vec<Literal>> for Term {
@@ -212,11 +200,5 @@ impl From<Term> for Vec<Literal> {
 impl FromIterator<Literal> for Term {
     fn from_iter<I: IntoIterator<Item = Literal>>(literals: I) -> Self {
         Vec::from_iter(literals).into()
-    }
-}
-
-impl fmt::Debug for Term {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}", self.to_formula())
     }
 }

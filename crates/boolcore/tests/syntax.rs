@@ -1,6 +1,6 @@
 //! What the parser accepts, and what it says about the rest.
 
-use boolcore::{Formula, KTerm, MAX_NESTING, Names};
+use boolcore::{Formula, KTerm, MAX_NESTING, Names, Point, Term};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -42,6 +42,25 @@ fn nesting_is_limited_and_length_is_not() {
     let error = nested(100_000).parse::<Formula>().unwrap_err();
     assert!(error.to_string().contains("nest more than"));
     assert_eq!(format!("{}x1", "!".repeat(1_000_000)).parse(), Ok(Formula::var(0)));
+}
+
+#[test]
+fn a_long_point_has_the_text_of_its_term_and_is_read_back_as_a_point() {
+    let (names, point) =
+        (Names::numbered('x', 20), "01101001100101101001".parse::<Point>().unwrap());
+    let (minterm, text) =
+        (Formula::Minterm(point.clone()), Term::of_point(&point).to_formula().to_string());
+    assert_eq!((!minterm.clone()).to_string(), format!("!({text})"));
+    assert_eq!(Formula::parse(&text, &names), Ok(minterm));
+    // Whatever stands around it, the plain reading is the truth.
+    for (before, after) in
+        [("x2 & ", ""), ("!", ""), ("", " & x1"), ("", "\t&x2"), ("(", " ) ^ x3"), ("", " | x1")]
+    {
+        let text = format!("{before}{text}{after}");
+        let quick = Formula::parse(&text, &names).unwrap();
+        assert_eq!(quick.difference(&text.parse().unwrap(), 20), None, "{text}");
+    }
+    assert!(Formula::parse(&format!("{text}0"), &names).unwrap_err().to_string().contains("x200"));
 }
 
 #[test]

@@ -4,8 +4,17 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
-use super::{KEYWORDS, continues_name, starts_name};
 use crate::MAX_VARS;
+
+const KEYWORDS: [&str; 3] = ["true", "false", "atleast"];
+
+pub(super) fn starts_name(c: char) -> bool {
+    c.is_ascii_alphabetic() || c == '_'
+}
+
+pub(super) fn continues_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || c == '.'
+}
 
 /// The names of the variables. The default is `x1`, `x2`, ...
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +61,10 @@ impl Names {
             Kind::Numbered { count, .. } => *count,
             Kind::Listed { names, .. } => names.len(),
         }
+    }
+
+    pub(super) fn is_numbered(&self) -> bool {
+        matches!(self.0, Kind::Numbered { .. })
     }
 
     /// The name of `var`, which is below [`count`](Self::count).

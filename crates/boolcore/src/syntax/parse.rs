@@ -9,7 +9,8 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{any, none_of, one_of, take_while};
 
-use super::{Names, continues_name, starts_name};
+use super::minterm::Minterms;
+use super::names::{Names, continues_name, starts_name};
 use crate::Formula;
 
 /// The most parentheses that may be open at once in a formula's text.
@@ -30,7 +31,8 @@ impl Formula {
     /// `!`, `&`, `^` and `|` bind in that order. There are parentheses, `true`, `false` and
     /// `atleast(N, f, W*g, ...)`. A name is `[A-Za-z_][A-Za-z0-9_.]*` or a JSON string.
     pub fn parse(text: &str, names: &Names) -> Result<Self, ParseError> {
-        let mut reader = Reader { text, rest: text, names, nesting: 0 };
+        let mut reader =
+            Reader { text, rest: text, names, minterms: Minterms::new(names), nesting: 0 };
         reader.skip_space();
         let formula = reader.disjunction()?;
         match reader.rest {
@@ -63,6 +65,7 @@ struct Reader<'a> {
     text: &'a str,
     rest: &'a str,
     names: &'a Names,
+    minterms: Minterms<'a>,
     nesting: usize,
 }
 
@@ -76,6 +79,11 @@ impl<'a> Reader<'a> {
     }
 
     fn conjunction(&mut self) -> Parsed {
+        if let Some((point, rest)) = self.minterms.read(self.rest) {
+            self.rest = rest;
+            self.skip_space();
+            return Ok(Formula::Minterm(point));
+        }
         self.chain('&', Self::negation, Formula::and)
     }
 

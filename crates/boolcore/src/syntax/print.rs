@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::Names;
-use crate::{Formula, Term};
+use super::minterm::Minterms;
+use super::names::Names;
+use crate::{Formula, Literal, Term};
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -14,16 +15,24 @@ enum Binding {
     Not,
 }
 
+impl Binding {
+    fn brackets_within(self, outside: Self) -> (&'static str, &'static str) {
+        if self < outside { ("(", ")") } else { ("", "") }
+    }
+}
+
 impl Formula {
     /// Its text with these names. [`Formula::parse`] reads it back.
     pub fn display<'a>(&'a self, names: &'a Names) -> impl Display + 'a {
-        fmt::from_fn(move |f| write(self, Binding::Or, names, f))
+        fmt::from_fn(move |f| {
+            Printer { names, minterms: Minterms::new(names) }.write(self, Binding::Or, f)
+        })
     }
 }
 
 impl Display for Formula {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        write(self, Binding::Or, &Names::default(), f)
+        self.display(&Names::default()).fmt(f)
     }
 }
 
@@ -33,62 +42,87 @@ impl fmt::Debug for Formula {
     }
 }
 
+impl fmt::Debug for Literal {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}", Formula::Literal(*self))
+    }
+}
+
+impl fmt::Debug for Term {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}", self.to_formula())
+    }
+}
+
 impl From<Formula> for String {
     fn from(formula: Formula) -> Self {
         formula.to_string()
     }
 }
 
-/// Writes `formula` as an operand of an operator that binds as `outside`.
-fn write(formula: &Formula, outside: Binding, names: &Names, f: &mut Formatter) -> fmt::Result {
-    let (parts, binding, operator) = match formula {
-        Formula::Constant(value) => return write!(f, "{value}"),
-        Formula::Literal(literal) => {
-            f.write_str(if literal.value() { "" } else { "!" })?;
-            return names.write(literal.var(), f);
-        }
-        Formula::Minterm(point) => {
-            return write(&Term::of_point(point).to_formula(), outside, names, f);
-        }
-        Formula::Not(part) => {
-            f.write_str("!")?;
-            return write(part, Binding::Not, names, f);
-        }
-        Formula::AtLeast { threshold, parts } => {
-            return write_threshold(*threshold, parts, names, f);
-        }
-        Formula::And(parts) => (parts, Binding::And, " & "),
-        Formula::Xor(parts) => (parts, Binding::Xor, " ^ "),
-        Formula::Or(parts) => (parts, Binding::Or, " | "),
-    };
-    if parts.is_empty() {
-        return write!(f, "{}", binding == Binding::And);
-    }
-    let (open, close) = if binding < outside { ("(", ")") } else { ("", "") };
-    for (i, part) in parts.iter().enumerate() {
-        f.write_str(if i == 0 { open } else { operator })?;
-        write(part, binding, names, f)?;
-    }
-    f.write_str(close)
+struct Printer<'a> {
+    names: &'a Names,
+    minterms: Minterms<'a>,
 }
 
-fn write_threshold(
-    threshold: u64,
-    parts: &[(u32, Formula)],
-    names: &Names,
-    f: &mut Formatter,
-) -> fmt::Result {
-    let mut weighty = parts.iter().filter(|(weight, _)| *weight > 0).peekable();
-    if threshold == 0 || weighty.peek().is_none() {
-        return write!(f, "{}", threshold == 0);
-    }
-    write!(f, "atleast({threshold}")?;
-    for (weight, part) in weighty {
-        f.write_str(", ")?;
-        if *weight > 1 {
-            write!(f, "{weight}*")?;
+impl Printer<'_> {
+    /// Writes `formula` as an operand of an operator that binds as `outside`.
+    fn write(&mut self, formula: &Formula, outside: Binding, f: &mut Formatter) -> fmt::Result {
+        let (parts, binding, operator) = match formula {
+            Formula::Constant(value) => return write!(f, "{value}"),
+            Formula::Literal(literal) => {
+                f.write_str(if literal.value() { "" } else { "!" })?;
+                return self.names.write(literal.var(), f);
+            }
+            Formula::Minterm(point) if point.len() > 1 => {
+                let (open, close) = Binding::And.brackets_within(outside);
+                f.write_str(open)?;
+                self.minterms.write(point, f)?;
+                return f.write_str(close);
+            }
+            Formula::Minterm(point) => {
+                return self.write(&Term::of_point(point).to_formula(), outside, f);
+            }
+            Formula::Not(part) => {
+                f.write_str("!")?;
+                return self.write(part, Binding::Not, f);
+            }
+            Formula::AtLeast { threshold, parts } => {
+                return self.write_threshold(*threshold, parts, f);
+            }
+            Formula::And(parts) => (parts, Binding::And, " & "),
+            Formula::Xor(parts) => (parts, Binding::Xor, " ^ "),
+            Formula::Or(parts) => (parts, Binding::Or, " | "),
+        };
+        if parts.is_empty() {
+            return write!(f, "{}", binding == Binding::And);
         }
-        write(part, if *weight > 1 { Binding::Not } else { Binding::Or }, names, f)?;
+        let (open, close) = binding.brackets_within(outside);
+        for (i, part) in parts.iter().enumerate() {
+            f.write_str(if i == 0 { open } else { operator })?;
+            self.write(part, binding, f)?;
+        }
+        f.write_str(close)
     }
-    f.write_str(")")
+
+    fn write_threshold(
+        &mut self,
+        threshold: u64,
+        parts: &[(u32, Formula)],
+        f: &mut Formatter,
+    ) -> fmt::Result {
+        let mut weighty = parts.iter().filter(|(weight, _)| *weight > 0).peekable();
+        if threshold == 0 || weighty.peek().is_none() {
+            return write!(f, "{}", threshold == 0);
+        }
+        write!(f, "atleast({threshold}")?;
+        for (weight, part) in weighty {
+            f.write_str(", ")?;
+            if *weight > 1 {
+                write!(f, "{weight}*")?;
+            }
+            self.write(part, if *weight > 1 { Binding::Not } else { Binding::Or }, f)?;
+        }
+        f.write_str(")")
+    }
 }

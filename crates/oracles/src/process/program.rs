@@ -57,7 +57,7 @@ impl Program {
     pub(super) fn ask(&mut self, question: &str) -> Result<String, String> {
         let stopwatch = Stopwatch::start();
         // If the program has stopped reading, its silence or its death shows below.
-        self.questions.send(format!("{question}\n")).ok();
+        self.questions.send([question, "\n"].concat()).ok();
         loop {
             let closed = match self.lines.recv_timeout(TICK) {
                 Ok(line) => return Ok(line),
