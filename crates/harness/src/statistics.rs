@@ -11,11 +11,6 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    /// A figure that is known.
-    pub(crate) fn exactly(value: f64) -> Self {
-        Self { value, low: value, high: value }
-    }
-
     /// The median, within the 10% and 90% quantiles, interpolated between order statistics.
     pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         let mut values: Vec<_> = values.into_iter().collect();

@@ -5,13 +5,14 @@ use std::process::Command;
 
 use crate::support::root;
 
-const OURS: [&str; 8] = [
+const OURS: [&str; 9] = [
     "boolcore",
     "oracles",
     "mmq-learner",
     "kterm-learner",
     "probe",
     "tables",
+    "plots",
     "harness",
     "boollearn",
 ];
@@ -28,13 +29,14 @@ fn pulled_in(name: &str) -> BTreeSet<String> {
 
 #[test]
 fn arrows_point_down_only() {
-    let layers: [(&str, &[&str]); 7] = [
+    let layers: [(&str, &[&str]); 8] = [
         ("boolcore", &[]),
         ("oracles", &["boolcore"]),
         ("tables", &["boolcore"]),
         ("mmq-learner", &["boolcore", "oracles"]),
         ("kterm-learner", &["boolcore", "oracles"]),
-        ("harness", &["boolcore", "oracles"]),
+        ("plots", &[]),
+        ("harness", &["boolcore", "oracles", "plots"]),
         ("probe", &["boolcore", "oracles", "kterm-learner"]),
     ];
     for (name, below) in layers {

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
+use plots::{Axis, Mark, Plot, Scale, Series, Style};
+
 use super::analysis::{Analysis, Group, heading, show};
 use super::document::{Figure, Panel};
 use super::format::{axis_names, slug};
-use super::plot::{Plot, Point, Series, Style};
 use super::slice::{MAX_LEARNERS, Slice};
 use crate::plan::Kind;
 use crate::record::Measure;
-use crate::statistics::Estimate;
 
 /// The longest axis is drawn at up to this many settings of the others, and the rest at one.
 const MAX_SLICES: usize = 4;
@@ -17,8 +17,8 @@ const MAX_SLICES: usize = 4;
 /// Draws the figures of one report, so that a learner keeps its colour and figures are numbered.
 #[derive(Default)]
 pub(super) struct Figures {
-    /// For exact learners, and for PAC learners.
-    styles: [HashMap<String, Style>; 2],
+    /// The number of each exact learner's colour, and of each PAC learner's.
+    colours: [HashMap<String, usize>; 2],
     numbered: usize,
 }
 
@@ -39,6 +39,7 @@ impl Figures {
         self.numbered += 1;
         let number = self.numbered;
         let (symbol, x_title) = axis_names(&study.axes[slice.axis]);
+        let (x_scale, xs) = slice.scale();
         let context = format!("{}{}", slice.held, slice.pooled);
         let failing =
             || slice.groups.iter().flatten().filter(|group| group.successes() < group.finished());
@@ -48,38 +49,28 @@ impl Figures {
 
         let mut panels = Vec::new();
         for measure in measures {
-            let mut series = Vec::new();
+            let (y_scale, style): (_, fn(usize) -> Style) = match measure {
+                Measure::Success => (Scale::Between(0.0, 1.0), Style::Whiskers),
+                _ => (Scale::Auto, Style::Band),
+            };
+            let description =
+                format!("{}: {} against {symbol}{context}", study.name, heading(measure));
+            let y = Axis::new(heading(measure), y_scale).labelled(show(measure));
+            let mut plot = Plot::new(&description, Axis::new(x_title, x_scale.clone()), y).dodged();
             for ((label, _), groups) in learners.iter().zip(&slice.groups).take(MAX_LEARNERS) {
-                let styles = &mut self.styles[usize::from(study.kind == Kind::Pac)];
-                let unused = Style::of_learner(styles.len());
-                let style = *styles.entry(label.clone()).or_insert(unused);
-                series.push(Series {
-                    label: label.clone(),
-                    style,
-                    points: points(groups, measure),
-                });
+                let colours = &mut self.colours[usize::from(study.kind == Kind::Pac)];
+                let unused = colours.len();
+                let colour = *colours.entry(label.clone()).or_insert(unused);
+                let marks = xs.iter().zip(groups).filter_map(|(&x, group)| mark(x, group, measure));
+                plot = plot.with(Series::new(label, style(colour), marks));
             }
             if measure == slice.analysis.costs()[0] {
-                series.extend(slice.bounds());
+                plot = slice.bounds(&xs).into_iter().fold(plot, Plot::with);
             }
-            let plot = Plot {
-                description: format!(
-                    "{}: {} against {symbol}{context}",
-                    study.name,
-                    heading(measure)
-                ),
-                x_title,
-                x_values: &slice.x_values,
-                x_numbers: slice.numbers(),
-                y_title: heading(measure),
-                y_label: show(measure),
-                of_rates: measure == Measure::Success,
-                series,
-            };
             // A study's name may be in any script, so the file is named for what it shows.
             let file = format!("{} against {}", heading(measure), study.axes[slice.axis]);
             let file = format!("{number:02}-{}.svg", slug(&file, "-"));
-            panels.extend(plot.svg().map(|svg| Panel { file, description: plot.description, svg }));
+            panels.extend(plot.svg().map(|svg| Panel { file, description, svg }));
         }
         panels.first()?;
 
@@ -111,30 +102,34 @@ impl Figures {
 }
 
 impl Slice<'_> {
+    /// The horizontal scale, and the place on it of each of the axis's values.
+    fn scale(&self) -> (Scale, Vec<f64>) {
+        let names = || self.x_values.iter().map(|&name| name.into()).collect();
+        match self.numbers() {
+            Some(numbers) => (Scale::Grid(numbers.clone()), numbers),
+            None => (
+                Scale::Categories(names()),
+                (0..).map(f64::from).take(self.x_values.len()).collect(),
+            ),
+        }
+    }
+
     /// The theoretical bounds, which are the same for every learner at a value of the axis.
-    fn bounds(&self) -> Vec<Series> {
+    fn bounds(&self, xs: &[f64]) -> Vec<Series> {
         let cell_at = |x: usize| self.groups.iter().find_map(|groups| Some(groups[x].0.first()?.0));
         let labels = self.analysis.study.cells.first().into_iter().flat_map(|cell| &cell.bounds);
         let series = |(number, (label, _)): (usize, &(String, f64))| {
-            let point = |x| {
-                let bound = cell_at(x)?.bounds.get(number)?.1;
-                bound.is_finite().then_some(Point { x, y: Estimate::exactly(bound), hollow: false })
-            };
-            let points = (0..self.x_values.len()).filter_map(point).collect();
-            Series { label: label.clone(), style: Style::of_bound(number), points }
+            let mark = |at| Some(Mark::new(xs[at], cell_at(at)?.bounds.get(number)?.1));
+            Series::new(label, Style::Bound(number), (0..xs.len()).filter_map(mark))
         };
         labels.enumerate().map(series).collect()
     }
 }
 
-fn points(groups: &[Group], measure: Measure) -> Vec<Point> {
-    let point = |(x, group): (usize, &Group)| {
-        Some(match measure {
-            Measure::Success => Point { x, y: group.success_rate()?, hollow: false },
-            _ => {
-                Point { x, y: group.median(measure)?, hollow: group.successes() < group.finished() }
-            }
-        })
+fn mark(x: f64, group: &Group, measure: Measure) -> Option<Mark> {
+    let (y, is_hollow) = match measure {
+        Measure::Success => (group.success_rate()?, false),
+        _ => (group.median(measure)?, group.successes() < group.finished()),
     };
-    groups.iter().enumerate().filter_map(point).collect()
+    Some(Mark::new(x, y.value).within(y.low, y.high).hollow(is_hollow))
 }

@@ -7,9 +7,7 @@ mod faults;
 mod figures;
 mod findings;
 mod format;
-mod plot;
 mod rows;
-mod scale;
 mod slice;
 mod studies;
 

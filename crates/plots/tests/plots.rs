@@ -1,0 +1,55 @@
+//! Where marks land, and what becomes of awkward values and text.
+
+use plots::{Axis, Mark, Plot, Scale, Series, Style};
+
+fn svg(x: Scale, y: Scale, style: Style, points: &[(f64, f64)]) -> Option<String> {
+    let series = Series::new("a", style, points.iter().map(|&(x, y)| Mark::new(x, y)));
+    Plot::new("", Axis::new("x", x), Axis::new("y", y)).with(series).svg()
+}
+
+#[test]
+fn marks_land_where_their_scales_say() {
+    // The area is 292 wide and 200 high, and heights are measured from its top.
+    let points = [(1.0, 10.0), (0.0, -10.0), (0.5, 5.0)];
+    let linear = svg(Scale::Between(0.0, 1.0), Scale::Linear, Style::Curve(0), &points).unwrap();
+    assert!(linear.contains("M0.0 200.0L146.0 50.0L292.0 0.0") && linear.contains(">−10<"));
+
+    let log =
+        svg(Scale::Linear, Scale::Log, Style::Points(0), &[(0.0, 1.0), (1.0, 3.0), (2.0, 9.0)]);
+    let log = log.unwrap();
+    assert!(
+        log.contains("M146.0 100.0m") && log.contains("y (log scale)") && !log.contains("L146")
+    );
+}
+
+#[test]
+fn awkward_values_give_a_sound_drawing_or_none() {
+    let scales = [
+        Scale::Auto,
+        Scale::Linear,
+        Scale::Log,
+        Scale::Between(1.0, 1.0),
+        Scale::Grid(vec![0.0]),
+        Scale::Categories(vec![]),
+    ];
+    let values = [0.0, -0.0, 5.0, -5.0, 1e-300, 1e300, f64::MAX, f64::MIN, f64::NAN, f64::INFINITY];
+    for scale in scales {
+        for (a, b) in values.iter().flat_map(|&a| values.map(|b| (a, b))) {
+            let drawn = svg(scale.clone(), scale.clone(), Style::Band(9), &[(a, a), (b, b)]);
+            assert_eq!(drawn.is_some(), a.is_finite() || b.is_finite());
+            let drawn = drawn.unwrap_or_default();
+            assert!(!drawn.contains("NaN") && !drawn.contains("inf"), "{scale:?} {a} {b}");
+        }
+    }
+    assert_eq!(svg(Scale::Auto, Scale::Auto, Style::Guide, &[(0.0, 0.0), (1.0, 1.0)]), None);
+}
+
+#[test]
+fn text_stays_text() {
+    let text = "<b>&\u{1b}";
+    let x = Axis::new(text, Scale::Categories(vec![text.into()]));
+    let plot = Plot::new(text, x, Axis::new(text, Scale::Auto));
+    let svg = plot.with(Series::new(text, Style::Band(0), [Mark::new(0.0, 1.0)])).svg().unwrap();
+    assert!(!svg.contains("<b>") && !svg.contains('\u{1b}'));
+    assert_eq!(svg.matches("&#60;b&#62;&#38;").count(), 5);
+}
