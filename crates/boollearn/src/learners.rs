@@ -2,8 +2,6 @@
 
 use harness::Registry;
 
-use crate::claims;
-
 /// The built-in learners, liars, distributions and claims.
 pub fn registry() -> Registry {
     Registry::default()
@@ -17,6 +15,6 @@ pub fn registry() -> Registry {
         .pac::<kterm_learner::sakai::Learn>("sakai")
         .example_bound("2m, as printed", |problem| 2.0 * kterm_learner::sakai::m(problem))
         // `cargo xtask new-learner` adds its line above this one.
-        .claims(claims::angluin::all)
-        .claims(claims::sakai::all)
+        .claims(mmq_learner::angluin::claims)
+        .claims(kterm_learner::claims)
 }

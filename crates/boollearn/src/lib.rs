@@ -13,7 +13,6 @@
 //! assert_eq!(status, std::process::ExitCode::SUCCESS);
 //! ```
 
-mod claims;
 mod commands;
 mod failure;
 mod interrupt;

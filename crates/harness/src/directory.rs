@@ -120,7 +120,7 @@ impl Directory<'_> {
         Error::Refused(format!("there is no journal of an experiment in {}", self.0.display()))
     }
 
-    /// Replaces a file all at once. Call it in one's [turn](Self::take_turn).
+    /// Replaces a file all at once.
     pub(crate) fn write(
         &self,
         name: &str,

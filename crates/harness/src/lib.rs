@@ -19,7 +19,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod claim;
 mod directory;
 mod error;
 mod experiment;
@@ -33,10 +32,10 @@ mod spec;
 mod statistics;
 mod trial;
 
-pub use claim::{Bound, Claim};
 pub use error::{Error, Result};
 pub use experiment::{Experiment, Run};
+pub use oracles::{Bound, Claim};
 pub use plan::Shard;
 pub use registry::{Registry, UnknownName};
-pub use report::{Report, report};
+pub use report::{Report, report, report_to};
 pub use results::Results;

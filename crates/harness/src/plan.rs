@@ -3,9 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use oracles::Statement;
 use serde::{Deserialize, Serialize};
-
-use crate::claim::Statement;
 
 /// The most trials of one spec. Their report takes about a gigabyte of memory.
 pub(crate) const MAX_TRIALS: u64 = 10_000_000;

@@ -27,7 +27,10 @@
 //! ```
 
 pub mod certificate;
+mod claims;
 pub mod fit;
 pub mod sakai;
 mod scorecard;
 pub mod search;
+
+pub use claims::claims;

@@ -19,6 +19,7 @@
 //! ```
 
 mod audit;
+mod claim;
 pub mod conformance;
 mod control;
 pub mod decorators;
@@ -36,12 +37,13 @@ mod supervise;
 pub mod teaching;
 
 pub use audit::{Audit, audit};
+pub use claim::{Bound, Claim, Statement};
 pub use control::{Control, StopReason};
 pub use error::{CallerError, Error, Result};
 pub use examples::ExampleOracle;
 pub use learner::{ExactLearner, PacLearner};
 pub use outcome::{Note, Outcome, Status};
-pub use problem::{ExactProblem, PacProblem};
+pub use problem::{ExactProblem, PacProblem, require_open_unit, require_smoothness, require_vars};
 pub use queries::{Answer, EquivalenceOracle, MembershipOracle, Teacher};
 pub use random::{Rng, stream};
 pub use supervise::{FailedRun, supervise};

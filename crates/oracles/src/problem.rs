@@ -8,7 +8,8 @@ fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Invalid(complaint())) }
 }
 
-pub(crate) fn require_vars(vars: usize) -> Result<()> {
+/// Refuses a number of variables that no problem may have.
+pub fn require_vars(vars: usize) -> Result<()> {
     require((1..=MAX_VARS).contains(&vars), || {
         format!("the number of variables must be from 1 to {MAX_VARS}, not {vars}")
     })
@@ -21,7 +22,8 @@ pub(crate) fn require_within(formula: &Formula, vars: usize) -> Result<()> {
     }
 }
 
-pub(crate) fn require_open_unit(name: &str, value: f64) -> Result<()> {
+/// Refuses a probability or a share, called `name`, that is not strictly between 0 and 1.
+pub fn require_open_unit(name: &str, value: f64) -> Result<()> {
     require(0.0 < value && value < 1.0, || {
         format!("{name} must be above 0 and below 1, not {value}")
     })
@@ -31,7 +33,8 @@ pub(crate) fn require_k(k: usize) -> Result<()> {
     require(k > 0, || "k must be at least 1".into())
 }
 
-pub(crate) fn require_smoothness(p: f64) -> Result<()> {
+/// Refuses a p that no distribution has.
+pub fn require_smoothness(p: f64) -> Result<()> {
     require(0.0 < p && p <= 1.0, || format!("p must be above 0 and at most 1, not {p}"))
 }
 

@@ -11,16 +11,23 @@ case ${3-} in
 esac
 spec=$1 directory=$2 shards=$3 which=${4:-0-$(($3 - 1))}
 job=$(dirname "$0")/experiment.sbatch
-export BOOLLEARN="${BOOLLEARN:-boollearn}"
+boollearn=$(command -v "${BOOLLEARN:-boollearn}") ||
+    { echo "$0: cannot find ${BOOLLEARN:-boollearn}" >&2 && exit 2; }
+
+# The indices of an array stop below the cluster's MaxArraySize.
+most=$(scontrol show config 2>/dev/null | sed -n 's/^MaxArraySize *= *//p')
+if [ "$shards" -gt "${most:-$shards}" ]; then
+    echo "$0: this cluster's MaxArraySize allows at most $most shards" >&2 && exit 2
+fi
 
 # A faulty spec should not wait in the queue to say so.
-"$BOOLLEARN" experiment "$spec" --dry-run >/dev/null
+"$boollearn" experiment "$spec" --dry-run >/dev/null
 mkdir -p "$directory/logs"
 
 array=$(sbatch --parsable --array="$which" --output="$directory/logs/shard-%a.%A.log" \
-    "$job" shard "$directory" "$spec" "$shards")
+    "$job" shard "$boollearn" "$directory" "$spec" "$shards")
 # afterany, so that the report also runs when a shard has died, and names it.
 report=$(sbatch --parsable --dependency="afterany:${array%%;*}" \
-    --output="$directory/logs/report.%j.log" "$job" report "$directory")
+    --output="$directory/logs/report.%j.log" "$job" report "$boollearn" "$directory")
 echo "shards: job ${array%%;*}"
 echo "report: job ${report%%;*}"

@@ -6,7 +6,6 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use nix::sys::resource::{UsageWho, getrusage};
 
 pub(crate) const BOOLLEARN: &str = env!("CARGO_BIN_EXE_workspace-tests");
 
@@ -54,8 +53,7 @@ impl Case {
         Self::new(format!("command: {name}"), sizes, move |size| {
             let line = line(size);
             let seconds = timed(|| run(&line))?;
-            let kilobytes = getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss();
-            Ok(Cost { seconds, peak_bytes: 1024 * u64::try_from(kilobytes)? })
+            Ok(Cost { seconds, peak_bytes: peak_of_children()? })
         })
     }
 
@@ -101,6 +99,18 @@ pub(crate) fn run(line: &str) -> Result<()> {
     let output = Command::new(BOOLLEARN).args(words).stdout(Stdio::null()).output()?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     Ok(())
+}
+
+#[cfg(target_os = "linux")]
+fn peak_of_children() -> Result<u64> {
+    use nix::sys::resource::{UsageWho, getrusage};
+
+    Ok(1024 * u64::try_from(getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss())?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn peak_of_children() -> Result<u64> {
+    anyhow::bail!("peak memory needs Linux")
 }
 
 /// `getrusage` would also count the memory of the parent that started this process.

@@ -221,3 +221,65 @@ fn the_main_on_the_page_is_that_of_the_example() {
     let shown = page.split("```rust").nth(1).unwrap().split("```").next().unwrap();
     assert!(read("crates/boollearn/examples/plug_in.rs").contains(shown));
 }
+
+/// Runs a line of shell in `folder`, with the command as `$B`, and returns what it prints.
+#[cfg(target_os = "linux")]
+fn shell(folder: &TempDir, line: &str, status: i32) -> (String, String) {
+    let mut shell = assert_cmd::Command::new("sh");
+    shell.args(["-ec", line]).env("B", BOOLLEARN).env("ROOT", crate::support::root());
+    finish(shell.current_dir(folder), status)
+}
+
+#[cfg(target_os = "linux")]
+const TINY: &str = "[[exact]]\nlearners = 'adaptive'\nvars = 8\nterms = 2\nterm_size = 2";
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_read_only_folder_gives_its_summary_and_a_report_elsewhere() {
+    let folder = folder_with(TINY);
+    experiment(&folder, &["--out", "out"], 0);
+    // Root must first give up its right to write anywhere.
+    let report = |flags: &str, status| {
+        let line = format!(
+            "chmod -R a-w out; trap 'chmod -R u+w out' EXIT
+             [ $(id -u) != 0 ] || meek='setpriv --bounding-set -dac_override'
+             $meek $B report out {flags}"
+        );
+        shell(&folder, &line, status)
+    };
+    let (summary, note) = report("", 0);
+    assert!(summary.contains("adaptive") && !summary.contains("Report:") && note.contains("--out"));
+    assert!(report("--out copy", 0).0.contains("Report: copy/report.html"));
+    assert_eq!(rows(&folder.path().join("copy")), rows(&folder.path().join("out")));
+    assert!(report("--out copy", 2).1.contains("would be overwritten"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_dry_run_keeps_no_list_of_terms_for_each_cell() {
+    let lies = Vec::from_iter(0..200);
+    let study = format!("[[exact]]\nlearners = 'adaptive'\nvars = 500000\nlies = {lies:?}\n");
+    let dry_run = |sizes: &str, status| {
+        let folder = folder_with(study.clone() + sizes);
+        shell(&folder, "ulimit -v 500000; $B experiment study.toml --dry-run", status)
+    };
+    assert!(dry_run("terms = 500000\nterm_size = 1", 0).0.contains("in 200 cells"));
+    assert!(dry_run(&format!("term_sizes = [{}]", "1,".repeat(200_000)), 2).1.contains("too long"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_slurm_scripts_need_no_environment_and_know_the_largest_array() {
+    // These stand in for a cluster with `SBATCH_EXPORT=NONE` and arrays of two.
+    let cluster = r#"mkdir -p bin
+        echo 'echo "MaxArraySize            = 2"' >bin/scontrol
+        echo 'tasks=0
+              while [ "${1#-}" != "$1" ]; do [ $1 != --array=0-1 ] || tasks="0 1"; shift; done
+              for task in $tasks; do env -i SLURM_ARRAY_TASK_ID=$task /bin/sh "$@" >&2; done' >bin/sbatch
+        chmod +x bin/*
+        PATH=$PWD/bin:$PATH BOOLLEARN=$B sh "$ROOT/docs/examples/slurm/submit.sh" study.toml out"#;
+    let folder = folder_with(TINY);
+    assert!(shell(&folder, &format!("{cluster} 3"), 2).1.contains("at most 2 shards"));
+    shell(&folder, &format!("{cluster} 2"), 0);
+    assert_eq!(rows(&folder.path().join("out")).len(), 21);
+}

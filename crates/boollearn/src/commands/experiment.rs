@@ -114,7 +114,7 @@ fn run_trials(experiment: &Experiment, directory: &Path, shard: Shard) -> Comman
     drop(bar);
     finished.map_err(failure)?;
     if shard == Shard::WHOLE {
-        return report::write(directory);
+        return report::write(directory, None);
     }
     output::print(|out| {
         writeln!(

@@ -15,17 +15,34 @@ pub(crate) struct Args {
     /// The directory that `experiment` wrote to
     #[arg(value_name = "DIR")]
     directory: PathBuf,
+    /// Write the report here, and only read DIR
+    #[arg(long, value_name = "OTHER")]
+    out: Option<PathBuf>,
 }
 
 pub(super) fn run(args: Args) -> CommandResult {
-    write(&args.directory)
+    write(&args.directory, args.out.as_deref())
 }
 
 /// Writes the report, and prints its summary and its path.
-pub(super) fn write(directory: &Path) -> CommandResult {
-    let report = harness::report(directory).map_err(failure)?;
+pub(super) fn write(directory: &Path, out: Option<&Path>) -> CommandResult {
+    let report = match out {
+        Some(out) => harness::report_to(directory, out),
+        None => harness::report(directory),
+    };
+    let report = report.map_err(failure)?;
     report.warnings.iter().for_each(output::note);
-    output::print(|out| writeln!(out, "{}\nReport: {}", report.summary, report.page.display()))?;
+    if report.is_written {
+        output::print(|out| {
+            writeln!(out, "{}\nReport: {}", report.summary, report.page.display())
+        })?;
+    } else {
+        output::print(|out| write!(out, "{}", report.summary))?;
+        let place = directory.display();
+        output::note(format!(
+            "{place} is read-only; `report --out OTHER` writes the files elsewhere"
+        ));
+    }
     report
         .missing
         .map_or(Ok(ExitCode::SUCCESS), |missing| Err(Failure::run(anyhow::anyhow!(missing))))

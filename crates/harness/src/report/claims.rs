@@ -1,8 +1,9 @@
 //! Each claim's measured rate, beside its bound.
 
+use oracles::{Bound, Statement};
+
 use super::document::{Block, Finding, Section, Table};
 use super::format::{NONE, count, counted, number, percent, with_interval};
-use crate::claim::{Bound, Statement};
 use crate::plan::Study;
 use crate::record::{Ending, Measure};
 use crate::results::Trials;

@@ -11,6 +11,7 @@ mod rows;
 mod slice;
 mod studies;
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use askama::Template;
@@ -26,7 +27,7 @@ use crate::directory::{Directory, MARKDOWN, PAGE, PLOTS, ROWS};
 use crate::plan::{Kind, Plan};
 use crate::record::Measure;
 use crate::results::Results;
-use crate::{Result, spec};
+use crate::{Error, Result, spec};
 
 /// What [`report`] wrote.
 #[derive(Clone, Debug)]
@@ -34,6 +35,8 @@ use crate::{Result, spec};
 pub struct Report {
     /// The path of `report.html`.
     pub page: PathBuf,
+    /// Whether the files were written. They are not if the experiment's directory is read-only.
+    pub is_written: bool,
     /// The main figures, as tables for a terminal.
     pub summary: String,
     /// A sentence on the trials that are not finished, with their shards, if there are any.
@@ -47,18 +50,36 @@ pub struct Report {
 pub fn report(directory: &Path) -> Result<Report> {
     let directory = Directory(directory);
     directory.require_journal()?;
-    let _turn = directory.take_turn()?;
+    let turn = directory.take_turn();
     let results = directory.read()?.ok_or_else(|| directory.no_trials())?;
     let (document, report) = compose(&results, directory.0.join(PAGE));
+    let read_only = [ErrorKind::PermissionDenied, ErrorKind::ReadOnlyFilesystem];
+    match turn.and_then(|_turn| write(&results, &document, &directory)) {
+        Err(Error::Io { source, .. }) if read_only.contains(&source.kind()) => {
+            Ok(Report { is_written: false, ..report })
+        }
+        written => written.map(|()| report),
+    }
+}
 
-    directory.write(ROWS, |out| rows::write(&results, out))?;
+/// As [`report`], with the files in `out`, which must not hold those of another run. It only reads
+/// `directory`.
+pub fn report_to(directory: &Path, out: &Path) -> Result<Report> {
+    let (directory, out) = (Directory(directory), Directory(out));
+    let results = directory.read()?.ok_or_else(|| directory.no_trials())?;
+    out.admit(&results.header)?;
+    let (document, report) = compose(&results, out.0.join(PAGE));
+    write(&results, &document, &out).map(|()| report)
+}
+
+fn write(results: &Results, document: &Document, directory: &Directory) -> Result<()> {
+    directory.write(ROWS, |out| rows::write(results, out))?;
     for panel in document.panels() {
         directory
             .write(&format!("{PLOTS}/{}", panel.file), |out| out.write_all(panel.svg.as_bytes()))?;
     }
     directory.write(MARKDOWN, |out| out.write_all(document.markdown().as_bytes()))?;
-    directory.write(PAGE, |out| document.write_into(out))?;
-    Ok(report)
+    directory.write(PAGE, |out| document.write_into(out))
 }
 
 fn compose(results: &Results, page: PathBuf) -> (Document, Report) {
@@ -92,7 +113,13 @@ fn compose(results: &Results, page: PathBuf) -> (Document, Report) {
     let alarms = findings.iter().filter(|finding| finding.alarming);
     let alarms = alarms.map(|Finding { subject, text, .. }| format!("{subject}: {text}"));
     let warnings = results.notes.iter().cloned().chain(alarms).collect();
-    let report = Report { page, summary: tables.join("\n"), missing: results.missing(), warnings };
+    let report = Report {
+        page,
+        is_written: true,
+        summary: tables.join("\n"),
+        missing: results.missing(),
+        warnings,
+    };
 
     if let Some(missing) = &report.missing {
         let text = format!("{missing}. What follows rests on the others.");

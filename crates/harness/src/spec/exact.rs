@@ -1,5 +1,6 @@
 //! An `[[exact]]` study: learners against a lying teacher of a random read-once DNF.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use oracles::teaching::{Counted, Counterexamples, Honest, Lying, Shape};
@@ -40,7 +41,7 @@ const MAX_EXCEPTION_BITS: usize = 100_000_000;
 /// The two ways to give the sizes of the terms.
 enum Sizes {
     Equal { terms: Axis<usize>, size: Axis<usize> },
-    Listed(Axis<Vec<usize>>),
+    Listed(Axis<Arc<[usize]>>),
 }
 
 impl Sizes {
@@ -51,22 +52,41 @@ impl Sizes {
         }
         match ["terms", "term_size"].into_iter().find(|key| section.raw(key).is_some()) {
             Some(key) => Err(section.error(key, "`term_sizes` is given too, and takes its place")),
-            None => Ok(Self::Listed(grid.axis("term_sizes", None, any)?)),
+            None => Ok(Self::Listed(
+                grid.axis("term_sizes", None, |sizes: Vec<usize>| any(sizes.into()))?,
+            )),
         }
     }
 
-    fn shape(&self, choice: &Choice, vars: usize) -> Result<Shape, Impossible> {
+    fn of(&self, choice: &Choice) -> TermSizes {
         match self {
-            Self::Listed(sizes) => Shape::new(vars, &choice.of(sizes)[..])
-                .map_err(|error| Impossible("term_sizes", error)),
-            Self::Equal { terms, .. } if *choice.of(terms) > vars => Err(Impossible(
-                "terms",
-                Error::Invalid("there are more terms than variables".into()),
-            )),
             Self::Equal { terms, size } => {
-                Shape::new(vars, vec![*choice.of(size); *choice.of(terms)])
-                    .map_err(|error| Impossible("terms", error))
+                TermSizes::Equal { terms: *choice.of(terms), size: *choice.of(size) }
             }
+            Self::Listed(sizes) => TermSizes::Listed(choice.of(sizes).clone()),
+        }
+    }
+
+    fn key(&self) -> &'static str {
+        if matches!(self, Self::Listed(_)) { "term_sizes" } else { "terms" }
+    }
+}
+
+/// One cell's sizes. There may be millions of terms, so only a running trial lists them.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum TermSizes {
+    Equal { terms: usize, size: usize },
+    Listed(Arc<[usize]>),
+}
+
+impl TermSizes {
+    fn shape(&self, vars: usize) -> oracles::Result<Shape> {
+        match *self {
+            Self::Listed(ref sizes) => Shape::new(vars, &sizes[..]),
+            Self::Equal { terms, .. } if terms > vars => {
+                Err(Error::Invalid("there are more terms than variables".into()))
+            }
+            Self::Equal { terms, size } => Shape::new(vars, vec![size; terms]),
         }
     }
 }
@@ -89,11 +109,15 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
     let budgets =
         section.raw("max_queries").map(|_| grid.axis("max_queries", None, positive)).transpose()?;
 
+    let mut counting_bounds = HashMap::new();
     let cells = grid.cells(&registry.exact, trials, |choice, learner| {
         let (exceptions, lies) = (*choice.of(&exceptions), *choice.of(&lies));
         let problem = choice.of(&problems).with_lie_bound(lies).with_exceptions(exceptions > 0);
         let vars = problem.vars();
-        let shape = sizes.shape(choice, vars)?;
+        let term_sizes = sizes.of(choice);
+        let bound = counting_bounds.entry((vars, term_sizes.clone()));
+        let bound = bound.or_insert_with(|| Ok(term_sizes.shape(vars)?.counting_bound()));
+        let bound = bound.clone().map_err(|error| Impossible(sizes.key(), error))?;
         if vars < usize::BITS as usize && exceptions > 1 << vars {
             let error = Error::Invalid("there are more exceptions than points".into());
             return Err(Impossible("exceptions", error));
@@ -103,9 +127,8 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
             return Err(Impossible("exceptions", Error::Invalid(message)));
         }
         learner.check(&problem).map_err(|error| Impossible("learners", error))?;
-        let bounds = vec![("counting bound".into(), shape.counting_bound())];
+        let bounds = vec![("counting bound".into(), bound)];
         let setup = Setup {
-            subject: format!("{vars} {:?}", shape.term_sizes()),
             liar: choice.of(&liars).clone(),
             policy: **choice.of(&policy),
             budget: budgets
@@ -113,7 +136,7 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
                 .map_or(problem.default_budget(), |axis| *choice.of(axis) as u64),
             learner,
             problem,
-            shape,
+            term_sizes,
             exceptions,
             lies,
         };
@@ -125,9 +148,7 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
 struct Setup {
     learner: Arc<dyn ExactLearner>,
     problem: ExactProblem,
-    shape: Shape,
-    /// Names the shape, on which alone the random streams depend.
-    subject: String,
+    term_sizes: TermSizes,
     exceptions: usize,
     lies: usize,
     liar: LiarFactory,
@@ -138,11 +159,12 @@ struct Setup {
 impl Setup {
     fn run(&self, trial: &mut Trial) -> oracles::Result<()> {
         let vars = self.problem.vars();
+        let shape = self.term_sizes.shape(vars)?;
+        // The random streams depend on the shape alone.
+        let subject = format!("{vars} {:?}", shape.term_sizes());
         let [mut for_target, for_teacher, for_liar, mut for_learner] =
-            ["target", "teacher", "liar", "learner"]
-                .map(|purpose| trial.stream(purpose, &self.subject));
-        let target =
-            self.shape.plant_with_exceptions(self.exceptions, &mut for_target).to_formula();
+            ["target", "teacher", "liar", "learner"].map(|purpose| trial.stream(purpose, &subject));
+        let target = shape.plant_with_exceptions(self.exceptions, &mut for_target).to_formula();
         debug!("target {target}");
         let honest = Honest::new(&target, vars, self.policy, for_teacher)?;
         let lying = Lying::new(honest, self.lies, (self.liar)(&target), for_liar);

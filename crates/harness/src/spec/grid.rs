@@ -14,6 +14,9 @@ use crate::plan::Cell;
 use crate::registry::{Factory, Named};
 use crate::trial::Job;
 
+/// The most text in the settings of a study's cells. Only a list of term sizes can be long.
+const MAX_LABEL_BYTES: usize = 64 << 20;
+
 /// The values of one axis, ready for use.
 pub(super) struct Axis<T> {
     position: usize,
@@ -90,7 +93,7 @@ impl<'s, 'a> Grid<'s, 'a> {
         &self,
         known: &Named<Factory<L>>,
         trials: u32,
-        build: impl Fn(&Choice, Arc<L>) -> Built,
+        mut build: impl FnMut(&Choice, Arc<L>) -> Built,
     ) -> Result<Vec<(Cell, Job)>> {
         let contenders = self.contenders(known)?;
         let sizes = || self.axes.iter().map(|(_, labels)| labels.len());
@@ -100,6 +103,12 @@ impl<'s, 'a> Grid<'s, 'a> {
                 "learners",
                 format!("with the other lists, the grid has over {MAX_CELLS} cells"),
             ));
+        }
+        let longest = |labels: &Vec<String>| labels.iter().map(String::len).max().unwrap_or(0);
+        let cell_bytes = self.axes.iter().map(|(_, labels)| longest(labels)).sum::<usize>();
+        if cell_bytes.saturating_mul(choices * contenders.len()) > MAX_LABEL_BYTES {
+            let message = "too long to repeat in so many cells; use `terms` and `term_size`";
+            return Err(self.section.error("term_sizes", message));
         }
         let mut cells = Vec::new();
         for mut number in 0..choices {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use oracles::sampling::{Counted, Examples, OuterKind, Shape};
-use oracles::{Error, PacLearner, PacProblem};
+use oracles::{Error, PacLearner, PacProblem, require_open_unit, require_smoothness, require_vars};
 use tracing::debug;
 
 use super::grid::{Grid, Impossible};
@@ -38,18 +38,15 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
     section.allow("key", KEYS)?;
     let outers = Named::new("outer function", OuterKind::ALL.map(|kind| (kind.name(), kind)));
     let mut grid = Grid::new(section);
-    // Each value is checked alone, in an otherwise sound problem, so that an error has a line.
-    let sound = PacProblem::new(1, 1, 0.5, 0.5).expect("these are in range");
-    let vars = grid.axis("vars", None, |vars| PacProblem::new(vars, 1, 0.5, 0.5).map(|_| vars))?;
+    // Each value is checked alone, so that an error has a line.
+    let share = |name| move |value| require_open_unit(name, value).map(|()| value);
+    let vars = grid.axis("vars", None, |vars| require_vars(vars).map(|()| vars))?;
     let k = grid.axis("k", None, positive)?;
     let size = grid.axis("term_size", None, positive)?;
     let outer = grid.axis("outer", Some("'random'"), |name: String| outers.get(&name))?;
-    let epsilon = grid.axis("epsilon", Some("0.1"), |epsilon| {
-        PacProblem::new(1, 1, epsilon, 0.5).map(|_| epsilon)
-    })?;
-    let delta =
-        grid.axis("delta", Some("0.1"), |delta| PacProblem::new(1, 1, 0.5, delta).map(|_| delta))?;
-    let p = grid.axis("p", Some("1"), |p| sound.with_smoothness(p).map(|_| p))?;
+    let epsilon = grid.axis("epsilon", Some("0.1"), share("epsilon"))?;
+    let delta = grid.axis("delta", Some("0.1"), share("delta"))?;
+    let p = grid.axis("p", Some("1"), |p| require_smoothness(p).map(|()| p))?;
     let family = grid.axis("distributions", Some("'product'"), |name: String| {
         registry.distributions.get(&name).cloned()
     })?;
@@ -67,8 +64,9 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
             ));
         }
         let outer = **choice.of(&outer);
-        let shape =
-            Shape::new(vars, vec![size; k], outer).map_err(|error| Impossible("k", error))?;
+        // There may be millions of terms, so only a running trial keeps their shape.
+        let shape = move || Shape::new(vars, vec![size; k], outer);
+        shape().map_err(|error| Impossible("k", error))?;
         let problem = PacProblem::new(vars, k, *choice.of(&epsilon), *choice.of(&delta))
             .and_then(|problem| problem.with_smoothness(*choice.of(&p)))
             .expect("each value was checked");
@@ -81,9 +79,8 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
             budget: budgets.as_ref().map_or(u64::MAX, |axis| *choice.of(axis) as u64),
             learner,
             problem,
-            shape,
         };
-        Ok((bounds, Box::new(move |trial| setup.run(trial))))
+        Ok((bounds, Box::new(move |trial| setup.run(&shape()?, trial))))
     })?;
     Ok((grid.columns(), cells))
 }
@@ -91,7 +88,6 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
 struct Setup {
     learner: Arc<dyn PacLearner>,
     problem: PacProblem,
-    shape: Shape,
     /// Names the shape, on which alone the random streams depend.
     subject: String,
     family: DistributionFactory,
@@ -99,12 +95,12 @@ struct Setup {
 }
 
 impl Setup {
-    fn run(&self, trial: &mut Trial) -> oracles::Result<()> {
+    fn run(&self, shape: &Shape, trial: &mut Trial) -> oracles::Result<()> {
         let (vars, p) = (self.problem.vars(), self.problem.p());
         let [mut for_target, mut for_distribution, for_examples, mut for_learner] =
             ["target", "distribution", "examples", "learner"]
                 .map(|purpose| trial.stream(purpose, &self.subject));
-        let target = self.shape.plant(&mut for_target);
+        let target = shape.plant(&mut for_target);
         debug!("target {}", target.to_formula());
         let distribution = (self.family)(vars, p, &mut for_distribution)?;
         let (its_vars, its_p) = (distribution.vars(), distribution.smoothness());

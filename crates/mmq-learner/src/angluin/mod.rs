@@ -12,6 +12,7 @@
 //! | 4.8 | [`M`], [`bounds`], and the outer loop in [`Angluin`] |
 
 pub mod bounds;
+mod claims;
 mod constants;
 mod learner;
 mod local;
@@ -19,6 +20,7 @@ mod starts;
 mod votes;
 mod walk;
 
+pub use claims::claims;
 pub use constants::{L, M, R, p};
 pub use learner::Angluin;
 pub(crate) use learner::refuse_exceptions;

@@ -73,13 +73,17 @@ impl Shape {
     /// least, to tell them apart.
     pub fn counting_bound(&self) -> f64 {
         let (mut bits, mut unused, mut alike) = (0.0, self.vars, HashMap::<usize, f64>::new());
-        for &size in &self.term_sizes {
-            for place in 1..=size {
-                bits += (2.0 * unused as f64 / place as f64).log2();
-                unused -= 1;
+        for run in self.term_sizes.chunk_by(PartialEq::eq) {
+            let count = alike.entry(run[0]).or_default();
+            for &size in run {
+                for place in 1..=size {
+                    bits += (2.0 * unused as f64 / place as f64).log2();
+                    unused -= 1;
+                }
+                // Terms of one size have no order.
+                *count += 1.0;
+                bits -= count.log2();
             }
-            // Terms of one size have no order.
-            bits -= alike.entry(size).and_modify(|count| *count += 1.0).or_insert(1.0).log2();
         }
         bits
     }

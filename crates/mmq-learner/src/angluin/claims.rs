@@ -1,15 +1,14 @@
 //! The claims of Angluin (1994).
 
 use boolcore::{Formula, Point};
-use harness::{Bound, Claim};
-use mmq_learner::angluin::{
-    L, R, Start, StartingPoints, Walk, bounds, candidate_term, p, popular_value,
-};
 use oracles::teaching::{Counterexamples, Honest, Lying, Query, Shape};
-use oracles::{Result, Rng};
+use oracles::{Bound, Claim, Result, Rng};
 use rand::SeedableRng;
 
-pub(crate) fn all() -> Vec<Claim> {
+use super::{L, R, Start, StartingPoints, Walk, bounds, candidate_term, p, popular_value};
+
+/// The paper's bounds on probabilities, each with a trial that measures it.
+pub fn claims() -> Vec<Claim> {
     vec![popular(), coverage(), endpoint(), candidates(), visits(), crowding(), separation()]
 }
 

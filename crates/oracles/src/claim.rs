@@ -1,7 +1,8 @@
 //! A paper's claim about a probability or an expectation, and the trial that measures it.
 
-use oracles::{Result, Rng};
 use serde::{Deserialize, Serialize};
+
+use crate::{Result, Rng};
 
 /// Trials of a claim that names no number of its own.
 const DEFAULT_TRIALS: u64 = 200;
@@ -17,14 +18,19 @@ pub enum Bound {
     Exactly(f64),
 }
 
-/// A claim as the journal keeps it and the report shows it.
+/// A claim in words and figures. Journals store its fields by position.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Statement {
-    pub(crate) name: String,
-    pub(crate) source: String,
-    pub(crate) text: String,
-    pub(crate) bound: Bound,
-    pub(crate) is_mean: bool,
+pub struct Statement {
+    /// Its name in a spec.
+    pub name: String,
+    /// The paper and the section.
+    pub source: String,
+    /// What is measured, and at which sizes.
+    pub text: String,
+    /// What is claimed of that.
+    pub bound: Bound,
+    /// Whether it is about an expectation, and not a probability.
+    pub is_mean: bool,
 }
 
 type Observe = dyn Fn(&mut Rng) -> Result<Option<f64>> + Send + Sync;
@@ -32,7 +38,7 @@ type Observe = dyn Fn(&mut Rng) -> Result<Option<f64>> + Send + Sync;
 /// A bound that seeded trials can test.
 ///
 /// ```
-/// use harness::{Bound, Claim};
+/// use oracles::{Bound, Claim};
 /// use rand::RngExt;
 ///
 /// let claim = Claim::rate("six", Bound::AtMost(0.2), |rng| Ok(Some(rng.random_range(1..=6) == 6)))
@@ -41,9 +47,9 @@ type Observe = dyn Fn(&mut Rng) -> Result<Option<f64>> + Send + Sync;
 ///     .trials(1000);
 /// ```
 pub struct Claim {
-    pub(crate) statement: Statement,
-    pub(crate) trials: u64,
-    pub(crate) observe: Box<Observe>,
+    statement: Statement,
+    trials: u64,
+    observe: Box<Observe>,
 }
 
 impl Claim {
@@ -85,5 +91,20 @@ impl Claim {
     /// Sets the number of trials for a spec that gives none.
     pub fn trials(self, trials: u64) -> Self {
         Self { trials, ..self }
+    }
+
+    /// What it says.
+    pub fn stated(&self) -> &Statement {
+        &self.statement
+    }
+
+    /// The number of trials for a spec that gives none.
+    pub fn default_trials(&self) -> u64 {
+        self.trials
+    }
+
+    /// Runs one trial.
+    pub fn observe(&self, rng: &mut Rng) -> Result<Option<f64>> {
+        (self.observe)(rng)
     }
 }

@@ -1,14 +1,14 @@
 //! The claims of Sakai, Takimoto and Maruoka (1995), and of our certificate.
 
 use boolcore::{Bits, Columns, KTerm, Literal, Outer, Point, Term};
-use harness::{Bound, Claim};
-use kterm_learner::certificate::{CertifiedSearch, FreshTest, certify};
-use kterm_learner::sakai::analysis::{Levels, Range};
-use kterm_learner::sakai::{Candidates, Samples, Work, m};
 use oracles::sampling::{Distribution, Examples, Family, Markov, OuterKind, Product, Shape};
-use oracles::{ExampleOracle, PacLearner, PacProblem, Result, Rng, Status};
+use oracles::{Bound, Claim, ExampleOracle, PacLearner, PacProblem, Result, Rng, Status};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
+
+use crate::certificate::{CertifiedSearch, FreshTest, certify};
+use crate::sakai::analysis::{Levels, Range};
+use crate::sakai::{Candidates, Samples, Work, m};
 
 const PAPER: &str = "Sakai, Takimoto and Maruoka";
 const EPSILON: f64 = 0.1;
@@ -22,7 +22,8 @@ const BAD_ERROR: f64 = 0.125;
 /// So many that the points of a sample have next to no mass.
 const BAD_VARS: usize = 40;
 
-pub(crate) fn all() -> Vec<Claim> {
+/// The bounds of the paper and of the certificate, each with a trial that measures it.
+pub fn claims() -> Vec<Claim> {
     let of_learn = [1.0, 0.5, 0.2].into_iter().flat_map(|p| [lemma_5(p), lemma_6(p), theorem_1(p)]);
     let of_certificate = [fresh_test(), bad_learner(), certified_search()];
     [true, false].map(definition_3).into_iter().chain(of_learn).chain(of_certificate).collect()
