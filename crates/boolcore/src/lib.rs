@@ -17,7 +17,9 @@
 //! ```
 
 mod bits;
+mod circuit;
 mod columns;
+pub mod diagram;
 mod dnf;
 mod equivalence;
 mod formula;
@@ -30,6 +32,7 @@ mod syntax;
 mod term;
 
 pub use bits::{Bits, ParseBitsError};
+pub use circuit::{Circuit, Gate, Wire};
 pub use columns::Columns;
 pub use dnf::{Dnf, DnfWithExceptions, NotReadOnce, ReadOnceDnf};
 pub use equivalence::Disagreements;

@@ -78,6 +78,27 @@ fn differences_of_general_formulas_are_found_or_absent() {
 }
 
 #[test]
+fn a_circuit_computes_each_of_its_formulas_and_builds_nothing_twice() {
+    let rng = &mut Rng::seed_from_u64(10);
+    for _ in 0..300 {
+        let formulas = [(); 4].map(|()| formula(7, 3, rng));
+        let mut circuit = Circuit::default();
+        circuit.outputs = formulas.iter().map(|f| circuit.add_formula(f)).collect();
+        let tables = formulas.each_ref().map(|f| truth_table(f, 7));
+        assert_eq!(circuit.eval_columns(&Columns::all_points(7)), tables);
+        let point = Point::random(7, rng);
+        assert_eq!(circuit.eval(&point), formulas.iter().map(|f| f.eval(&point)).collect());
+        for (&output, f) in circuit.outputs.iter().zip(&formulas) {
+            let found = circuit.satisfy(output, &point).map(|point| f.eval(&point));
+            assert_eq!(found, (truth_table(f, 7).count_ones() > 0).then_some(true), "{f}");
+        }
+        let gates = circuit.gates().len();
+        assert_eq!(circuit.add_formula(&formulas[1]), circuit.outputs[1]);
+        assert_eq!(circuit.gates().len(), gates);
+    }
+}
+
+#[test]
 fn differences_of_dnfs_with_exceptions_are_found_or_absent() {
     let rng = &mut Rng::seed_from_u64(3);
     for _ in 0..5000 {
@@ -111,7 +132,7 @@ fn large_read_once_dnfs_are_compared_by_structure() {
 }
 
 #[test]
-fn a_function_of_k_terms_agrees_with_its_formula() {
+fn a_function_of_k_terms_agrees_with_its_formula_and_its_diagram() {
     let rng = &mut Rng::seed_from_u64(4);
     let rows = Columns::all_points(7);
     for round in 0..2100 {
@@ -132,6 +153,17 @@ fn a_function_of_k_terms_agrees_with_its_formula() {
         let table: Bits = Point::all(7).map(|point| f.eval(&point)).collect();
         assert_eq!(f.eval_columns(&rows), table, "{f:?}");
         assert_eq!(truth_table(&f.to_formula(), 7), table, "{f:?}");
+        let order = [3, 0, 6, 1, 5, 2, 4];
+        let reader = diagram::TermReader::new([&f], &order).unwrap();
+        let mut builder = diagram::Builder::new(reader.start());
+        for var in order {
+            match reader.step(var) {
+                Some(step) => builder.branch(var, |&state, value| step(state, value)),
+                None => builder.skip(var),
+            }
+        }
+        let diagram = builder.finish(|state| reader.values(state)[0]);
+        assert_eq!(Bits::from_iter(Point::all(7).map(|point| *diagram.eval(&point))), table);
         assert_eq!(serde_json::from_str::<KTerm>(&serde_json::to_string(&f).unwrap()).unwrap(), f);
     }
 }

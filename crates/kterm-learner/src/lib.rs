@@ -29,6 +29,7 @@
 pub mod certificate;
 mod claims;
 pub mod fit;
+mod fresh_test;
 pub mod sakai;
 mod scorecard;
 pub mod search;

@@ -4,6 +4,7 @@ mod docs;
 mod exact;
 mod experiment;
 mod fit;
+mod imports;
 mod layering;
 mod predict;
 mod probe;

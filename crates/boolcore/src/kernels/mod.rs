@@ -2,7 +2,8 @@
 //! and gives the same result on all of them.
 
 /// Compiles a function for AVX-512 with its population count, for AVX2, for SSE4 and for the
-/// plain target.
+/// plain target. The crate that uses it needs `multiversion`.
+#[macro_export]
 macro_rules! dispatched {
     ($($function:item)*) => {$(
         #[multiversion::multiversion(targets(
@@ -13,14 +14,6 @@ macro_rules! dispatched {
         $function
     )*};
 }
-
-mod distances;
-mod scan;
-mod tiles;
-
-pub use distances::PackedColumns;
-pub use scan::{Gains, STRIP, Scan, ScanCell};
-pub use tiles::{Selection, Tile, Tiles};
 
 dispatched! {
     /// The number of ones in `a`.
@@ -36,25 +29,6 @@ dispatched! {
     /// The number of ones in `a ^ b`.
     pub fn count_xor(a: &[u64], b: &[u64]) -> usize {
         a.iter().zip(b).map(|(a, b)| (a ^ b).count_ones() as usize).sum()
-    }
-
-    /// Sets `out` to `a & (b ^ flip)`, and says whether it has a one.
-    pub fn and_into(out: &mut [u64], a: &[u64], b: &[u64], flip: u64) -> bool {
-        let mut any = 0;
-        for ((out, a), b) in out.iter_mut().zip(a).zip(b) {
-            *out = a & (b ^ flip);
-            any |= *out;
-        }
-        any != 0
-    }
-
-    /// Adds `a` and `b` to `sum` in each bit position, and returns the carries.
-    pub fn full_add(sum: &mut [u64], a: &[u64], b: &[u64]) -> Vec<u64> {
-        let mut carries = vec![0; sum.len()];
-        for (((sum, carry), a), b) in sum.iter_mut().zip(&mut carries).zip(a).zip(b) {
-            (*sum, *carry) = (*sum ^ a ^ b, a & b | *sum & (a ^ b));
-        }
-        carries
     }
 
     /// Swaps bit `j` of word `i` with bit `i` of word `j`.

@@ -6,7 +6,8 @@ use rand::RngExt;
 use serde::Deserialize;
 use tracing::debug;
 
-use super::{FreshTest, certify};
+use super::certify;
+use crate::fresh_test::FreshTest;
 use crate::sakai::Learn;
 use crate::search::{self, Options, Sample};
 

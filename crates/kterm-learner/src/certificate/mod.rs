@@ -20,10 +20,10 @@
 //! # Ok::<(), oracles::Error>(())
 //! ```
 
-mod fresh;
 mod learner;
 mod rounds;
 
-pub use fresh::FreshTest;
 pub use learner::CertifiedSearch;
 pub use rounds::certify;
+
+pub use crate::fresh_test::FreshTest;

@@ -4,8 +4,7 @@ use boolcore::{Bits, Columns, KTerm, Point};
 use oracles::{Error, ExampleOracle, Outcome, PacProblem, Result, Status, StopReason};
 use tracing::debug;
 
-use super::FreshTest;
-use super::fresh::{MAX_SAMPLE_BITS, draw, row_bits};
+use crate::fresh_test::{FreshTest, MAX_SAMPLE_BITS, draw, row_bits};
 
 // These trade examples for time. The certificate holds whatever they are.
 

@@ -10,7 +10,7 @@ use tracing::debug;
 use super::hypotheses::require_few_terms;
 use super::work::Estimate;
 use super::{Candidates, Samples, Work, lemma_7_log10};
-use crate::certificate::FreshTest;
+use crate::fresh_test::FreshTest;
 
 /// The largest m. Up to here an `f64` holds every count exactly.
 const MAX_M: f64 = (1u64 << 53) as f64;

@@ -1,10 +1,10 @@
 //! Beam search for one term, given the others.
 
-use boolcore::kernels::{Gains, STRIP, Selection};
 use boolcore::{Literal, Term};
 use rustc_hash::FxHashSet;
 
 use super::best::Best;
+use super::kernels::{Gains, STRIP, Selection};
 use super::view::View;
 use super::{Head, threads};
 

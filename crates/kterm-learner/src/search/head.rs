@@ -1,8 +1,7 @@
 //! The families that g is taken from, and the cells into which each cuts the rows.
 
-use boolcore::kernels;
-
 use super::code::Tally;
+use super::kernels;
 
 /// A family for g. It maps the values of the terms on a row to a cell, and g gives each cell
 /// its majority label.

@@ -29,6 +29,7 @@ mod finish;
 mod grow;
 mod head;
 mod judged;
+mod kernels;
 mod moves;
 mod options;
 mod outer;

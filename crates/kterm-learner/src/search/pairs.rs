@@ -4,12 +4,12 @@
 //! any search for one term. But XORing a true term into the label doubles them again. So the
 //! beam keeps thousands of faint leads, and follows each until one grows.
 
-use boolcore::kernels::{self, PackedColumns};
-use boolcore::{Literal, Term};
+use boolcore::{Literal, Term, kernels};
 use rustc_hash::FxHashSet;
 
 use super::best::Best;
 use super::climber::{Candidate, Climber};
+use super::kernels::PackedColumns;
 use super::parity::Block;
 use super::sample::cover;
 use super::threads;

@@ -1,11 +1,11 @@
 //! Searches for parities of columns, whose parts say nothing about the label one at a time.
 
-use boolcore::kernels::{self, PackedColumns};
-use boolcore::{Bits, Literal};
+use boolcore::{Bits, Literal, kernels};
 use oracles::Control;
 
 use super::climber::{Candidate, Climber};
 use super::code::Tally;
+use super::kernels::PackedColumns;
 use super::threads;
 
 /// A cell is searched if it has this many rows of each label.

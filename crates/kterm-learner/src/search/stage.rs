@@ -1,9 +1,9 @@
 //! The rows that are being searched, in the three layouts that the moves need.
 
-use boolcore::kernels::{self, STRIP, Tile, Tiles};
-use boolcore::{Bits, Term};
+use boolcore::{Bits, Term, kernels};
 
 use super::code::Tally;
+use super::kernels::{STRIP, Tile, Tiles};
 use super::sample::{Sample, cover};
 use super::threads;
 

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use boolcore::kernels::{Gains, Scan, ScanCell, Selection, Tiles};
 use boolcore::{Bits, Literal, Term};
 
 use super::climber::{CALL_WORK, Climber, Part};
 use super::code::Tally;
+use super::kernels::{Gains, Scan, ScanCell, Selection, Tiles};
 use super::stage::TILE_WORK;
 use super::{Head, threads};
 

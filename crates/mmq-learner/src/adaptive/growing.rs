@@ -6,12 +6,9 @@ use tracing::debug;
 use super::asking::Focus;
 use super::drafts::Id;
 use super::learner::Learner;
-use super::scan::{Scan, Scanned};
+use super::scan::{MAX_STUMBLES, Scan, Scanned};
 use super::sizes::Sizes;
 use crate::rounds::Step;
-
-/// The fruitless hunts for a missing literal after which a draft is given up.
-pub(super) const MAX_STUMBLES: usize = 4;
 
 /// A draft with more literals is left for a counterexample to mend, even then.
 const WORTH_KEEPING: usize = 8;

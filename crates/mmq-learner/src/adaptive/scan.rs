@@ -8,10 +8,12 @@ use tracing::debug;
 
 use super::asking::Focus;
 use super::drafts::Id;
-use super::growing::MAX_STUMBLES;
 use super::learner::Learner;
 use super::sizes::{Progress, Sizes};
 use crate::rounds::Step;
+
+/// The fruitless hunts for a missing literal after which a draft is given up.
+pub(super) const MAX_STUMBLES: usize = 4;
 
 /// The zeros in a row after which an anchor is checked. A true one has a 1 in every other answer.
 const PATIENCE: usize = 7;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use tracing::debug;
 
 use super::{M, R, Start, StartingPoints, Votes, Walk, candidate_term, popular_value};
-use crate::warm_up::{Restricted, read_once_form};
+use crate::warm_up::{Restricted, read_once_form, refuse_exceptions};
 
 /// The learner of section 4. It must be told ℓ.
 ///
@@ -57,13 +57,6 @@ impl ExactLearner for Angluin {
 fn lie_bound(problem: &ExactProblem) -> Result<usize> {
     let missing = || Error::Invalid("angluin must be told a bound on the number of lies".into());
     problem.lie_bound().ok_or_else(missing)
-}
-
-pub(crate) fn refuse_exceptions(learner: &str, problem: &ExactProblem) -> Result<()> {
-    if problem.exceptions() {
-        return Err(Error::Invalid(format!("{learner} cannot learn exceptions; adaptive can")));
-    }
-    Ok(())
 }
 
 struct Run<'a> {

@@ -1,27 +1,9 @@
 //! Sections 4.1 and 4.2: what membership queries tell by themselves.
 
-use boolcore::{Literal, Point, Term};
+use boolcore::Point;
 use oracles::{Answer, MembershipOracle, Result, Rng};
 
 use super::R;
-
-/// Section 4.1: the term whose literals are those of `y` that `oracle` says matter.
-///
-/// If `y` is a positive point with a negative neighbour, and the answers on its [`support`] are
-/// true, this is a term of the target. A "don't know" among them gives `None`.
-pub fn neighbourhood(oracle: &mut dyn MembershipOracle, y: &Point) -> Result<Option<Term>> {
-    let (mut literals, mut neighbour) = (Vec::new(), y.clone());
-    for j in 0..y.len() {
-        neighbour.flip(j);
-        match oracle.membership(&neighbour)? {
-            Answer::False => literals.push(Literal::at(y, j)),
-            Answer::True => {}
-            Answer::DontKnow => return Ok(None),
-        }
-        neighbour.flip(j);
-    }
-    Ok(Some(literals.into()))
-}
 
 /// Section 4.1: the point `y` and its n neighbours.
 pub fn support(y: &Point) -> impl Iterator<Item = Point> + '_ {

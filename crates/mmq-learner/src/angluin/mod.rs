@@ -23,8 +23,9 @@ mod walk;
 pub use claims::claims;
 pub use constants::{L, M, R, p};
 pub use learner::Angluin;
-pub(crate) use learner::refuse_exceptions;
-pub use local::{neighbourhood, popular_value, support};
+pub use local::{popular_value, support};
 pub use starts::{Start, StartingPoints};
 pub use votes::{Candidate, Votes};
 pub use walk::{Step, Walk, candidate_term};
+
+pub use crate::warm_up::neighbourhood;

@@ -8,15 +8,13 @@ mod restricted;
 
 pub use restricted::Restricted;
 
-use boolcore::{Dnf, Formula, Point, ReadOnceDnf};
+use boolcore::{Dnf, Formula, Literal, Point, ReadOnceDnf, Term};
 use oracles::teaching::{Counterexamples, Honest};
 use oracles::{
-    EquivalenceOracle, Error, ExactLearner, ExactProblem, MembershipOracle, Outcome, Result, Rng,
-    Teacher, stream,
+    Answer, EquivalenceOracle, Error, ExactLearner, ExactProblem, MembershipOracle, Outcome,
+    Result, Rng, Teacher, stream,
 };
 use serde::Deserialize;
-
-use crate::angluin::neighbourhood;
 
 const LIED_TO: Error = Error::TooManyLies { bound: 0 };
 
@@ -27,7 +25,7 @@ pub struct WarmUp {}
 
 impl ExactLearner for WarmUp {
     fn check(&self, problem: &ExactProblem) -> Result<()> {
-        crate::angluin::refuse_exceptions("warm-up", problem)
+        refuse_exceptions("warm-up", problem)
     }
 
     fn learn(
@@ -45,6 +43,13 @@ impl ExactLearner for WarmUp {
             }
         }
     }
+}
+
+pub(crate) fn refuse_exceptions(learner: &str, problem: &ExactProblem) -> Result<()> {
+    if problem.exceptions() {
+        return Err(Error::Invalid(format!("{learner} cannot learn exceptions; adaptive can")));
+    }
+    Ok(())
 }
 
 fn find_terms(oracles: &mut Restricted) -> Result<ReadOnceDnf> {
@@ -76,6 +81,24 @@ pub fn boundary_point(oracle: &mut dyn MembershipOracle, x1: Point, x0: &Point) 
         }
     }
     Ok(y)
+}
+
+/// The term whose literals are those of `y` that `oracle` says matter. Section 4.1 uses it too.
+///
+/// If `y` is a positive point with a negative neighbour, and the answers on its [`support`](crate::angluin::support) are
+/// true, this is a term of the target. A "don't know" among them gives `None`.
+pub fn neighbourhood(oracle: &mut dyn MembershipOracle, y: &Point) -> Result<Option<Term>> {
+    let (mut literals, mut neighbour) = (Vec::new(), y.clone());
+    for j in 0..y.len() {
+        neighbour.flip(j);
+        match oracle.membership(&neighbour)? {
+            Answer::False => literals.push(Literal::at(y, j)),
+            Answer::True => {}
+            Answer::DontKnow => return Ok(None),
+        }
+        neighbour.flip(j);
+    }
+    Ok(Some(literals.into()))
 }
 
 /// The read-once DNF that is equivalent to `formula`, if there is one.

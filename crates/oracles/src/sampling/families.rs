@@ -3,6 +3,7 @@
 use rand::RngExt;
 use rand::seq::index;
 
+use super::weighted::is_weight;
 use super::{Distribution, Step};
 use crate::problem::{require_open_unit, require_smoothness, require_vars};
 use crate::{Error, Result, Rng};
@@ -157,8 +158,7 @@ impl Weighted {
             format!("the chosen variables must be distinct and below {vars}")
         } else if 1usize.checked_shl(chosen.len() as u32) != Some(weights.len()) {
             format!("{0} variables need 2^{0} weights, not {1}", chosen.len(), weights.len())
-        } else if let Some(bad) = weights.iter().find(|&&weight| !super::diagram::is_weight(weight))
-        {
+        } else if let Some(bad) = weights.iter().find(|&&weight| !is_weight(weight)) {
             format!("a weight must be above 0 and finite, not {bad}")
         } else {
             return Ok(Self { vars, chosen, weights });

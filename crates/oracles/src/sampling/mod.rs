@@ -16,13 +16,13 @@
 //! ```
 
 mod counted;
-mod diagram;
 mod distribution;
 mod families;
 mod oracle;
 mod planted;
 mod rejection;
 mod sampler;
+mod weighted;
 
 pub use counted::Counted;
 pub use distribution::{Distribution, Step};

@@ -3,16 +3,14 @@
 use boolcore::{Columns, KTerm, Point};
 
 use super::Distribution;
-use super::diagram::Diagram;
 use super::rejection::{BATCH, Rejection};
 use super::sampler::Sampler;
+use super::weighted::{MAX_NODES, WeightedDiagram};
 use crate::examples::multiset_by_columns;
 use crate::{Error, ExampleOracle, Result, Rng};
 
 /// A diagram of this many nodes costs about as much as a few thousand examples.
 const CHEAP_NODES: usize = 1 << 16;
-/// The largest diagram: with its sampler, about 300 MB.
-pub(super) const MAX_NODES: usize = 1 << 22;
 /// The largest diagram that is cheaper than an estimate of the errors.
 const MAX_ERROR_NODES: usize = 1 << 19;
 /// The examples of each class behind an estimate: its standard error is at most 0.001.
@@ -50,7 +48,7 @@ enum Source {
 }
 
 impl Source {
-    fn conditioning(diagram: &Diagram<1>, label: bool) -> Self {
+    fn conditioning(diagram: &WeightedDiagram<1>, label: bool) -> Self {
         Sampler::new(diagram, [label]).map_or(Self::Empty, Self::Conditioning)
     }
 
@@ -66,7 +64,7 @@ impl Source {
         let diagram = if rejection.is_quick() {
             None
         } else {
-            Diagram::new(distribution, [target], MAX_NODES)?
+            WeightedDiagram::new(distribution, [target], MAX_NODES)?
         };
         Ok(diagram
             .map_or(Self::Rejection(rejection), |diagram| Self::conditioning(&diagram, label)))
@@ -103,7 +101,7 @@ impl<'a> Examples<'a> {
         distribution: &'a dyn Distribution,
         mut rng: Rng,
     ) -> Result<Self> {
-        let cheap = Diagram::new(distribution, [target], CHEAP_NODES)?;
+        let cheap = WeightedDiagram::new(distribution, [target], CHEAP_NODES)?;
         let mut source = |label| match &cheap {
             Some(diagram) => Ok(Source::conditioning(diagram, label)),
             None => Source::tangled(target, distribution, label, &mut rng),
@@ -113,7 +111,8 @@ impl<'a> Examples<'a> {
 
     /// The errors of `hypothesis` on each class. It draws on none of the examples to come.
     pub fn errors(&self, hypothesis: &KTerm) -> Result<ClassErrors> {
-        let joint = Diagram::new(self.distribution, [self.target, hypothesis], MAX_ERROR_NODES)?;
+        let joint =
+            WeightedDiagram::new(self.distribution, [self.target, hypothesis], MAX_ERROR_NODES)?;
         let error = |label: bool| match &joint {
             Some(joint) => {
                 Ok(rounded(joint.ln_chance(|[_, h]| h != label, |[f, _]| f == label).exp()))

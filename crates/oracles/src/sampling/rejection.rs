@@ -6,9 +6,8 @@ use rand::distr::weighted::WeightedIndex;
 use rand::seq::SliceRandom;
 
 use super::Distribution;
-use super::diagram::Diagram;
-use super::oracle::MAX_NODES;
 use super::sampler::Sampler;
+use super::weighted::{MAX_NODES, WeightedDiagram};
 use crate::{Error, Result, Rng};
 
 /// The most points drawn at once.
@@ -75,7 +74,7 @@ impl Rejection {
         }
         let (mut parts, mut ln_masses) = (Vec::new(), Vec::new());
         for (place, part) in cover.enumerate() {
-            let Some(diagram) = Diagram::new(distribution, [&part], max_nodes)? else {
+            let Some(diagram) = WeightedDiagram::new(distribution, [&part], max_nodes)? else {
                 return Ok(None);
             };
             if let Some(sampler) = Sampler::new(&diagram, [true]) {

@@ -1,10 +1,11 @@
 //! Draws points along the paths of a diagram that end in one class.
 
+use boolcore::diagram::Layer;
 use boolcore::{Bits, Columns, Point};
 use rand::{Rng as _, RngExt};
 use rand_distr::Binomial;
 
-use super::diagram::{Diagram, Layer};
+use super::weighted::{WeightedDiagram, Weights};
 use crate::Rng;
 
 /// The choice of one variable at one node.
@@ -37,20 +38,27 @@ pub(super) struct Sampler {
 
 impl Sampler {
     /// Conditions on the functions' values being `wanted`, unless they are at no point.
-    pub(super) fn new<const N: usize>(diagram: &Diagram<N>, wanted: [bool; N]) -> Option<Self> {
-        let mut choices = Vec::with_capacity(diagram.order.len());
-        let condition = |layer: &Layer, after: &[f64]| {
-            choices.push(match layer {
-                Layer::Free(chance) => Choice::Free(*chance),
-                Layer::Nodes(nodes) => Choice::Forks(Vec::from_iter(nodes.iter().map(|edges| {
-                    let [zero, one] = edges.map(|edge| edge.ln_weight + after[edge.to as usize]);
-                    // Not a number where neither edge leads to the class, but no path goes there.
-                    Fork { chance: 1.0 / (1.0 + (zero - one).exp()), to: edges.map(|edge| edge.to) }
-                }))),
-            });
+    pub(super) fn new<const N: usize>(
+        diagram: &WeightedDiagram<N>,
+        wanted: [bool; N],
+    ) -> Option<Self> {
+        let mut choices = Vec::new();
+        let condition = |layer: &Layer, weights: &Weights, through: &[[f64; 2]]| {
+            // Not a number where neither edge leads to the class, but no path goes there.
+            let fork = |(&[zero, one], &to): (&[f64; 2], _)| Fork {
+                chance: 1.0 / (1.0 + (zero - one).exp()),
+                to,
+            };
+            let choice = match weights {
+                Weights::Free(chance) => Choice::Free(*chance),
+                Weights::Edges(_) => {
+                    Choice::Forks(through.iter().zip(&layer.children).map(fork).collect())
+                }
+            };
+            choices.push((layer.var, choice));
         };
         let ln_weight = diagram.ln_weight(|values| values == wanted, condition);
-        let choices = diagram.order.iter().copied().zip(choices.into_iter().rev()).collect();
+        choices.reverse();
         ln_weight.is_finite().then_some(Self { choices })
     }
 

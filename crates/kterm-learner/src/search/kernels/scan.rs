@@ -8,57 +8,57 @@
 use super::tiles::{Piece, Selection, Tile, Tiles};
 
 /// The number of columns that are scored together. Their counts stay in registers.
-pub const STRIP: usize = 32;
+pub(crate) const STRIP: usize = 32;
 
 type Lanes = [f32; STRIP];
 
 /// A set of rows that the other terms cannot tell apart.
 #[derive(Clone, Copy, Debug)]
-pub struct ScanCell {
+pub(crate) struct ScanCell {
     /// Its numbers of positive and of negative rows.
-    pub rows: [usize; 2],
+    pub(crate) rows: [usize; 2],
     /// The cell whose rows come to this one where the new term holds.
-    pub source: Option<usize>,
+    pub(crate) source: Option<usize>,
 }
 
 /// What to scan.
 #[derive(Clone, Copy, Debug)]
-pub struct Scan<'a> {
+pub(crate) struct Scan<'a> {
     /// The table.
-    pub tiles: &'a Tiles,
+    pub(crate) tiles: &'a Tiles,
     /// The cells.
-    pub cells: &'a [ScanCell],
+    pub(crate) cells: &'a [ScanCell],
     /// The rows on which the term so far holds: for each cell a run of positive rows, then one
     /// of negative rows.
-    pub inside: &'a Selection,
+    pub(crate) inside: &'a Selection,
     /// 1 if a term must lean positive, -1 if it must lean negative, 0 if it may do either. One
     /// that leans the wrong way has its free gain negated.
-    pub lean: f32,
+    pub(crate) lean: f32,
     /// For each strip, what is added to the gains of its columns.
-    pub bonuses: &'a [[f32; STRIP]],
+    pub(crate) bonuses: &'a [[f32; STRIP]],
 }
 
 /// The bits of label entropy that the literals of a strip of columns save. Index 0 is for the
 /// columns and 1 for their negations. A literal that does not split the rows gains minus infinity.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Gains {
+pub(crate) struct Gains {
     /// If the term splits each cell in two; against the cells unsplit.
-    pub free: [Lanes; 2],
+    pub(crate) free: [Lanes; 2],
     /// If the term moves its rows from each cell's source into that cell; against one cell of
     /// all rows. It is minus infinity if no cell has a source.
-    pub tied: [Lanes; 2],
+    pub(crate) tied: [Lanes; 2],
 }
 
 impl Scan<'_> {
     /// The gains of each strip that has bonuses.
-    pub fn gains(&self) -> Vec<Gains> {
+    pub(crate) fn gains(&self) -> Vec<Gains> {
         let mut gains = vec![Gains::default(); self.bonuses.len()];
         scan(self, &mut gains);
         gains
     }
 }
 
-dispatched! {
+boolcore::dispatched! {
     fn scan(input: &Scan, gains: &mut [Gains]) {
         let Scan { tiles, cells, inside, lean, bonuses } = *input;
         let is_tied = cells.iter().any(|cell| cell.source.is_some());

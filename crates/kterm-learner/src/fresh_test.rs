@@ -10,7 +10,7 @@ const BETS: [(f64, f64); 4] = [(0.0, 0.4), (0.15, 0.3), (0.4, 0.2), (0.75, 0.1)]
 /// The fewest and the most examples drawn between two looks at the evidence.
 const BATCH: (u64, u64) = (16, 1 << 14);
 /// The most bits in the examples of one class that are held at once: 64 MB, in a few copies.
-pub(super) const MAX_SAMPLE_BITS: usize = 1 << 29;
+pub(crate) const MAX_SAMPLE_BITS: usize = 1 << 29;
 
 /// A test that a hypothesis with an error of ε or more on a class passes with probability at most
 /// `risk`, under any distribution.
@@ -89,7 +89,7 @@ impl FreshTest {
     }
 
     /// The same, handing each batch and its label to `keep`.
-    pub(super) fn run_keeping(
+    pub(crate) fn run_keeping(
         &self,
         hypothesis: &KTerm,
         examples: &mut dyn ExampleOracle,
@@ -121,12 +121,12 @@ impl FreshTest {
 }
 
 /// The bits that one point takes in a list.
-pub(super) fn row_bits(vars: usize) -> usize {
+pub(crate) fn row_bits(vars: usize) -> usize {
     vars + 8 * size_of::<Point>()
 }
 
 /// Draws a batch, and holds the oracle to its size.
-pub(super) fn draw(
+pub(crate) fn draw(
     examples: &mut dyn ExampleOracle,
     label: bool,
     count: usize,

@@ -11,7 +11,7 @@ const GROUP: usize = 4;
 
 /// Short columns of equal length, packed for comparing each with every other.
 #[derive(Debug)]
-pub struct PackedColumns {
+pub(crate) struct PackedColumns {
     words: Vec<u64>,
     /// Where the first column starts, at the start of a cache line.
     start: usize,
@@ -21,7 +21,7 @@ pub struct PackedColumns {
 
 impl PackedColumns {
     /// Packs columns of at most `words` words each. Missing words are zero.
-    pub fn new<'a>(columns: impl ExactSizeIterator<Item = &'a [u64]>, words: usize) -> Self {
+    pub(crate) fn new<'a>(columns: impl ExactSizeIterator<Item = &'a [u64]>, words: usize) -> Self {
         let mut packed = Self::zeros(columns.len(), words);
         for (slot, column) in packed.columns_mut().zip(columns) {
             slot[..column.len()].copy_from_slice(column);
@@ -31,7 +31,7 @@ impl PackedColumns {
 
     /// Calls `visit(i, distances)` for each column `i` from `first` on. `distances` has the
     /// number of ones in `offset ^ column i ^ column j`, for `j` from `i + 1` on.
-    pub fn each_distance(
+    pub(crate) fn each_distance(
         &self,
         offset: &[u64],
         first: usize,
@@ -53,7 +53,7 @@ impl PackedColumns {
     }
 
     /// Calls `visit(distances)` for each of `others`, with its distance to each column.
-    pub fn each_distance_to(&self, others: &[Vec<u64>], mut visit: impl FnMut(&[u32])) {
+    pub(crate) fn each_distance_to(&self, others: &[Vec<u64>], mut visit: impl FnMut(&[u32])) {
         let mut group = Self::zeros(GROUP, self.stride);
         let mut distances = vec![0; GROUP * self.columns];
         for others in others.chunks(GROUP) {
@@ -80,7 +80,7 @@ impl PackedColumns {
     }
 }
 
-dispatched! {
+boolcore::dispatched! {
     /// Writes a row of `out` for each column of `group`, with its distance to each of `columns`.
     fn compare(group: &[u64], columns: &[u64], out: &mut [u32]) {
         let (stride, row) = (group.len() / GROUP, out.len() / GROUP);

@@ -1,9 +1,10 @@
 //! The search's kernels against plain loops over rows.
 
-use boolcore::kernels::{self, PackedColumns, STRIP, Scan, ScanCell, Selection, Tile, Tiles};
 use boolcore::{Bits, Columns, Literal, Point};
+use oracles::Rng;
 use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg64Mcg as Rng;
+
+use super::{PackedColumns, STRIP, Scan, ScanCell, Selection, Tile, Tiles, and_into, full_add};
 
 fn tiles(points: &[Point]) -> Tiles {
     let band = |band: usize| {
@@ -112,15 +113,15 @@ fn packed_distances_are_hamming_distances() {
 #[test]
 fn and_into_says_whether_anything_is_left() {
     let mut out = [7; 2];
-    assert!(kernels::and_into(&mut out, &[0b110, 0], &[0b011, 5], !0));
+    assert!(and_into(&mut out, &[0b110, 0], &[0b011, 5], !0));
     assert_eq!(out, [0b100, 0]);
-    assert!(!kernels::and_into(&mut out, &[0b100, 2], &[0b011, 5], 0));
+    assert!(!and_into(&mut out, &[0b100, 2], &[0b011, 5], 0));
     assert_eq!(out, [0, 0]);
 }
 
 #[test]
 fn a_full_adder_adds_three_bits() {
     let mut sum = [0b1111_0000];
-    assert_eq!(kernels::full_add(&mut sum, &[0b1100_1100], &[0b1010_1010]), [0b1110_1000]);
+    assert_eq!(full_add(&mut sum, &[0b1100_1100], &[0b1010_1010]), [0b1110_1000]);
     assert_eq!(sum, [0b1001_0110]);
 }
