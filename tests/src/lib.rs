@@ -1,3 +1,8 @@
 //! Runs the README's Rust example as a test.
 
 #![cfg_attr(doctest, doc = include_str!("../../README.md"))]
+
+/// The Rust examples of the guide to oracles.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/guide/oracles.md")]
+struct Oracles;

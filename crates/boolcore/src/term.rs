@@ -158,7 +158,7 @@ impl Term {
 
     /// This term less `literal`.
     pub fn without(&self, literal: Literal) -> Self {
-        Self(self.iter().filter(|&own| own != literal).collect())
+        Self(self.iter().filter(|&kept| kept != literal).collect())
     }
 
     /// Whether it holds at `point`.

@@ -74,8 +74,9 @@ fn learn() -> Result<()> {
         let shape = Shape::new(vars, sizes, OuterKind::Random)?;
         let runs = runs(&Learn::default(), &problem, &shape, 5)?;
         let most = |name| {
-            let metric =
-                |run: &Run| run.outcome.metrics.iter().find(|own| own.0 == name).map(|own| own.1);
+            let metric = |run: &Run| {
+                run.outcome.metrics.iter().find(|metric| metric.0 == name).map(|metric| metric.1)
+            };
             spread(&runs, |run| metric(run).unwrap_or(0.0)).1
         };
         let (median, slowest) = spread(&runs, |run| run.seconds);

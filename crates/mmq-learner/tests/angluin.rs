@@ -57,7 +57,8 @@ fn the_restricted_oracles_are_those_of_the_remaining_terms() {
         let mut oracles = Restricted::new(&mut real, n, 2);
         oracles.remove(&f.terms[0]);
         let gone: Vec<usize> = f.terms[0].iter().map(Literal::var).collect();
-        let renumber = |var| Formula::var(var - gone.iter().filter(|&&own| own < var).count());
+        let renumber =
+            |var| Formula::var(var - gone.iter().filter(|&&removed| removed < var).count());
         let rest = Formula::or(f.terms[1..].iter().map(Term::to_formula)).substitute(&renumber);
         let m = oracles.vars();
         assert_eq!(m, n - gone.len());

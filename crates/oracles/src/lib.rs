@@ -17,6 +17,9 @@
 //! assert_eq!(teacher.counts().membership, 2);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`supervise`] runs any exact learner on a teacher, and [`audit`] also names the teacher's lies.
+//! A [`Control`] stops or watches long work of any kind.
 
 mod audit;
 mod claim;

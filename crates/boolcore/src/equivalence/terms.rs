@@ -62,7 +62,7 @@ impl<'a> Disagreements<'a> {
         let mut start = near.clone();
         term.satisfy(&mut start);
         self.step_out(term, other, start.clone(), pick).unwrap_or_else(|Stuck| {
-            let compatible = |own: &&Term| own.iter().all(|literal| !term.contains(!literal));
+            let compatible = |rival: &&Term| rival.iter().all(|literal| !term.contains(!literal));
             let terms = other.terms.iter().filter(compatible).map(Term::to_formula);
             let points = self.sides.iter().flat_map(|side| &side.exceptions);
             let points = points.filter(|point| term.eval(point)).cloned().map(Formula::Minterm);
@@ -85,14 +85,14 @@ impl<'a> Disagreements<'a> {
         let mut sidesteps = 0;
         loop {
             let mut moved = false;
-            for own in &other.terms {
-                if !own.eval(&point) {
+            for rival in &other.terms {
+                if !rival.eval(&point) {
                     continue;
                 }
                 let open: Vec<usize> =
-                    own.iter().map(Literal::var).filter(|&var| !fixed.get(var)).collect();
+                    rival.iter().map(Literal::var).filter(|&var| !fixed.get(var)).collect();
                 if open.is_empty() {
-                    return if term.contains_all(own) { Ok(None) } else { Err(Stuck) };
+                    return if term.contains_all(rival) { Ok(None) } else { Err(Stuck) };
                 }
                 let var = open[pick(open.len())];
                 point.flip(var);

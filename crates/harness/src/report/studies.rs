@@ -18,9 +18,9 @@ const MAX_OWN_TABLES: usize = 6;
 pub(super) fn section(analysis: &Analysis, figures: &mut Figures) -> Section {
     let mut blocks = vec![Block::Text(setup(analysis))];
     blocks.extend(figures.of(analysis).into_iter().map(Block::Figure));
-    let own = analysis.learners.iter().take(MAX_OWN_TABLES);
-    let own = own.filter_map(|(learner, cells)| own_figures(analysis, learner, cells));
-    let tables = [comparisons(analysis), cells(analysis)].into_iter().chain(own);
+    let metrics = analysis.learners.iter().take(MAX_OWN_TABLES);
+    let metrics = metrics.filter_map(|(learner, cells)| own_figures(analysis, learner, cells));
+    let tables = [comparisons(analysis), cells(analysis)].into_iter().chain(metrics);
     blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
     Section { title: analysis.study.name.clone(), blocks }
 }

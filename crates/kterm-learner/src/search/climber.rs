@@ -1,4 +1,4 @@
-//! Formulas under one head on one stage: their scores, and the work that they cost.
+//! Formulas under one family on one stage: their scores, and the work that they cost.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::code::{TOLERANCE, Tally, label_bits};
 use super::stage::Stage;
-use super::{Head, Options};
+use super::{Options, OuterFamily};
 
 /// The work of a call or an allocation, beside that of its loop.
 pub(super) const CALL_WORK: usize = 300;
@@ -83,12 +83,12 @@ pub(super) fn with(parts: &[Part], part: Part) -> Vec<Part> {
     [parts, &[part]].concat()
 }
 
-/// Scores and moves formulas under one head. The moves are in the neighbouring modules.
+/// Scores and moves formulas under one family. The moves are in the neighbouring modules.
 pub(super) struct Climber<'a> {
     pub(super) stage: &'a Stage<'a>,
     pub(super) options: &'a Options,
     pub(super) control: &'a Control,
-    pub(super) head: Head,
+    pub(super) family: OuterFamily,
     /// It is read only between parallel sections, where its value is the same in every run.
     work: AtomicU64,
 }
@@ -98,9 +98,9 @@ impl<'a> Climber<'a> {
         stage: &'a Stage<'a>,
         options: &'a Options,
         control: &'a Control,
-        head: Head,
+        family: OuterFamily,
     ) -> Self {
-        Self { stage, options, control, head, work: AtomicU64::new(0) }
+        Self { stage, options, control, family, work: AtomicU64::new(0) }
     }
 
     pub(super) fn spend(&self, work: usize) {
@@ -117,7 +117,7 @@ impl<'a> Climber<'a> {
     }
 
     pub(super) fn max_terms(&self) -> usize {
-        self.options.max_terms_of(self.head)
+        self.options.max_terms_of(self.family)
     }
 
     /// The most literals that a term beside `others` may have.
@@ -146,13 +146,13 @@ impl<'a> Climber<'a> {
 
     /// Visits the number and the rows of each cell that has rows, in order.
     pub(super) fn each_cell(&self, parts: &[Part], visit: &mut dyn FnMut(usize, &[u64])) {
-        let passes = self.head.each_cell(&covers(parts), &self.stage.all, visit);
+        let passes = self.family.each_cell(&covers(parts), &self.stage.all, visit);
         self.spend(self.pass_work(passes + 8));
     }
 
     /// The labels in each cell.
     pub(super) fn tallies(&self, parts: &[Part]) -> Vec<Tally> {
-        let mut tallies = vec![Tally::default(); self.head.cells(parts.len())];
+        let mut tallies = vec![Tally::default(); self.family.cells(parts.len())];
         self.each_cell(parts, &mut |cell, rows| tallies[cell] = self.stage.tally(rows));
         self.spend(40 * tallies.len());
         tallies
@@ -163,7 +163,7 @@ impl<'a> Climber<'a> {
         let errors = tallies.iter().map(|tally| tally.errors()).sum();
         let filled = tallies.iter().filter(|tally| tally.rows() > 0);
         let bits =
-            filled.clone().map(|tally| tally.bits()).sum::<f64>() + self.head.penalty(&tallies);
+            filled.clone().map(|tally| tally.bits()).sum::<f64>() + self.family.penalty(&tallies);
         let pooled = label_bits(errors, self.stage.rows() - errors) + filled.count() as f64;
         // One error rate and a bit for each cell are then shorter than a rate for each cell.
         let has_even_noise = pooled < bits;
@@ -179,15 +179,15 @@ impl<'a> Climber<'a> {
         better.map(|new| *now = new).is_some()
     }
 
-    /// Scores terms from another head. The sign of a lone literal is then arbitrary, so each is
-    /// also tried in the way that this head prefers.
+    /// Scores terms from another family. The sign of a lone literal is then arbitrary, so each is
+    /// also tried in the way that this family prefers.
     pub(super) fn adopt(&self, parts: Vec<Part>) -> Candidate {
         let mut candidate = self.score(parts);
         let is_contrary = |part: &Part| {
             let lean = || self.stage.tally(&part.rows).lean(self.stage.total);
-            part.term.len() == 1 && (lean() < 0.0) != (self.head == Head::NoneOf)
+            part.term.len() == 1 && (lean() < 0.0) != (self.family == OuterFamily::NoneOf)
         };
-        if !matches!(self.head, Head::Table | Head::Parity)
+        if !matches!(self.family, OuterFamily::Table | OuterFamily::Parity)
             && candidate.parts.iter().any(is_contrary)
         {
             let turn = |part: &Part| match is_contrary(part) {

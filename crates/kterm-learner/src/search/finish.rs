@@ -4,9 +4,7 @@ use boolcore::{Literal, Term, kernels};
 
 use super::climber::{Candidate, Climber, Part, covers, replaced, without};
 use super::outer;
-
-/// A literal is added if it is 2^10 times too unlikely to hold by chance, for any of the literals.
-const SURPRISE_BITS: f64 = 10.0;
+use super::tuning::TUNING;
 
 impl Climber<'_> {
     /// Removes the terms, then the literals, that sharpen probabilities but prevent no error.
@@ -39,13 +37,13 @@ impl Climber<'_> {
     /// that holds on all the many rows that need a term belongs to it, even if no row proves so.
     /// Returns the longer terms, if there are any.
     pub(super) fn tighten(&self, exact: &Candidate) -> Option<Vec<Term>> {
-        let values = outer::by_neighbours(self.head, &self.tallies(&exact.parts));
+        let values = outer::by_neighbours(self.family, &self.tallies(&exact.parts));
         let (covers, nowhere) = (covers(&exact.parts), vec![0; self.stage.words()]);
-        let labels = self.head.predict(&covers, &self.stage.all, &values);
+        let labels = self.family.predict(&covers, &self.stage.all, &values);
         let tightened = |(index, part): (usize, &Part)| {
             let mut covers = covers.clone();
             covers[index] = &nowhere;
-            let mut needed = self.head.predict(&covers, &self.stage.all, &values);
+            let mut needed = self.family.predict(&covers, &self.stage.all, &values);
             needed.iter_mut().zip(&labels).for_each(|(needed, label)| *needed ^= label);
             part.term.iter().chain(self.implied(&needed, &part.rows)).collect()
         };
@@ -66,7 +64,7 @@ impl Climber<'_> {
             let surprise = count as f64 * rarity.log2() - (2.0 * stage.vars() as f64).log2();
             let is_usual =
                 10 * kernels::count_and(&holding, covered) >= 9 * kernels::count_ones(covered);
-            (surprise > SURPRISE_BITS && is_usual).then_some(literal)
+            (surprise > TUNING.surprise_bits && is_usual).then_some(literal)
         };
         (0..stage.vars()).filter_map(implied).collect()
     }

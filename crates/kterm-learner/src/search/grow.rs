@@ -5,17 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::best::Best;
 use super::kernels::{Gains, STRIP, Selection};
+use super::tuning::TUNING;
 use super::view::View;
-use super::{Head, threads};
-
-/// How many of the best children of each level, in each ranking, are scored exactly.
-const SCORED_PER_LEVEL: usize = 4;
-
-/// How many terms a search returns.
-const RETURNED: usize = 3;
-
-/// Parents share children, so this many times the width are ranked to fill a beam.
-const OVERSAMPLING: usize = 3;
+use super::{OuterFamily, threads};
 
 /// The work of ranking the children in one strip.
 const RANKING_WORK: usize = 1000;
@@ -75,7 +67,9 @@ impl View<'_> {
         let mut level = threads::map_owned(starts, work, |node| self.visit(node, true, true));
         let (mut found, mut records, mut idle) = (Vec::new(), [f32::MIN; 2], 0);
         loop {
-            found.extend(level.iter().filter_map(|own| Some((own.bits?, own.node.term.clone()))));
+            found.extend(
+                level.iter().filter_map(|visited| Some((visited.bits?, visited.node.term.clone()))),
+            );
             if idle == beam.patience || self.climber.control.should_stop() {
                 return self.best_shrunk(found);
             }
@@ -89,7 +83,7 @@ impl View<'_> {
                     if child.gain > *record {
                         (*record, idle) = (child.gain, 0);
                     }
-                    next.push((*child, term, rank < SCORED_PER_LEVEL));
+                    next.push((*child, term, rank < TUNING.scored_per_level));
                 }
             }
             let goes_on = idle < beam.patience;
@@ -114,10 +108,10 @@ impl View<'_> {
 
     /// The best children by free gain and by tied gain, best first.
     fn children(&self, parents: &[Visited], width: usize) -> Vec<Vec<Child>> {
-        let rankings = if self.climber.head == Head::Table { 1 } else { 2 };
+        let rankings = if self.climber.family == OuterFamily::Table { 1 } else { 2 };
         let work = parents.len() * self.strips() * RANKING_WORK;
         threads::map(rankings, work, |ranking| {
-            best_children(parents, OVERSAMPLING * width, |gains| {
+            best_children(parents, TUNING.oversampling * width, |gains| {
                 [&gains.free, &gains.tied][ranking].as_flattened()
             })
         })
@@ -128,7 +122,7 @@ impl View<'_> {
         let by_bits = |a: &(f64, Term), b: &(f64, Term)| a.0.total_cmp(&b.0);
         found.sort_by(by_bits);
         let mut best: Vec<(f64, Term)> = Vec::new();
-        for (bits, term) in found.into_iter().take(RETURNED) {
+        for (bits, term) in found.into_iter().take(TUNING.terms_returned) {
             // A better term with literals added would only shrink back to it.
             if !best.iter().any(|(_, better)| term.contains_all(better)) {
                 best.push((bits, term));

@@ -1,8 +1,9 @@
 //! A local search for g(t1..tk) that finds k by itself.
 //!
-//! It minimises a description length: the bits that write down the terms, plus the bits that
-//! write down the labels given the terms. So it needs neither k nor a noise rate. One climber for
-//! each [`Head`] adds, refits and rewrites terms, and the climbers share what they find.
+//! It goes by minimum description length (MDL): the bits that write down the terms, plus the bits
+//! that write down the labels given the terms. So it needs neither k nor a noise rate. A portfolio
+//! has one iterated local search for each [`OuterFamily`]. Its members add, refit and rewrite
+//! terms, and share what they find.
 //! The search is a heuristic; [`certificate`](crate::certificate) gives it a guarantee.
 //!
 //! ```
@@ -25,28 +26,29 @@ mod best;
 mod climber;
 mod code;
 mod compact;
+mod family;
 mod finish;
 mod grow;
-mod head;
 mod judged;
 mod kernels;
+mod local_search;
 mod moves;
 mod options;
 mod outer;
-mod pace;
 mod pairs;
 mod parity;
-mod race;
+mod portfolio;
 mod rebuild;
-mod runner;
 mod sample;
 mod stage;
 mod stages;
+mod stopping;
 mod threads;
+mod tuning;
 mod view;
 
 pub use code::label_bits;
-pub use head::Head;
+pub use family::OuterFamily;
 pub use options::{Found, Options, Progress};
 pub use sample::Sample;
 pub use stages::{fit, fit_with, resume, resume_with};

@@ -6,20 +6,9 @@ use rand::RngExt;
 
 use super::climber::{CALL_WORK, Candidate, Climber, Part, replaced, with, without};
 use super::grow::Beam;
+use super::tuning::TUNING;
 use super::view::View;
-use super::{Head, threads};
-
-/// A term of L literals can be cut in 2^(L-1) - 1 ways, so longer ones are left alone.
-const LONGEST_CUT: usize = 6;
-
-/// Terms of up to this many literals may be factors that the other terms have in common.
-const LONGEST_FACTOR: usize = 2;
-
-/// A kick may remove all terms if there are at most this many. More take too long to find again.
-const MOST_RESTARTED: usize = 16;
-
-/// The levels in a row that may set no record in the search for a new term.
-const PATIENCE: usize = 2;
+use super::{OuterFamily, threads};
 
 /// The levels that a beam search usually takes.
 const USUAL_LEVELS: usize = 6;
@@ -31,7 +20,8 @@ impl Climber<'_> {
             return false;
         }
         let (view, old) = (View::new(self, &now.parts, USUAL_LEVELS * width), now.parts.clone());
-        let terms = view.grow(vec![view.node(Term::default())], Beam { width, patience: PATIENCE });
+        let terms = view
+            .grow(vec![view.node(Term::default())], Beam { width, patience: TUNING.idle_levels });
         terms.into_iter().next().is_some_and(|term| self.try_move(now, with(&old, self.part(term))))
     }
 
@@ -113,24 +103,24 @@ impl Climber<'_> {
     /// the first by the literals that are its own.
     fn rewrites(&self, parts: &[Part], first: usize, second: usize) -> Vec<Vec<Part>> {
         let (one, other) = (&parts[first].term, &parts[second].term);
-        let is_table = self.head == Head::Table;
+        let is_table = self.family == OuterFamily::Table;
         let shared = one.iter().filter(|&literal| other.contains(literal)).count();
-        let own = || one.iter().filter(|&literal| !other.contains(literal));
-        let agree = || own().all(|literal| !other.contains(!literal));
+        let unshared = || one.iter().filter(|&literal| !other.contains(literal));
+        let agree = || unshared().all(|literal| !other.contains(!literal));
         let shortest = one.len().min(other.len());
         let fused = |term: Term| without(&replaced(parts, first, self.part(term)), second);
         let mut rewrites = Vec::new();
         if first < second && (is_table || shared + 1 >= shortest) && agree() {
-            rewrites.push(fused(other.iter().chain(own()).collect()));
+            rewrites.push(fused(other.iter().chain(unshared()).collect()));
         }
         if first < second && shared > 0 && 2 * shared >= shortest {
             rewrites.push(fused(one.iter().filter(|&literal| other.contains(literal)).collect()));
         }
         if shared + 1 == one.len() && agree() {
-            rewrites.push(fused(other.iter().chain(own().map(|literal| !literal)).collect()));
+            rewrites.push(fused(other.iter().chain(unshared().map(|literal| !literal)).collect()));
         }
         if is_table && shared > 0 {
-            rewrites.push(replaced(parts, first, self.part(own().collect())));
+            rewrites.push(replaced(parts, first, self.part(unshared().collect())));
         }
         rewrites
     }
@@ -139,10 +129,14 @@ impl Climber<'_> {
     pub(super) fn cut(&self, now: &mut Candidate) -> bool {
         let old = now.clone();
         let has_room = old.parts.len() < self.max_terms();
-        if !matches!(self.head, Head::Table | Head::Count) || !has_room || old.errors == 0 {
+        if !matches!(self.family, OuterFamily::Table | OuterFamily::Count)
+            || !has_room
+            || old.errors == 0
+        {
             return false;
         }
-        let short = old.parts.iter().enumerate().filter(|(_, p)| p.term.len() <= LONGEST_CUT);
+        let short =
+            old.parts.iter().enumerate().filter(|(_, p)| p.term.len() <= TUNING.longest_cut);
         let choices = |(index, part): (usize, &Part)| {
             (1..1usize << (part.term.len() - 1)).map(move |choice| (index, choice))
         };
@@ -165,10 +159,11 @@ impl Climber<'_> {
 
     /// Removes a short term of a table, and lets the others take up its literals.
     pub(super) fn dissolve(&self, now: &mut Candidate) -> bool {
-        if self.head != Head::Table || now.parts.len() <= 2 {
+        if self.family != OuterFamily::Table || now.parts.len() <= 2 {
             return false;
         }
-        let short = (0..now.parts.len()).filter(|&i| now.parts[i].term.len() <= LONGEST_FACTOR);
+        let short =
+            (0..now.parts.len()).filter(|&i| now.parts[i].term.len() <= TUNING.longest_factor);
         let mut dissolved = short.take_while(|_| !self.control.should_stop()).map(|index| {
             let mut new = self.score(without(&now.parts, index));
             self.refit(&mut new);
@@ -181,7 +176,7 @@ impl Climber<'_> {
     /// is grown from a random literal.
     pub(super) fn kick(&self, best: &Candidate, rng: &mut Rng) -> Candidate {
         let mut parts = best.parts.clone();
-        let is_restart = parts.len() <= MOST_RESTARTED && rng.random_ratio(1, 6);
+        let is_restart = parts.len() <= TUNING.most_restarted && rng.random_ratio(1, 6);
         let removed = if is_restart { parts.len() } else { rng.random_range(0..3) };
         for _ in 0..removed.max(usize::from(self.room(&parts) == 0)).min(parts.len()) {
             parts.remove(rng.random_range(0..parts.len()));
@@ -194,7 +189,8 @@ impl Climber<'_> {
         let start = Term::from(vec![Literal::new(var, rng.random())]);
         if self.room(&parts) > 0 {
             let view = View::new(self, &parts, 2 * USUAL_LEVELS);
-            let terms = view.grow(vec![view.node(start)], Beam { width: 2, patience: PATIENCE });
+            let terms =
+                view.grow(vec![view.node(start)], Beam { width: 2, patience: TUNING.idle_levels });
             parts
                 .extend(terms.into_iter().find(|term| !best.has(term)).map(|term| self.part(term)));
         }

@@ -4,7 +4,7 @@ use boolcore::KTerm;
 use oracles::StopReason;
 use serde::{Deserialize, Serialize};
 
-use super::Head;
+use super::OuterFamily;
 
 /// The limits of a search. Write `Options { seed: 7, ..Options::default() }`, as later releases
 /// may add fields.
@@ -13,7 +13,7 @@ use super::Head;
 pub struct Options {
     /// The most terms.
     pub max_terms: usize,
-    /// The most terms under [`Head::Table`], whose g has 2^k bits. Values over 20 count as 20.
+    /// The most terms under [`OuterFamily::Table`], whose g has 2^k bits. Over 20 counts as 20.
     pub max_table_terms: usize,
     /// The most literals in one term.
     pub max_term_len: usize,
@@ -47,10 +47,10 @@ impl Default for Options {
 }
 
 impl Options {
-    pub(super) fn max_terms_of(&self, head: Head) -> usize {
+    pub(super) fn max_terms_of(&self, family: OuterFamily) -> usize {
         const LARGEST_TABLE: usize = 20;
-        match head {
-            Head::Table => self.max_terms.min(self.max_table_terms).min(LARGEST_TABLE),
+        match family {
+            OuterFamily::Table => self.max_terms.min(self.max_table_terms).min(LARGEST_TABLE),
             _ => self.max_terms,
         }
     }
@@ -78,7 +78,7 @@ pub struct Found {
     /// g(t1..tk).
     pub formula: KTerm,
     /// The family of g that it was scored under.
-    pub head: Head,
+    pub family: OuterFamily,
     /// The rows that it gets wrong.
     pub errors: usize,
     /// The bits that write down the labels, given the terms.

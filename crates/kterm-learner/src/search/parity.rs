@@ -7,15 +7,7 @@ use super::climber::{Candidate, Climber};
 use super::code::Tally;
 use super::kernels::PackedColumns;
 use super::threads;
-
-/// A cell is searched if it has this many rows of each label.
-const FEWEST_OF_EACH: usize = 16;
-
-/// A system with this many more rows than columns is solvable by chance once in a million.
-const SPARE_ROWS: usize = 20;
-
-/// The rows of each label on which pairs and triples are screened.
-const SCREENED_OF_EACH: usize = 1024;
+use super::tuning::TUNING;
 
 /// A few rows of one cell, by column.
 pub(super) struct Block {
@@ -41,14 +33,17 @@ impl Climber<'_> {
             self.try_move(now, old.iter().cloned().chain(parts).collect())
         };
         let square = vars.saturating_mul(vars);
-        if tally.rows() >= vars + SPARE_ROWS && affords(square.saturating_mul(vars / 32 + 20)) {
-            let most =
-                (vars + SPARE_ROWS).saturating_sub(tally.errors()).max(vars / 2 + SPARE_ROWS);
+        if tally.rows() >= vars + TUNING.parity_spare_rows
+            && affords(square.saturating_mul(vars / 32 + 20))
+        {
+            let most = (vars + TUNING.parity_spare_rows)
+                .saturating_sub(tally.errors())
+                .max(vars / 2 + TUNING.parity_spare_rows);
             if solve(&self.block(&cell, most), self.control).is_some_and(&mut offer) {
                 return true;
             }
         }
-        let each = tally.errors().min(SCREENED_OF_EACH);
+        let each = tally.errors().min(TUNING.parity_screened_of_each);
         let pairs_work = square.saturating_mul(each / 64 + 12);
         if !affords(pairs_work) {
             return false;
@@ -70,7 +65,7 @@ impl Climber<'_> {
             }
         });
         let fewer = worst.1.errors();
-        (fewer >= FEWEST_OF_EACH && 5 * fewer >= worst.1.rows()).then_some(worst)
+        (fewer >= TUNING.parity_fewest_of_each && 5 * fewer >= worst.1.rows()).then_some(worst)
     }
 
     /// The first rows of `cell`, at most `most` of each label.

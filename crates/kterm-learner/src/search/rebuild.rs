@@ -13,20 +13,16 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::climber::{Candidate, Climber, Part, covers};
+use super::tuning::TUNING;
 use super::{outer, threads};
-
-/// Fewer rows than this have literals in common by chance.
-const FEWEST_SENSITIVE: usize = 8;
-
-/// A literal is common if it fails on at most one row in this many, as the formula has errors.
-const TOLERATED_ONE_IN: usize = 10;
 
 impl Climber<'_> {
     /// The terms that `fewest_votes` columns or more vote for, most votes first.
     pub(super) fn rebuild(&self, parts: &[Part], fewest_votes: usize) -> Vec<Term> {
         let before = self.work();
-        let values = outer::by_neighbours(self.head, &self.tallies(parts));
-        let predict = |parts: &[Part]| self.head.predict(&covers(parts), &self.stage.all, &values);
+        let values = outer::by_neighbours(self.family, &self.tallies(parts));
+        let predict =
+            |parts: &[Part]| self.family.predict(&covers(parts), &self.stage.all, &values);
         let mut used = Vec::from_iter(parts.iter().flat_map(|part| part.term.iter()));
         used.sort_by_key(|literal| literal.var());
         used.dedup_by_key(|literal| literal.var());
@@ -35,12 +31,15 @@ impl Climber<'_> {
         let predicted = predict(parts);
         let ballots = threads::map(used.len(), work, |index| {
             self.control.check().ok()?;
-            let own = used[index];
-            let mut sensitive = predict(&self.flipped(parts, own.var()));
+            let voter = used[index];
+            let mut sensitive = predict(&self.flipped(parts, voter.var()));
             sensitive.iter_mut().zip(&predicted).for_each(|(flipped, same)| *flipped ^= same);
             let rest =
-                self.common_literals(&sensitive, used.iter().filter(|&&other| other != own))?;
-            Some([own, if rest.is_empty() { own } else { !own }].map(|literal| rest.with(literal)))
+                self.common_literals(&sensitive, used.iter().filter(|&&other| other != voter))?;
+            Some(
+                [voter, if rest.is_empty() { voter } else { !voter }]
+                    .map(|literal| rest.with(literal)),
+            )
         });
         let mut votes: Vec<(usize, Term)> = Vec::new();
         for term in ballots.into_iter().flatten().flatten() {
@@ -85,9 +84,9 @@ impl Climber<'_> {
         let count = kernels::count_ones(rows);
         let common = |literal: &Literal| {
             let ones = kernels::count_and(rows, self.stage.column(literal.var()));
-            let is_common = TOLERATED_ONE_IN * ones.min(count - ones) <= count;
+            let is_common = TUNING.tolerated_one_in * ones.min(count - ones) <= count;
             is_common.then(|| Literal::new(literal.var(), 2 * ones > count))
         };
-        (count >= FEWEST_SENSITIVE).then(|| columns.filter_map(common).collect())
+        (count >= TUNING.fewest_sensitive_rows).then(|| columns.filter_map(common).collect())
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use boolcore::{Bits, Columns, Literal, Term, kernels};
 
 use super::code::Tally;
-use super::{Head, threads};
+use super::{OuterFamily, threads};
 
 /// The words of a column that a pass takes at once, so that its covers stay in the cache.
 const CHUNK_WORDS: usize = 1024;
@@ -65,24 +65,24 @@ impl<'a> Sample<'a> {
     }
 
     /// The labels in each cell.
-    pub(super) fn tallies(&self, head: Head, terms: &[Term]) -> Vec<Tally> {
+    pub(super) fn tallies(&self, family: OuterFamily, terms: &[Term]) -> Vec<Tally> {
         let chunks = self.each_chunk(terms, |covers, rows, labels| {
             let mut cells = Vec::new();
-            head.each_cell(covers, rows, &mut |cell, rows| {
+            family.each_cell(covers, rows, &mut |cell, rows| {
                 let positives = kernels::count_and(rows, labels);
                 let negatives = kernels::count_ones(rows) - positives;
                 cells.push((cell, Tally { positives, negatives }));
             });
             cells
         });
-        let mut tallies = vec![Tally::default(); head.cells(terms.len())];
-        chunks.into_iter().flatten().for_each(|(cell, own)| tallies[cell] = tallies[cell] + own);
+        let mut tallies = vec![Tally::default(); family.cells(terms.len())];
+        chunks.into_iter().flatten().for_each(|(cell, part)| tallies[cell] = tallies[cell] + part);
         tallies
     }
 
     /// The rows whose label is not the value of their cell.
-    pub(super) fn mistakes(&self, head: Head, terms: &[Term], values: &[bool]) -> Bits {
-        let chunks = self.each_chunk(terms, |covers, rows, _| head.predict(covers, rows, values));
+    pub(super) fn mistakes(&self, family: OuterFamily, terms: &[Term], values: &[bool]) -> Bits {
+        let chunks = self.each_chunk(terms, |covers, rows, _| family.predict(covers, rows, values));
         let mut mistakes = Bits::from_words(chunks.concat(), self.labels.len());
         mistakes ^= self.labels;
         mistakes

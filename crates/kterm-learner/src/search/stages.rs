@@ -8,24 +8,15 @@ use rand::RngExt;
 
 use super::climber::Climber;
 use super::judged::Judged;
-use super::pace::Effort;
-use super::race::Race;
-use super::runner::Runner;
+use super::local_search::LocalSearch;
+use super::portfolio::Portfolio;
 use super::stage::{Stage, TILE_WORK};
-use super::{Found, Head, Options, Sample, threads};
-
-/// The rows of the first stage. Fewer would save little, as the entropies then
-/// cost more than the counts.
-const FEWEST_ROWS: usize = 1024;
-
-/// Each stage has this many times the rows of the one before.
-const GROWTH: usize = 4;
+use super::stopping::Effort;
+use super::tuning::TUNING;
+use super::{Found, Options, OuterFamily, Sample, threads};
 
 /// The most bits in a stage, which bounds the memory.
 const MOST_BITS: usize = 1 << 28;
-
-/// How often a stage that cannot grow is run again with the rows that it got wrong.
-const REPEATS: usize = 2;
 
 /// The formula with the shortest description that the search finds.
 ///
@@ -38,15 +29,20 @@ pub fn fit(sample: &Sample, options: &Options) -> Found {
 /// [`Progress`](super::Progress).
 pub fn fit_with(sample: &Sample, options: &Options, control: &Control) -> Found {
     let (rows, vars) = (sample.columns().rows(), sample.columns().vars());
-    let constant = Judged::new(sample, Head::AnyOf, Vec::new());
+    let constant = Judged::new(sample, OuterFamily::AnyOf, Vec::new());
     if vars == 0 || constant.errors == 0 {
         return constant.found(sample, 0, StopReason::Done);
     }
-    let largest = (MOST_BITS / vars).min(options.max_rows).max(GROWTH * FEWEST_ROWS).min(rows);
-    let growing = iter::successors(Some(FEWEST_ROWS), |size| Some(size * GROWTH));
+    let largest = (MOST_BITS / vars)
+        .min(options.max_rows)
+        .max(TUNING.stage_growth * TUNING.first_stage_rows)
+        .min(rows);
+    let growing =
+        iter::successors(Some(TUNING.first_stage_rows), |size| Some(size * TUNING.stage_growth));
     let early = growing.take_while(|size| 2 * size <= largest).map(|size| (size, Turn::Early));
-    let late =
-        iter::repeat_n(Turn::Largest, REPEATS).chain([Turn::Last]).map(|turn| (largest, turn));
+    let late = iter::repeat_n(Turn::Largest, TUNING.stage_repeats)
+        .chain([Turn::Last])
+        .map(|turn| (largest, turn));
     let mut stages = Stages {
         sample,
         options,
@@ -60,10 +56,10 @@ pub fn fit_with(sample: &Sample, options: &Options, control: &Control) -> Found 
     early.chain(late).find_map(run).unwrap_or_else(|| unreachable!("the last stage gives a result"))
 }
 
-/// Each head's best formula after a race from the terms of `start`, shortest description first.
+/// Each family's best formula after a search from the terms of `start`, shortest description first.
 ///
-/// It searches all rows at once and leaves the formulas as the race does, so it suits a small
-/// sample that grows between calls.
+/// It searches all rows at once and leaves the formulas without the last touches, so it suits a
+/// small sample that grows between calls.
 ///
 /// # Panics
 /// If `start` uses a column that the sample lacks.
@@ -79,13 +75,15 @@ pub fn resume_with(
     control: &Control,
 ) -> Vec<Found> {
     let stage = Stage::new(*sample, &Bits::ones(sample.columns().rows()));
-    let mut race = Race::new(&stage, options, control, 0);
-    race.offer(start.terms());
+    let mut portfolio = Portfolio::new(&stage, options, control, 0);
+    portfolio.offer(start.terms());
     let is_trivial = stage.vars() == 0 || stage.total.errors() == 0;
     let stop =
-        if is_trivial { StopReason::Done } else { race.run(Effort::Thorough, options.budget) };
-    let judged = race.runners.iter().map(|r| Judged::new(sample, r.climber.head, r.best.terms()));
-    let mut found = Vec::from_iter(judged.map(|judged| judged.found(sample, race.work(), stop)));
+        if is_trivial { StopReason::Done } else { portfolio.run(Effort::Thorough, options.budget) };
+    let judged =
+        portfolio.members.iter().map(|r| Judged::new(sample, r.climber.family, r.best.terms()));
+    let mut found =
+        Vec::from_iter(judged.map(|judged| judged.found(sample, portfolio.work(), stop)));
     found.sort_by(|a, b| a.bits.total_cmp(&b.bits));
     found
 }
@@ -104,7 +102,7 @@ struct Stages<'a> {
     sample: &'a Sample<'a>,
     options: &'a Options,
     control: &'a Control,
-    /// Each head's best terms.
+    /// Each family's best terms.
     starts: Vec<Vec<Term>>,
     /// Rows that refuted a formula without errors on its stage. They lead to the rare terms.
     mistakes: Bits,
@@ -118,16 +116,16 @@ impl Stages<'_> {
     fn run(&mut self, size: usize, turn: Turn) -> Option<Found> {
         let stage = Stage::new(*self.sample, &self.choose_rows(size));
         self.work += (3 * TILE_WORK * stage.words() * stage.vars().div_ceil(64)) as u64;
-        let mut race = Race::new(&stage, self.options, self.control, self.work);
-        self.starts.iter().chain(&self.exact).for_each(|terms| race.offer(terms));
-        let (stop, judged) = self.settle(&mut race, turn);
+        let mut portfolio = Portfolio::new(&stage, self.options, self.control, self.work);
+        self.starts.iter().chain(&self.exact).for_each(|terms| portfolio.offer(terms));
+        let (stop, judged) = self.settle(&mut portfolio, turn);
         let interruption = self.control.stop_reason();
         let stop = interruption.unwrap_or(stop);
-        let leader = race.leader();
-        self.work = race.work();
+        let leader = portfolio.leader();
+        self.work = portfolio.work();
         tracing::debug!(
             rows = stage.rows(),
-            head = ?leader.climber.head,
+            family = ?leader.climber.family,
             errors = leader.best.errors,
             work = self.work,
             terms = ?leader.best.terms(),
@@ -143,58 +141,69 @@ impl Stages<'_> {
             return Some(simplest.found(self.sample, self.work, stop));
         }
         if let Some(refuted) = judged {
-            let (mistakes, step) =
-                (refuted.mistakes(self.sample), refuted.errors.div_ceil(size / GROWTH));
+            let (mistakes, step) = (
+                refuted.mistakes(self.sample),
+                refuted.errors.div_ceil(size / TUNING.stage_growth),
+            );
             mistakes.iter_ones().step_by(step).for_each(|row| self.mistakes.set(row, true));
         }
-        self.starts = race.runners.iter().map(|runner| runner.best.terms()).collect();
+        self.starts = portfolio.members.iter().map(|member| member.best.terms()).collect();
         self.starts.dedup();
         None
     }
 
-    /// Races briefly, then thoroughly if the result may be final. A leader without errors on the
+    /// Searches briefly, then thoroughly if the result may be final. A leader without errors on the
     /// stage is judged on all rows.
-    fn settle(&mut self, race: &mut Race, turn: Turn) -> (StopReason, Option<Judged>) {
+    fn settle(&mut self, portfolio: &mut Portfolio, turn: Turn) -> (StopReason, Option<Judged>) {
         let budget = self.options.budget / if turn == Turn::Early { 2 } else { 1 };
-        let judge = |leader: &Runner| {
+        let judge = |leader: &LocalSearch| {
             let is_exact = leader.best.errors == 0;
-            is_exact.then(|| Judged::new(self.sample, leader.climber.head, leader.best.terms()))
+            is_exact.then(|| Judged::new(self.sample, leader.climber.family, leader.best.terms()))
         };
-        let stop = race.run(Effort::Brief, budget);
-        let (brief, judged) = (race.leader().best.clone(), judge(race.leader()));
+        let stop = portfolio.run(Effort::Brief, budget);
+        let (brief, judged) = (portfolio.leader().best.clone(), judge(portfolio.leader()));
         match &judged {
             Some(judged) if judged.errors == 0 => self.exact = Some(judged.terms.clone()),
             None if turn != Turn::Early => {}
             _ => return (stop, judged),
         }
         let has_many_forms =
-            judged.is_some() && !race.leader().climber.looks_smooth(&brief.terms());
-        let stop =
-            race.run(if has_many_forms { Effort::Persistent } else { Effort::Thorough }, budget);
-        (stop, if race.leader().best.beats(&brief) { judge(race.leader()) } else { judged })
+            judged.is_some() && !portfolio.leader().climber.looks_smooth(&brief.terms());
+        let stop = portfolio
+            .run(if has_many_forms { Effort::Persistent } else { Effort::Thorough }, budget);
+        (
+            stop,
+            if portfolio.leader().best.beats(&brief) { judge(portfolio.leader()) } else { judged },
+        )
     }
 
     /// The leader after each last touch that adds no error on all rows.
-    fn simplest(&mut self, leader: &Runner, judged: Option<Judged>, stop: StopReason) -> Judged {
+    fn simplest(
+        &mut self,
+        leader: &LocalSearch,
+        judged: Option<Judged>,
+        stop: StopReason,
+    ) -> Judged {
         let (sample, stage) = (self.sample, leader.climber.stage);
-        let [own, table] = [leader.climber.head, Head::Table]
-            .map(|head| Climber::new(stage, self.options, self.control, head));
+        let [leading, table] = [leader.climber.family, OuterFamily::Table]
+            .map(|family| Climber::new(stage, self.options, self.control, family));
         let mut best = if leader.best.errors > 0 {
-            own.trim(leader.best.clone())
+            leading.trim(leader.best.clone())
         } else {
             leader.best.clone()
         };
-        let mut judged = judged.unwrap_or_else(|| Judged::new(sample, own.head, best.terms()));
-        let mut climber = &own;
-        let mut accept = |head, terms| {
+        let mut judged =
+            judged.unwrap_or_else(|| Judged::new(sample, leading.family, best.terms()));
+        let mut climber = &leading;
+        let mut accept = |family, terms| {
             let new =
-                Some(Judged::new(sample, head, terms)).filter(|new| new.errors <= judged.errors);
+                Some(Judged::new(sample, family, terms)).filter(|new| new.errors <= judged.errors);
             new.map(|new| judged = new).is_some()
         };
         while stop == StopReason::Done
             && leader.is_explained()
             && let Some(fewer) = climber.compact(&best)
-            && accept(Head::Table, fewer.terms())
+            && accept(OuterFamily::Table, fewer.terms())
         {
             (best, climber) = (fewer, &table);
         }
@@ -202,9 +211,9 @@ impl Stages<'_> {
             && !self.control.should_stop()
             && let Some(longer) = climber.tighten(&best)
         {
-            accept(climber.head, longer);
+            accept(climber.family, longer);
         }
-        self.work += own.work() + table.work();
+        self.work += leading.work() + table.work();
         judged
     }
 

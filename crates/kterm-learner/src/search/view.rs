@@ -8,7 +8,7 @@ use super::climber::{CALL_WORK, Climber, Part};
 use super::code::Tally;
 use super::kernels::{Gains, Scan, ScanCell, Selection, Tiles};
 use super::stage::TILE_WORK;
-use super::{Head, threads};
+use super::{OuterFamily, threads};
 
 /// The work of counting one strip of one block.
 const COUNT_WORK: usize = 14;
@@ -33,12 +33,12 @@ pub(super) struct View<'a> {
 impl<'a> View<'a> {
     /// The view beside `others`, laid out for about `scans` scans.
     pub(super) fn new(climber: &'a Climber<'a>, others: &[Part], scans: usize) -> Self {
-        let (stage, head) = (climber.stage, climber.head);
+        let (stage, family) = (climber.stage, climber.family);
         let (mut cells, mut all) = (Vec::<ScanCell>::new(), Selection::default());
         let mut push = |cell: usize, tally: Tally, (positives, negatives): (&[u64], &[u64])| {
             cells.push(ScanCell {
                 rows: [tally.positives, tally.negatives],
-                source: head.source(cell),
+                source: family.source(cell),
             });
             all.push(0, positives);
             all.push(positives.len(), negatives);
@@ -46,16 +46,16 @@ impl<'a> View<'a> {
         let (no_rows, mut next) = ((&[][..], &[][..]), 0);
         climber.each_cell(others, &mut |cell, rows| {
             let tally = stage.tally(rows);
-            if head != Head::Table {
+            if family != OuterFamily::Table {
                 (next..cell).for_each(|skipped| push(skipped, Tally::default(), no_rows));
-                let is_final = head.lean() != 0.0 && cell == 1;
+                let is_final = family.lean() != 0.0 && cell == 1;
                 push(cell, tally, if is_final { no_rows } else { stage.by_label(rows) });
             } else if tally.errors() > 0 {
                 push(cell, tally, stage.by_label(rows));
             }
             next = cell + 1;
         });
-        if head != Head::Table && next < head.cells(others.len() + 1) {
+        if family != OuterFamily::Table && next < family.cells(others.len() + 1) {
             push(next, Tally::default(), no_rows);
         }
         climber.spend(cells.len() * (CALL_WORK + NARROW_WORK * stage.words()));
@@ -131,7 +131,7 @@ impl<'a> View<'a> {
 
     /// The description length with `term`, which holds on `rows`, up to a constant.
     pub(super) fn bits(&self, term: &Term, rows: &Selection) -> f64 {
-        let (stage, head) = (self.climber.stage, self.climber.head);
+        let (stage, family) = (self.climber.stage, self.climber.family);
         self.climber.spend(CALL_WORK * (1 + self.cells.len()));
         let held =
             |cell| Tally { positives: rows.count(2 * cell), negatives: rows.count(2 * cell + 1) };
@@ -139,11 +139,11 @@ impl<'a> View<'a> {
             let staying = Tally { positives: cell.rows[0], negatives: cell.rows[1] } - held(index);
             (staying, cell.source.map(held).unwrap_or_default(), held(index))
         });
-        let labels: f64 = if head == Head::Table {
+        let labels: f64 = if family == OuterFamily::Table {
             cells.map(|(staying, _, going)| staying.bits() + going.bits()).sum()
         } else {
             let tallies = Vec::from_iter(cells.map(|(staying, coming, _)| staying + coming));
-            tallies.iter().map(|tally| tally.bits()).sum::<f64>() + head.penalty(&tallies)
+            tallies.iter().map(|tally| tally.bits()).sum::<f64>() + family.penalty(&tallies)
         };
         stage.term_bits(term) + labels
     }
@@ -152,7 +152,7 @@ impl<'a> View<'a> {
     pub(super) fn scan_work(&self, rows: &Selection) -> usize {
         let is_held = |&cell: &usize| rows.count(2 * cell) + rows.count(2 * cell + 1) > 0;
         let free = (0..self.cells.len()).filter(is_held).count();
-        let tied = if self.climber.head == Head::Table { 0 } else { self.cells.len() / 2 };
+        let tied = if self.climber.family == OuterFamily::Table { 0 } else { self.cells.len() / 2 };
         let strip = COUNT_WORK * rows.blocks() + ENTROPY_WORK * (free + tied + 1);
         self.strips() * strip + 4 * CALL_WORK
     }
@@ -160,7 +160,7 @@ impl<'a> View<'a> {
     /// The gain of each literal as the next of a term that holds on `rows`.
     pub(super) fn scan(&self, rows: &Selection) -> Vec<Gains> {
         self.climber.spend(self.scan_work(rows));
-        let (lean, bonuses) = (self.climber.head.lean(), &self.climber.stage.bonuses);
+        let (lean, bonuses) = (self.climber.family.lean(), &self.climber.stage.bonuses);
         Scan { tiles: &self.tiles, cells: &self.cells, inside: rows, lean, bonuses }.gains()
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use boolcore::{Bits, Columns, KTerm, Literal, Outer, Point, Term};
-use kterm_learner::search::{self, Head, Options, Sample, label_bits};
+use kterm_learner::search::{self, Options, OuterFamily, Sample, label_bits};
 use oracles::sampling::{OuterKind, Shape};
 use rand::RngExt;
 
@@ -13,16 +13,16 @@ fn repeated(points: impl Iterator<Item = Point> + Clone, vars: usize, times: usi
     Columns::from_points(&Vec::from_iter(std::iter::repeat_n(points, times).flatten()), vars)
 }
 
-/// The label bits of terms under a head, from the definition.
-fn plain_label_bits(table: &Table, head: Head, terms: &[Term]) -> f64 {
+/// The label bits of terms under a family, from the definition.
+fn plain_label_bits(table: &Table, family: OuterFamily, terms: &[Term]) -> f64 {
     let mut cells = BTreeMap::<usize, [usize; 2]>::new();
     for (point, label) in table.columns.to_points().iter().zip(table.labels.iter()) {
         let holding = (0..terms.len()).filter(|&i| terms[i].eval(point));
-        let cell = match head {
-            Head::Table => holding.map(|i| 1 << i).sum(),
-            Head::AnyOf | Head::NoneOf => holding.count().min(1),
-            Head::Count => holding.count(),
-            Head::Parity => holding.count() % 2,
+        let cell = match family {
+            OuterFamily::Table => holding.map(|i| 1 << i).sum(),
+            OuterFamily::AnyOf | OuterFamily::NoneOf => holding.count().min(1),
+            OuterFamily::Count => holding.count(),
+            OuterFamily::Parity => holding.count() % 2,
         };
         cells.entry(cell).or_default()[usize::from(label)] += 1;
     }
@@ -74,8 +74,8 @@ fn no_two_terms_have_a_shorter_description() {
         let target = Shape::shared(4, [2, 2], outer, 4).unwrap().plant(&mut rng).to_formula();
         let table = Table::uniform(&target, 4, 150, &mut rng).noisy(0.1, &mut rng);
         let bits = |pair: [Term; 2]| {
-            let own: f64 = pair.iter().map(|term| table.sample().term_bits(term)).sum();
-            own + plain_label_bits(&table, Head::Table, &pair)
+            let term_bits: f64 = pair.iter().map(|term| table.sample().term_bits(term)).sum();
+            term_bits + plain_label_bits(&table, OuterFamily::Table, &pair)
         };
         let pairs = (0..80).flat_map(|a| (0..a).map(move |b| [a, b]));
         let least = pairs.map(|pair| bits(pair.map(|i| terms[i].clone()))).fold(f64::MAX, f64::min);
@@ -95,12 +95,16 @@ fn reported_scores_are_those_of_the_formula() {
         let extra = Vec::from_iter((0..vars).map(|var| (var % 3) as f64));
         let (sample, options) = (table.sample().with_fields(5, &extra), Options::default());
         let resumed = search::resume(&sample, &options, &target);
-        assert!(resumed.len() == Head::ALL.len() && resumed.is_sorted_by_key(|found| found.bits));
+        assert!(
+            resumed.len() == OuterFamily::ALL.len() && resumed.is_sorted_by_key(|found| found.bits)
+        );
         for found in resumed.into_iter().chain([search::fit(&sample, &options)]) {
             let terms = found.formula.terms();
             let term_bits: f64 = terms.iter().map(|term| sample.term_bits(term)).sum();
             assert_eq!(found.errors, table.errors(&found.formula));
-            assert!((found.label_bits - plain_label_bits(&table, found.head, terms)).abs() < 1e-6);
+            assert!(
+                (found.label_bits - plain_label_bits(&table, found.family, terms)).abs() < 1e-6
+            );
             assert!((found.bits - found.label_bits - term_bits).abs() < 1e-6);
         }
     }

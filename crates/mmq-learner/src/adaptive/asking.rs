@@ -19,7 +19,7 @@ const STAND_INS: usize = 12;
 const SUSPICIOUS_RUN: usize = 3;
 
 /// Lies come in bursts, so after one the checks are stricter for this many queries.
-const WARY_QUERIES: usize = 32;
+const STRICT_QUERIES: usize = 32;
 
 /// A draft is long if there are fewer than this many free variables to each of its literals.
 const LONG_RATIO: usize = 3;
@@ -56,22 +56,22 @@ impl<'a> Focus<'a> {
 impl Learner<'_> {
     /// Notes an answer that was overturned.
     pub(super) fn alarm(&mut self) {
-        self.wary = WARY_QUERIES;
+        self.strict_queries = STRICT_QUERIES;
     }
 
     /// Whether to check an answer after which `age` others all went the other way. That has
     /// probability 2^-`age` if the answer was true, and is all but certain if it was not.
     pub(super) fn doubts(&self, age: usize) -> bool {
-        age >= if self.wary > 0 { 1 } else { SUSPICIOUS_RUN }
+        age >= if self.strict_queries > 0 { 1 } else { SUSPICIOUS_RUN }
     }
 
     /// A new answer about `point` or a stand-in for it, or else what is on record.
     fn consult(&mut self, point: &Point, focus: Focus) -> Step<Result<bool, Option<bool>>> {
-        self.wary = self.wary.saturating_sub(1);
+        self.strict_queries = self.strict_queries.saturating_sub(1);
         let (mut point, mut on_record) = (point.clone(), None);
         for attempt in 0..STAND_INS {
             self.drafts.silence(&mut point, focus.term);
-            let reply = self.dialogue.ask(&point)?;
+            let reply = self.cache.ask(&point)?;
             if attempt == 0 {
                 on_record = reply.value;
             }

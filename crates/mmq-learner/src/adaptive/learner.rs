@@ -8,13 +8,13 @@ use tracing::debug;
 
 use super::drafts::Drafts;
 use super::sizes::Sizes;
-use crate::rounds::{Dialogue, Guesser, Step};
+use crate::rounds::{Heuristic, QueryCache, Step};
 
 /// The tries to explain one counterexample. After them it stays in the hypothesis as an exception.
 const TRIES: usize = 3;
 
 pub(super) struct Learner<'a> {
-    pub(super) dialogue: Dialogue<'a>,
+    pub(super) cache: QueryCache<'a>,
     pub(super) rng: &'a mut Rng,
     /// Whether the target may have exceptions.
     pub(super) exceptions: bool,
@@ -25,7 +25,7 @@ pub(super) struct Learner<'a> {
     /// The negative point towards which the searches for new terms go.
     pub(super) reference: Option<Point>,
     /// For this many more queries, a lie is recent.
-    pub(super) wary: usize,
+    pub(super) strict_queries: usize,
     /// The seeds given up because their anchors seemed false.
     pub(super) false_anchors: usize,
     /// How often an unknown term has held at a point meant to test another.
@@ -43,14 +43,14 @@ impl<'a> Learner<'a> {
         let mut order: Vec<usize> = (0..problem.vars()).collect();
         order.shuffle(rng);
         Self {
-            dialogue: Dialogue::new(teacher, problem.vars()),
+            cache: QueryCache::new(teacher, problem.vars()),
             rng,
             exceptions: problem.exceptions(),
             order,
             drafts: Drafts::new(problem.vars()),
             sizes: Sizes::new(std::iter::empty()),
             reference: None,
-            wary: 0,
+            strict_queries: 0,
             false_anchors: 0,
             interferences: 0,
             tries: Vec::new(),
@@ -96,19 +96,19 @@ impl<'a> Learner<'a> {
     }
 }
 
-impl<'a> Guesser<'a> for Learner<'a> {
-    fn dialogue(&mut self) -> &mut Dialogue<'a> {
-        &mut self.dialogue
+impl<'a> Heuristic<'a> for Learner<'a> {
+    fn cache(&mut self) -> &mut QueryCache<'a> {
+        &mut self.cache
     }
 
     fn revise(&mut self) -> Step {
         if self.reference.is_none() {
             self.reference = self.find_reference()?;
         }
-        self.tries.resize(self.dialogue.examples().len(), 0);
+        self.tries.resize(self.cache.examples().len(), 0);
         while self.reference.is_some() {
             self.settle()?;
-            let misfits = self.dialogue.misfits(&self.drafts.to_dnf());
+            let misfits = self.cache.misfits(&self.drafts.to_dnf());
             let Some(&index) = misfits.iter().rfind(|&&index| self.tries[index] < TRIES) else {
                 break;
             };
@@ -117,7 +117,7 @@ impl<'a> Guesser<'a> for Learner<'a> {
                 // Only a membership query vouches for the reference, so it may be to blame.
                 self.reference = self.find_reference()?.or(self.reference.take());
             }
-            let point = self.dialogue.examples()[index].point.clone();
+            let point = self.cache.examples()[index].point.clone();
             self.explain(&point, self.tries[index])?;
         }
         Ok(())

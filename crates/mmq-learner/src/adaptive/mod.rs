@@ -20,7 +20,7 @@ use boolcore::{DnfWithExceptions, ReadOnceDnf};
 use oracles::{Error, ExactLearner, ExactProblem, Note, Outcome, Result, Rng, Status, Teacher};
 use serde::Deserialize;
 
-use crate::rounds::{self, Guesser};
+use crate::rounds::{self, Heuristic};
 
 use learner::Learner;
 
@@ -52,11 +52,11 @@ impl Adaptive {
         teacher: &mut dyn Teacher,
         rng: &mut Rng,
     ) -> Result<Outcome<DnfWithExceptions>> {
-        let mut guesser = Learner::new(problem, teacher, rng);
-        let mut outcome = rounds::run(&mut guesser, problem, self.max_setbacks)?;
+        let mut heuristic = Learner::new(problem, teacher, rng);
+        let mut outcome = rounds::run(&mut heuristic, problem, self.max_setbacks)?;
         if outcome.status != Status::Incomplete {
             outcome.formula =
-                tidy::tidied(outcome.formula, guesser.terms(), problem, self.max_setbacks);
+                tidy::tidied(outcome.formula, heuristic.terms(), problem, self.max_setbacks);
         }
         Ok(outcome)
     }

@@ -20,7 +20,7 @@ const POSITIVE_NEIGHBOURS: usize = 3;
 impl Learner<'_> {
     /// A negative point that is no exception, if one can be found.
     pub(super) fn find_reference(&mut self) -> Step<Option<Point>> {
-        let negative = self.dialogue.examples().iter().rfind(|example| !example.label);
+        let negative = self.cache.examples().iter().rfind(|example| !example.label);
         let Some(negative) = negative.map(|example| example.point.clone()) else { return Ok(None) };
         if !self.exceptions {
             return Ok(Some(negative));
@@ -43,7 +43,7 @@ impl Learner<'_> {
                     point
                 }
             };
-            if self.dialogue.ask(&point)?.value == Some(false) {
+            if self.cache.ask(&point)?.value == Some(false) {
                 return Ok(Some(point));
             }
         }

@@ -95,8 +95,8 @@ impl Learner<'_> {
                 && self.turns_off(other, base, Focus::on(id), Some(var))?
             {
                 debug!("two drafts that both need {literal:?} are one term");
-                let merged = self.drafts.dissolve(other).into_iter().filter(|own| own.eval(base));
-                merged.for_each(|own| self.drafts.add(id, own));
+                let merged = self.drafts.dissolve(other).into_iter().filter(|part| part.eval(base));
+                merged.for_each(|part| self.drafts.add(id, part));
             }
             self.drafts.release(var);
         }

@@ -38,7 +38,7 @@ impl Learner<'_> {
         let cleared = anchor.difference_set(positive);
         let steps = cleared.count_ones();
         if steps > 0
-            && (is_retry || steps < ENOUGH_CLEARED && self.dialogue.is_certain(positive))
+            && (is_retry || steps < ENOUGH_CLEARED && self.cache.is_certain(positive))
             && !self.ask(&positive.flipped([var]), Focus::default().testing(var))?
         {
             anchor = positive.clone();

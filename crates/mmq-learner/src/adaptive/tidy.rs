@@ -6,7 +6,7 @@ use oracles::ExactProblem;
 use crate::warm_up::read_once_form;
 
 /// The same function as a read-once DNF, with exceptions if the problem has them and it needs
-/// them, or else as it is. `guess` is the learner's last terms, which the net may have beaten.
+/// them, or else as it is. `guess` is the learner's last terms, which the fallback may have beaten.
 pub(super) fn tidied(
     mut accepted: DnfWithExceptions,
     guess: Dnf,

@@ -57,7 +57,7 @@ impl Walk {
     /// Section 4.7: the least Hamming distance between a point of this walk and one of `other`.
     pub fn distance(&self, other: &Self) -> usize {
         let theirs: Vec<Point> = other.points().collect();
-        let nearest = |own: Point| theirs.iter().map(|point| point.distance(&own)).min();
+        let nearest = |ours: Point| theirs.iter().map(|point| point.distance(&ours)).min();
         self.points().filter_map(nearest).min().unwrap_or(0)
     }
 }

@@ -7,7 +7,7 @@ use oracles::{Error, Rng, Teacher};
 use rand::seq::SliceRandom;
 use tracing::debug;
 
-use crate::rounds::{Dialogue, Edge, Guesser, Judge, Step, edge};
+use crate::rounds::{Edge, Heuristic, Judge, QueryCache, Step, edge};
 
 /// The kinds of point at which to look for a negative one inside a term.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ struct Implicant {
 }
 
 pub(super) struct Implicants<'a> {
-    dialogue: Dialogue<'a>,
+    cache: QueryCache<'a>,
     rng: &'a mut Rng,
     max_terms: usize,
     found: Vec<Implicant>,
@@ -59,7 +59,7 @@ impl<'a> Implicants<'a> {
         rng: &'a mut Rng,
     ) -> Self {
         Self {
-            dialogue: Dialogue::new(teacher, vars),
+            cache: QueryCache::new(teacher, vars),
             rng,
             max_terms,
             found: Vec::new(),
@@ -72,7 +72,7 @@ impl<'a> Implicants<'a> {
 
     /// A negative point that satisfies `term`, if one is on record or a probe finds one.
     fn witness(&mut self, term: &Term, anchor: &Point, probes: &[Probe]) -> Step<Option<Point>> {
-        let mut examples = self.dialogue.examples().iter();
+        let mut examples = self.cache.examples().iter();
         if let Some(known) = examples.rfind(|example| !example.label && term.eval(&example.point)) {
             return Ok(Some(known.point.clone()));
         }
@@ -85,7 +85,7 @@ impl<'a> Implicants<'a> {
                 Probe::Random => random,
             };
             term.satisfy(&mut point);
-            if self.dialogue.ask(&point)?.value == Some(false) {
+            if self.cache.ask(&point)?.value == Some(false) {
                 return Ok(Some(point));
             }
         }
@@ -100,8 +100,7 @@ impl<'a> Implicants<'a> {
         novel.shuffle(self.rng);
         let relevant = path.len();
         path.append(&mut novel);
-        let mut searcher =
-            Searcher { dialogue: &mut self.dialogue, relevant, novelty: self.novelty };
+        let mut searcher = Searcher { cache: &mut self.cache, relevant, novelty: self.novelty };
         let Edge::Found { step, .. } = edge(anchor, &path, &mut searcher)? else { return Ok(None) };
         self.novelty += (f64::from(step >= relevant) - self.novelty) / 8.0;
         Ok(Some(Literal::at(anchor, path[step])))
@@ -143,14 +142,14 @@ fn blend(chosen: &Point, mask: &Bits, mut rest: Point) -> Point {
 
 /// Searches a path on which the relevant variables come first.
 struct Searcher<'a, 'b> {
-    dialogue: &'a mut Dialogue<'b>,
+    cache: &'a mut QueryCache<'b>,
     relevant: usize,
     novelty: f64,
 }
 
 impl Judge for Searcher<'_, '_> {
     fn is_positive(&mut self, point: &Point) -> Step<bool> {
-        Ok(self.dialogue.ask(point)?.value != Some(false))
+        Ok(self.cache.ask(point)?.value != Some(false))
     }
 
     fn split(&self, open: Range<usize>) -> usize {
@@ -163,20 +162,20 @@ impl Judge for Searcher<'_, '_> {
     }
 }
 
-impl<'a> Guesser<'a> for Implicants<'a> {
-    fn dialogue(&mut self) -> &mut Dialogue<'a> {
-        &mut self.dialogue
+impl<'a> Heuristic<'a> for Implicants<'a> {
+    fn cache(&mut self) -> &mut QueryCache<'a> {
+        &mut self.cache
     }
 
     fn revise(&mut self) -> Step {
-        self.tries.resize(self.dialogue.examples().len(), 0);
+        self.tries.resize(self.cache.examples().len(), 0);
         loop {
-            let misfits = self.dialogue.misfits(&self.terms());
+            let misfits = self.cache.misfits(&self.terms());
             let Some(&index) = misfits.iter().rfind(|&&index| self.tries[index] < TRIES) else {
                 return Ok(());
             };
             self.tries[index] += 1;
-            let point = self.dialogue.examples()[index].point.clone();
+            let point = self.cache.examples()[index].point.clone();
             let refuted: Vec<_> =
                 self.found.extract_if(.., |known| known.term.eval(&point)).collect();
             if refuted.is_empty() {

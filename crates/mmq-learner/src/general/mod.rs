@@ -36,8 +36,8 @@ impl General {
         teacher: &mut dyn Teacher,
         rng: &mut Rng,
     ) -> Result<Outcome<DnfWithExceptions>> {
-        let mut guesser = Implicants::new(problem.vars(), self.max_terms, teacher, rng);
-        let mut outcome = rounds::run(&mut guesser, problem, self.max_setbacks)?;
+        let mut heuristic = Implicants::new(problem.vars(), self.max_terms, teacher, rng);
+        let mut outcome = rounds::run(&mut heuristic, problem, self.max_setbacks)?;
         if outcome.status != Status::Incomplete {
             outcome.formula.dnf = simplify::irredundant(outcome.formula.dnf, problem.vars());
         }

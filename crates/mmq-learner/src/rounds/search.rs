@@ -1,4 +1,4 @@
-//! The binary search that the learners and the net share.
+//! The binary search that the learners and the fallback share.
 
 use std::ops::Range;
 

@@ -41,7 +41,7 @@ fn assert_lies_are_cheap(shape: &Shape, seeds: u64, budgets: &[usize]) {
     );
 }
 
-/// A learner that believes old answers, or is never wary, pays for each lie again and again.
+/// A learner that believes old answers, or does not check harder after a lie, pays for each lie again and again.
 #[test]
 fn a_lie_misleads_once() {
     assert_lies_are_cheap(&shape(64, &[(8, 4)]), 3, &[16, 256]);
@@ -110,7 +110,7 @@ fn an_isolated_point_swallows_nothing() {
     }
 }
 
-/// The net alone can take hundreds of equivalence queries for one lie.
+/// The fallback alone can take hundreds of equivalence queries for one lie.
 #[test]
 fn the_worst_single_lie_is_cheap() {
     for shape in [shape(64, &[(1, 60)]), shape(64, &[(1, 52), (3, 4)]), shape(64, &[(8, 4)])] {

@@ -81,9 +81,9 @@ fn stays_within_the_proved_bound_under_any_number_of_lies() {
         let target = random_shape(vars, rng).plant(rng).to_formula();
         let trial = Trial::numbered(target, vars, seed);
         let run = trial.against(1 << rng.random_range(0..=vars.min(10)), trial.strategy());
-        let net_steps = (2 * vars * run.lies_told + 1) * (vars + 2);
-        assert!(run.counts.equivalence as usize <= 4 * vars + 256 + 2 * net_steps);
-        assert!(run.outcome.metrics[0].1 <= net_steps as f64);
+        let fallback_steps = (2 * vars * run.lies_told + 1) * (vars + 2);
+        assert!(run.counts.equivalence as usize <= 4 * vars + 256 + 2 * fallback_steps);
+        assert!(run.outcome.metrics[0].1 <= fallback_steps as f64);
     }
 }
 
@@ -102,7 +102,7 @@ fn targets_with_exceptions_agree_at_every_point() {
 
 #[test]
 fn terms_come_apart_from_exceptions_even_if_the_net_wins() {
-    // Every read-once DNF is 512 or more points from this, and the net needs only one split.
+    // Every read-once DNF is 512 or more points from this, and the fallback needs only one split.
     let trial = Trial::numbered("x1 ^ x2".parse().unwrap(), 11, 1);
     let trial = Trial { problem: trial.problem.with_exceptions(true), ..trial };
     let run = trial.against(0, Strategy::First);

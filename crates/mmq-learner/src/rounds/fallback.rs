@@ -1,4 +1,4 @@
-//! The safety net: Angluin's warm-up on subcubes, splitting a subcube whenever it is contradicted.
+//! The fallback learner: Angluin's warm-up on subcubes, splitting each that is contradicted.
 //!
 //! This is Bisht, Bshouty and Khoury's method. A restriction of a read-once DNF is read-once and a
 //! leaf asks only about its own subcube, so a leaf without a lie, a "don't know" or an exception
@@ -7,7 +7,7 @@
 use boolcore::{Bits, Dnf, Literal, Point, Term};
 use tracing::debug;
 
-use super::dialogue::{Dialogue, Step, contradiction};
+use super::cache::{QueryCache, Step, contradiction};
 use super::search::{Edge, edge};
 
 /// The warm-up's progress on one subcube.
@@ -24,7 +24,7 @@ impl Leaf {
     }
 
     /// Learns from a counterexample. False proves that something in the subcube is amiss.
-    fn advance(&mut self, dialogue: &mut Dialogue, counterexample: &Point) -> Step<bool> {
+    fn advance(&mut self, cache: &mut QueryCache, counterexample: &Point) -> Step<bool> {
         let Some(negative) = &self.negative else {
             self.negative = Some(counterexample.clone());
             self.terms.clear();
@@ -41,7 +41,7 @@ impl Leaf {
 
         let mut answered = true;
         let mut is_positive = |point: &Point| {
-            let value = dialogue.ask_directly(point)?;
+            let value = cache.ask_directly(point)?;
             answered &= value.is_some();
             Ok(value == Some(true))
         };
@@ -72,12 +72,12 @@ impl Leaf {
     }
 }
 
-pub(super) struct Net {
+pub(super) struct Fallback {
     leaves: Vec<Leaf>,
     steps: usize,
 }
 
-impl Net {
+impl Fallback {
     pub(super) fn new() -> Self {
         Self { leaves: vec![Leaf::new(Term::default())], steps: 0 }
     }
@@ -87,18 +87,18 @@ impl Net {
     }
 
     /// Asks one equivalence query and at most n + ⌈log₂ n⌉ membership queries.
-    pub(super) fn step(&mut self, dialogue: &mut Dialogue) -> Step {
+    pub(super) fn step(&mut self, cache: &mut QueryCache) -> Step {
         self.steps += 1;
         let terms = self.leaves.iter().flat_map(|leaf| {
             leaf.terms.iter().map(|term| term.iter().chain(leaf.subcube.iter()).collect())
         });
-        let point = dialogue.propose(terms.collect::<Dnf>().into())?;
+        let point = cache.propose(terms.collect::<Dnf>().into())?;
         let home = self.leaves.iter().position(|leaf| leaf.subcube.eval(&point));
         let home = home.expect("the leaves cover every point");
-        if !self.leaves[home].advance(dialogue, &point)? {
+        if !self.leaves[home].advance(cache, &point)? {
             let leaf = self.leaves.swap_remove(home);
             let var = leaf.variable_to_split(&point).ok_or_else(|| contradiction(&point))?;
-            debug!("the net splits {:?} on x{}", leaf.subcube, var + 1);
+            debug!("the fallback splits {:?} on x{}", leaf.subcube, var + 1);
             let half = |value| Leaf::new(leaf.subcube.with(Literal::new(var, value)));
             self.leaves.extend([false, true].map(half));
         }
@@ -117,8 +117,8 @@ mod tests {
     use crate::rounds::Stop;
 
     #[test]
-    fn the_net_alone_keeps_its_bounds() {
-        let rng = &mut stream(1, &["net"]);
+    fn the_fallback_alone_keeps_its_bounds() {
+        let rng = &mut stream(1, &["fallback"]);
         for seed in 0..1000 {
             let vars = rng.random_range(1..=9);
             let size = rng.random_range(1..=vars);
@@ -137,23 +137,23 @@ mod tests {
             let mut teacher =
                 Lying::new(honest.unwrap(), lies, liar, stream(seed as u64, &["liar"]));
 
-            let mut net = Net::new();
+            let mut fallback = Fallback::new();
             // One equivalence query and n + ⌈log₂ n⌉ membership queries.
             let step_budget = 1 + vars as u64 + u64::from(vars.next_power_of_two().ilog2());
             let accepted = loop {
                 let mut counted = Counted::new(&mut teacher, step_budget);
-                match net.step(&mut Dialogue::new(&mut counted, vars)) {
+                match fallback.step(&mut QueryCache::new(&mut counted, vars)) {
                     Ok(()) => {}
                     Err(Stop::Accepted(accepted)) => break accepted,
-                    Err(_) => panic!("the net failed on {formula}"),
+                    Err(_) => panic!("the fallback failed on {formula}"),
                 }
             };
             assert!(Point::all(vars).all(|point| accepted.eval(&point) == target.eval(&point)));
             let amiss = teacher.lies_told() + target.exceptions.len();
-            assert!(net.leaves.len() - 1 <= vars * amiss);
-            assert!(net.steps <= (2 * vars * amiss + 1) * (vars + 2));
+            assert!(fallback.leaves.len() - 1 <= vars * amiss);
+            assert!(fallback.steps <= (2 * vars * amiss + 1) * (vars + 2));
             if amiss == 0 {
-                assert!(net.steps <= terms + 2);
+                assert!(fallback.steps <= terms + 2);
                 assert_eq!(ReadOnceDnf::try_from(accepted.dnf), target.dnf.try_into());
             }
         }

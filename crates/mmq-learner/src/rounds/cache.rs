@@ -40,7 +40,8 @@ pub(crate) struct Reply {
     pub(crate) fresh: bool,
 }
 
-pub(crate) struct Dialogue<'a> {
+/// Asks the teacher, and keeps its answers and counterexamples.
+pub(crate) struct QueryCache<'a> {
     teacher: &'a mut dyn Teacher,
     vars: usize,
     replies: FxHashMap<u128, Reply>,
@@ -49,7 +50,7 @@ pub(crate) struct Dialogue<'a> {
     fuel: usize,
 }
 
-impl<'a> Dialogue<'a> {
+impl<'a> QueryCache<'a> {
     pub(crate) fn new(teacher: &'a mut dyn Teacher, vars: usize) -> Self {
         let (replies, examples, counted_terms) = Default::default();
         Self { teacher, vars, replies, examples, counted_terms, fuel: 0 }
@@ -92,8 +93,8 @@ impl<'a> Dialogue<'a> {
         Ok(Reply { fresh: true, ..reply })
     }
 
-    /// A membership query that takes no fuel and is off the record, so that the net's proof does
-    /// not rest on fingerprints.
+    /// A membership query that takes no fuel and is off the record, so that the fallback's proof
+    /// does not rest on fingerprints.
     pub(super) fn ask_directly(&mut self, point: &Point) -> Step<Option<bool>> {
         Ok(self.teacher.membership(point)?.value())
     }

@@ -1,31 +1,14 @@
-//! One head's iterated local search.
+//! One family's iterated local search.
 
 use oracles::Rng;
 
-use super::Head;
+use super::OuterFamily;
 use super::climber::{Candidate, Climber, Part};
 use super::code::TOLERANCE;
-
-/// The width of the beam that adds a term. It doubles after a stall.
-const WIDTH: usize = 4;
-
-/// How often it doubles, a stall at a time, while over a quarter of the rows are wrong.
-pub(super) const DOUBLINGS_WHEN_LOST: usize = 4;
-
-/// How often it doubles for one last look under errors that seem to be noise.
-const DOUBLINGS_IN_NOISE: usize = 3;
-
-/// On fewer rows, any errors look like noise.
-pub(super) const ROWS_TO_TELL_NOISE: usize = 2048;
-
-/// So few errors cannot pay for another term.
-const NEGLIGIBLE_ERRORS: usize = 5;
-
-/// One error for this many rows of the smaller class is not worth a long search.
-const NEGLIGIBLE_ONE_IN: usize = 2000;
+use super::tuning::TUNING;
 
 /// A climber with its present and its best formula.
-pub(super) struct Runner<'a> {
+pub(super) struct LocalSearch<'a> {
     pub(super) climber: Climber<'a>,
     pub(super) best: Candidate,
     /// The local optima reached since the best last improved.
@@ -42,7 +25,7 @@ pub(super) struct Runner<'a> {
     pub(super) guide: Option<Vec<Part>>,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> LocalSearch<'a> {
     pub(super) fn new(climber: Climber<'a>, now: Candidate, rng: Rng) -> Self {
         let best = now.clone();
         Self {
@@ -67,9 +50,12 @@ impl<'a> Runner<'a> {
     pub(super) fn is_explained(&self) -> bool {
         let total = self.climber.stage.total;
         let is_noise = self.best.has_even_noise && !self.is_lost()
-            || self.best.errors <= NEGLIGIBLE_ERRORS.max(total.errors() / NEGLIGIBLE_ONE_IN);
+            || self.best.errors
+                <= TUNING.negligible_errors.max(total.errors() / TUNING.negligible_one_in);
         self.best.errors == 0
-            || is_noise && total.rows() >= ROWS_TO_TELL_NOISE && self.best.errors < total.errors()
+            || is_noise
+                && total.rows() >= TUNING.rows_to_tell_noise
+                && self.best.errors < total.errors()
     }
 
     /// Restarts from these terms, if they beat its best.
@@ -98,7 +84,7 @@ impl<'a> Runner<'a> {
         self.climber.spend(1000);
         self.step_work = self.climber.work() - before;
         tracing::trace!(
-            head = ?self.climber.head,
+            family = ?self.climber.family,
             stalls = self.stalls,
             bits = self.now.bits,
             errors = self.now.errors,
@@ -112,7 +98,7 @@ impl<'a> Runner<'a> {
     fn restart(&mut self) -> Candidate {
         let (climber, terms) = (&self.climber, self.best.parts.len());
         // A table that may not grow cannot pass through longer forms, so it needs larger jumps.
-        let is_full = climber.head == Head::Table && terms == climber.options.max_terms;
+        let is_full = climber.family == OuterFamily::Table && terms == climber.options.max_terms;
         if is_full && self.stalls.is_multiple_of(2) {
             let pool = climber.rebuild(self.guide.as_ref().unwrap_or(&self.best.parts), 1);
             return climber.draw_from(&pool, terms, &mut self.rng);
@@ -123,12 +109,14 @@ impl<'a> Runner<'a> {
     /// The width of the beam that adds a term.
     fn width(&self) -> usize {
         let doublings = match self.stalls {
-            1 if self.climber.head == Head::Table && self.is_explained() => DOUBLINGS_IN_NOISE,
-            stalls if self.is_lost() => stalls.min(DOUBLINGS_WHEN_LOST),
+            1 if self.climber.family == OuterFamily::Table && self.is_explained() => {
+                TUNING.doublings_in_noise
+            }
+            stalls if self.is_lost() => stalls.min(TUNING.doublings_when_lost),
             stalls => stalls.min(1),
         };
         // With many terms, each is faint, and the other moves cost more than a wide beam.
-        WIDTH.max(self.now.parts.len() / 2) << doublings
+        TUNING.beam_width.max(self.now.parts.len() / 2) << doublings
     }
 
     /// Tries the moves, cheapest first, until one improves the present formula.
@@ -146,7 +134,8 @@ impl<'a> Runner<'a> {
             return true;
         }
         let is_hopeful = !self.best.beats(now);
-        let may_be_parity = matches!(climber.head, Head::Table | Head::Parity) && now.errors > 0;
+        let may_be_parity =
+            matches!(climber.family, OuterFamily::Table | OuterFamily::Parity) && now.errors > 0;
         let moved = known.is_none()
             && (climber.polish(now)
                 || is_hopeful

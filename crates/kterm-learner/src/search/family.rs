@@ -6,7 +6,7 @@ use super::kernels;
 /// A family for g. It maps the values of the terms on a row to a cell, and g gives each cell
 /// its majority label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Head {
+pub enum OuterFamily {
     /// Any g: a cell for each combination of values.
     Table,
     /// Whether any term holds, where those rows lean positive.
@@ -19,8 +19,8 @@ pub enum Head {
     Parity,
 }
 
-impl Head {
-    /// Every head.
+impl OuterFamily {
+    /// Every family.
     pub const ALL: [Self; 5] = [Self::Table, Self::AnyOf, Self::NoneOf, Self::Count, Self::Parity];
 
     /// The number of cells for `terms` terms.
