@@ -2,7 +2,7 @@
 //!
 //! It goes by minimum description length (MDL): the bits that write down the terms, plus the bits
 //! that write down the labels given the terms. So it needs neither k nor a noise rate. A portfolio
-//! has one iterated local search for each [`OuterFamily`]. Its members add, refit and rewrite
+//! has one iterated local search for each [`OuterFamily`]. Its members add, refit and drop
 //! terms, and share what they find.
 //! The search is a heuristic; [`certificate`](crate::certificate) gives it a guarantee.
 //!

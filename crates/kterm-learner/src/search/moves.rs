@@ -4,7 +4,7 @@ use boolcore::{Literal, Term};
 use oracles::Rng;
 use rand::RngExt;
 
-use super::climber::{CALL_WORK, Candidate, Climber, Part, replaced, with, without};
+use super::climber::{Candidate, Climber, Part, replaced, with, without};
 use super::grow::Beam;
 use super::tuning::TUNING;
 use super::view::View;
@@ -25,9 +25,9 @@ impl Climber<'_> {
         terms.into_iter().next().is_some_and(|term| self.try_move(now, with(&old, self.part(term))))
     }
 
-    /// Refits, rewrites and drops terms, once each.
+    /// Drops and refits terms, once each.
     pub(super) fn polish(&self, now: &mut Candidate) -> bool {
-        self.drop_terms(now) | self.refit(now) | self.rewrite(now)
+        self.drop_terms(now) | self.refit(now)
     }
 
     /// Relearns each term given the others, from the term and from the term less each literal.
@@ -53,76 +53,13 @@ impl Climber<'_> {
     }
 
     fn drop_terms(&self, now: &mut Candidate) -> bool {
-        let mut moved = false;
-        for index in
-            self.promising(now, |trial, index| self.try_drop(trial, index)).into_iter().rev()
-        {
-            moved |= self.try_drop(now, index);
-        }
-        moved
-    }
-
-    fn try_drop(&self, now: &mut Candidate, index: usize) -> bool {
-        self.try_move(now, without(&now.parts, index))
-    }
-
-    /// Tries the rewrites of each pair of terms.
-    fn rewrite(&self, now: &mut Candidate) -> bool {
-        let (old, mut moved) = (now.clone(), false);
-        for index in self.promising(now, |trial, index| self.try_rewrites(trial, index)) {
-            // Earlier rewrites may have moved this term, or used it up.
-            let present = now.parts.iter().position(|part| part.term == old.parts[index].term);
-            moved |= present.is_some_and(|index| self.try_rewrites(now, index));
-        }
-        moved
-    }
-
-    fn try_rewrites(&self, now: &mut Candidate, first: usize) -> bool {
-        let old = now.parts.clone();
-        let others = (0..old.len()).filter(|&second| second != first);
-        self.spend(CALL_WORK * old.len());
-        others
-            .flat_map(|second| self.rewrites(&old, first, second))
-            .any(|parts| self.try_move(now, parts))
-    }
-
-    /// The terms at which a move succeeds. Most fail, so they can be tried side by side.
-    fn promising(
-        &self,
-        now: &Candidate,
-        try_at: impl Fn(&mut Candidate, usize) -> bool + Sync,
-    ) -> Vec<usize> {
         let terms = now.parts.len();
-        let succeeds = threads::map(terms, terms * self.pass_work(4 * terms), |index| {
-            !self.control.should_stop() && try_at(&mut now.clone(), index)
-        });
-        (0..terms).filter(|&index| succeeds[index]).collect()
-    }
-
-    /// Replaces two terms by their conjunction, their common part or their resolvent, or
-    /// the first by the literals that are its own.
-    fn rewrites(&self, parts: &[Part], first: usize, second: usize) -> Vec<Vec<Part>> {
-        let (one, other) = (&parts[first].term, &parts[second].term);
-        let is_table = self.family == OuterFamily::Table;
-        let shared = one.iter().filter(|&literal| other.contains(literal)).count();
-        let unshared = || one.iter().filter(|&literal| !other.contains(literal));
-        let agree = || unshared().all(|literal| !other.contains(!literal));
-        let shortest = one.len().min(other.len());
-        let fused = |term: Term| without(&replaced(parts, first, self.part(term)), second);
-        let mut rewrites = Vec::new();
-        if first < second && (is_table || shared + 1 >= shortest) && agree() {
-            rewrites.push(fused(other.iter().chain(unshared()).collect()));
-        }
-        if first < second && shared > 0 && 2 * shared >= shortest {
-            rewrites.push(fused(one.iter().filter(|&literal| other.contains(literal)).collect()));
-        }
-        if shared + 1 == one.len() && agree() {
-            rewrites.push(fused(other.iter().chain(unshared().map(|literal| !literal)).collect()));
-        }
-        if is_table && shared > 0 {
-            rewrites.push(replaced(parts, first, self.part(unshared().collect())));
-        }
-        rewrites
+        let try_drop = |now: &mut Candidate, index| self.try_move(now, without(&now.parts, index));
+        // Most drops fail, so they are first tried side by side.
+        let work = terms * self.pass_work(4 * terms);
+        let succeeds = threads::map(terms, work, |index| try_drop(&mut now.clone(), index));
+        let promising = (0..terms).rev().filter(|&index| succeeds[index]);
+        promising.fold(false, |moved, index| try_drop(now, index) | moved)
     }
 
     /// Cuts a short term in two, in the best of all ways.
