@@ -1,93 +1,118 @@
-//! Probes simulated programs and prints a table of exact results and runs.
+//! Probes simulated programs, and prints a table of runs and exact results.
 //!
-//! `cargo bench -p probe -- [targets|hints|random|TARGET] [TRIALS] [FIRST_SEED] [FLAW]`
+//! `cargo bench -p probe -- [NAME or GROUP]... [seeds=10] [first_seed=1] [jobs=1] [max_runs=3000] [cases=FILE]`
+//!
+//! A file of cases takes the place of the generated programs. It is a JSON list of objects:
+//!
+//! ```json
+//! {"name": "link", "options": [{"name": "lto"}, {"name": "opt", "values": ["0", "2"], "ordered": true}],
+//!  "kinds": [["the linker crashed", "lto & \"opt=2\""]], "never": [], "unanswered": "false"}
+//! ```
 
-#[path = "../tests/probe/simulated.rs"]
-mod simulated;
-
+use std::error::Error;
 use std::time::Instant;
 
-use boolcore::Point;
-use oracles::stream;
-use probe::{Report, Settings, Verdict, probe};
-use simulated::{Flaw, TARGETS, Target, hash_fails};
+use boolcore::Formula;
+use oracles::Status;
+use probe::simulation::{PROGRAMS, Program, Trial};
+use probe::{Settings, Space};
+use serde::Deserialize;
 
-const RARE_TERMS: [&str; 4] = ["3 on, 3 off", "4 on, 4 off", "5 on, 5 off", "8 on, 8 off"];
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|a| a != "--bench").collect();
-    let number = |at: usize, default| arguments.get(at).map_or(default, |n| n.parse().unwrap());
-    let part = arguments.first().map_or("targets", String::as_str);
-    let (trials, first_seed): (u64, u64) = (number(1, 30), number(2, 1));
-    if part == "random" {
-        return random_functions(trials);
-    }
-    let kinds = match part {
-        "targets" => &TARGETS[..],
-        "hints" => &RARE_TERMS,
-        _ => &[part],
-    };
-    let chosen = |flaw: &Flaw| arguments.get(3).is_none_or(|name| *name == format!("{flaw:?}"));
-    let flaws: Vec<Flaw> = Flaw::ALL.into_iter().filter(chosen).collect();
-
-    let headings: String = flaws.iter().map(|flaw| format!(" {flaw:?} |")).collect();
-    println!("| Target |{headings} ms a run |\n|---|{}---:|", "---:|".repeat(flaws.len()));
-    let mut all_exact = 0;
-    for kind in kinds {
-        print!("| {kind} |");
-        let (mut seconds, mut all_runs) = (0.0, 0);
-        for &flaw in &flaws {
-            let (mut runs, mut exact) = (Vec::new(), 0);
-            for seed in first_seed..first_seed + trials {
-                let target = Target::new(kind, seed);
-                let hints = Vec::from_iter((part == "hints").then(|| target.hint(seed)));
-                let start = Instant::now();
-                let report = target.probe(flaw, &Settings { hints, ..Settings::default() }, seed);
-                seconds += start.elapsed().as_secs_f64();
-                runs.push(report.runs);
-                if report.verdict == Verdict::Fits && target.is_found_by(&report) {
-                    exact += 1;
-                } else {
-                    let (found, wanted) = (report.formula.to_formula(), target.formula);
-                    eprintln!(
-                        "\n{flaw:?}, seed {seed}, {:?}: {found}\n  for {wanted}",
-                        report.verdict
-                    );
-                }
-            }
-            runs.sort_unstable();
-            let misses = if exact < trials { format!(" ({exact} exact)") } else { String::new() };
-            print!(" {} / {}{misses} |", runs[runs.len() / 2], runs[runs.len() - 1]);
-            all_exact += exact;
-            all_runs += runs.iter().sum::<usize>();
-        }
-        println!(" {:.2} |", 1000.0 * seconds / all_runs as f64);
-    }
-    let all = trials as usize * kinds.len() * flaws.len();
-    println!(
-        "\n{all_exact} of {all} exact. A cell has the median and the most runs of {trials} trials."
-    );
+#[derive(Deserialize)]
+struct Case {
+    name: String,
+    options: Vec<CaseOption>,
+    kinds: Vec<(String, String)>,
+    #[serde(default)]
+    never: Vec<String>,
+    unanswered: Option<String>,
 }
 
-/// Programs that fail by a hash of their options, for which no formula should be given.
-fn random_functions(trials: u64) {
-    println!("| Options | Fails on | No formula fits | Unfinished | Median runs | ms a run |");
-    println!("|---:|---:|---:|---:|---:|---:|");
-    for (options, one_in) in [(8, 2), (10, 2), (10, 5), (15, 2), (15, 5), (200, 2), (200, 5)] {
+#[derive(Deserialize)]
+struct CaseOption {
+    name: String,
+    values: Option<Vec<String>>,
+    #[serde(default)]
+    ordered: bool,
+}
+
+impl Case {
+    fn program(&self) -> Result<Program> {
+        let mut builder = self.never.iter().fold(Space::builder(), |builder, f| builder.never(f));
+        for CaseOption { name, values, ordered } in &self.options {
+            builder = match values {
+                None => builder.switch(name),
+                Some(values) if *ordered => builder.ordered(name, values),
+                Some(values) => builder.choice(name, values),
+            };
+        }
+        let mut program = Program::new(builder.build()?, Vec::new());
+        let names = program.space.names();
+        for (message, cause) in &self.kinds {
+            program.kinds.push((message.clone(), Formula::parse(cause, names)?));
+        }
+        program.unanswered = Formula::parse(self.unanswered.as_deref().unwrap_or("false"), names)?;
+        Ok(program)
+    }
+}
+
+fn main() -> Result<()> {
+    let arguments = Vec::from_iter(std::env::args().skip(1).filter(|a| a != "--bench"));
+    let given = |key: &str| arguments.iter().find_map(|a| a.strip_prefix(key)?.strip_prefix('='));
+    let number = |key, default: usize| given(key).map_or(Ok(default), str::parse);
+    let names = Vec::from_iter(arguments.iter().filter(|argument| !argument.contains('=')));
+    let is_wanted =
+        |name: &str| names.is_empty() || names.iter().any(|n| n.eq_ignore_ascii_case(name));
+    let mut settings = Settings::default();
+    (settings.jobs, settings.max_runs) =
+        (number("jobs", 1)?, number("max_runs", settings.max_runs)?);
+    let first = number("first_seed", 1)? as u64;
+    let seeds = first..first + number("seeds", 10)? as u64;
+
+    println!(
+        "| Program | Median runs | Most | Exact | Tested | Wrong yet tested | Kinds settled | Wrongly | ms a run |"
+    );
+    println!("|---|---:|---:|---:|---:|---:|---:|---:|---:|");
+    let mut measure = |name: &str, program: &dyn Fn(u64) -> Program| {
         let start = Instant::now();
         let trial = |seed| {
-            let mut program = |point: &Point| hash_fails(point, one_in, seed);
-            probe(options, &mut program, &Settings::default(), &mut stream(seed, &[])).unwrap()
+            settings.seed = seed;
+            program(seed).trial(&settings)
         };
-        let mut reports: Vec<Report> = (0..trials).map(trial).collect();
-        let runs: usize = reports.iter().map(|report| report.runs).sum();
-        let pace = 1000.0 * start.elapsed().as_secs_f64() / runs as f64;
-        reports.sort_by_key(|report| report.runs);
-        let [no_fit, unfinished] = [Verdict::NoFit, Verdict::Unfinished]
-            .map(|verdict| reports.iter().filter(|report| report.verdict == verdict).count());
-        let median = reports[reports.len() / 2].runs;
-        println!(
-            "| {options} | 1 in {one_in} | {no_fit} of {trials} | {unfinished} | {median} | {pace:.2} |"
-        );
+        let trials = Vec::from_iter(seeds.clone().map(trial));
+        print_row(name, &trials, start.elapsed().as_secs_f64());
+    };
+    if let Some(path) = given("cases") {
+        let cases: Vec<Case> = serde_json::from_slice(&std::fs::read(path)?)?;
+        for case in cases.iter().filter(|case| is_wanted(&case.name)) {
+            let program = case.program()?;
+            measure(&case.name, &|_| program.clone());
+        }
+        return Ok(());
     }
+    for (group, name) in PROGRAMS {
+        if is_wanted(name) || is_wanted(&format!("{group:?}")) {
+            measure(name, &|seed| Program::generate(name, seed).expect("it is listed"));
+        }
+    }
+    Ok(())
+}
+
+fn print_row(name: &str, trials: &[Trial], seconds: f64) {
+    let mut runs = Vec::from_iter(trials.iter().map(|trial| trial.report.runs));
+    runs.sort_unstable();
+    let Some(most) = runs.last() else { return };
+    let median = (runs[runs.len() / 2] + runs[(runs.len() - 1) / 2]) / 2;
+    let sum = |count: fn(&Trial) -> usize| trials.iter().map(count).sum::<usize>();
+    println!(
+        "| {name} | {median} | {most} | {} | {} | {} | {} | {} | {:.1} |",
+        sum(|trial| trial.is_exact.into()),
+        sum(|trial| (trial.report.status == Status::Tested).into()),
+        sum(|trial| trial.is_misleading().into()),
+        sum(|trial| trial.report.kinds.iter().filter(|kind| kind.settled).count()),
+        sum(|trial| trial.wrongly_settled),
+        1000.0 * seconds / sum(|trial| trial.report.runs) as f64,
+    );
 }

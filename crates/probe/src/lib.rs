@@ -1,43 +1,52 @@
 //! Learns which options make a program fail, even when it is flaky.
 //!
-//! [`probe`] chooses the runs, fits a formula to them and checks it on further runs. A closure can
-//! stand in for the program; the module `outside`, behind the feature of that name, runs a real one.
+//! [`probe`] chooses runs in a [`Space`] of options, sorts the failures into kinds by their messages,
+//! and gives each kind its cause and a reproducer. A closure stands for the program. The module
+//! `process`, behind the feature of that name, runs a real command.
 //!
 //! ```
-//! use boolcore::{Formula, Point};
-//! use probe::{Settings, Verdict, probe};
+//! use std::convert::Infallible;
 //!
-//! let mut fails = |on: &Point| on.get(2) && !on.get(40) || on.get(7);
-//! let report = probe(100, &mut fails, &Settings::default(), &mut oracles::stream(1, &[]))?;
+//! use oracles::Control;
+//! use probe::{Configuration, Outcome, Settings, Space, probe};
 //!
-//! assert_eq!(report.verdict, Verdict::Fits);
-//! assert_eq!(report.formula.to_formula(), "x8 | x3 & !x41".parse::<Formula>()?);
-//! assert_eq!(report.fresh.agreed, report.fresh.runs);
+//! let space = Space::builder().ordered("opt", [0, 1, 2, 3]).switch("lto").switch("debug").build()?;
+//! let build = |chosen: &Configuration| {
+//!     let fails = chosen.has("lto") && chosen.value("opt") >= "2";
+//!     Ok::<_, Infallible>(if fails { Outcome::failure("the linker crashed") } else { Outcome::pass() })
+//! };
+//! let report = probe(&space, build, &Settings::default(), &Control::default())?;
+//!
+//! let kind = &report.kinds[0];
+//! assert_eq!(kind.message, "the linker crashed");
+//! assert_eq!(kind.causes[0].when, "opt >= 2 & lto");
+//! assert_eq!(report.formula.to_string(), r#"("opt=2" | "opt=3") & lto"#);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod blind;
-mod check;
-mod checklist;
-mod exhaustive;
-mod follow_up;
-mod guess;
+mod entry;
 mod history;
-mod inquiry;
-mod leads;
-#[cfg(feature = "outside")]
-pub mod outside;
-mod program;
+mod inference;
+mod outcome;
+mod planning;
+#[cfg(feature = "process")]
+pub mod process;
+mod recheck;
 mod report;
-mod sampled;
+mod rule;
 mod session;
-mod suspects;
-mod ways;
-mod wording;
+mod settings;
+pub mod simulation;
+mod space;
+mod tuning;
 
-pub use program::Program;
-pub use report::{Flakiness, Fresh, Report, Share, Verdict, Way};
-pub use session::{Settings, probe};
-
-/// The most options that a probe takes.
-pub const MAX_OPTIONS: usize = 10_000;
+pub use entry::{probe, probe_oracle};
+pub use outcome::{Exit, Outcome, printable};
+pub use report::{
+    Cause, Coverage, Event, Example, Flakiness, Fresh, Kind, NamedFormula, Report, Share, Verdict,
+};
+pub use settings::{MAX_JOBS, Settings};
+pub use space::{
+    Configuration, MAX_CONSTRAINT_SIZE, MAX_OPTIONS, MAX_VALUES, MAX_VARIABLES, Space,
+    SpaceBuilder, SpaceError,
+};

@@ -1,212 +1,197 @@
-//! One probe from start to verdict.
+//! One probe from its first run to its report.
 
 use boolcore::Point;
-use oracles::{Error, Result, Rng, Status};
-use rustc_hash::FxHashSet;
+use oracles::{Control, Error, MembershipOracle, Result, Rng, StopReason, stream};
 
-use crate::blind::BlindSpots;
-use crate::check::Region;
-use crate::guess::{Guess, MIN_SAVING};
-use crate::history::{Batch, History, Purpose, Run};
-use crate::report::{Fresh, Report, Share, Verdict, Way};
-use crate::ways::ways_to_fail;
-use crate::{MAX_OPTIONS, Program, exhaustive};
+use crate::history::History;
+use crate::inference::{Model, Purpose, Theory};
+use crate::outcome::Outcome;
+use crate::planning::{Planner, Request};
+use crate::recheck::{Finding, Recheck};
+use crate::report::{Event, Findings, Report};
+use crate::rule::{Assignment, Rule};
+use crate::settings::{MAX_JOBS, Settings};
+use crate::space::{Configuration, Region, Space};
+use crate::tuning::Tuning;
 
-/// How many disagreeing runs are repeated at the end, and how often each.
-const FINAL_REPEATS: (usize, usize) = (16, 2);
-/// No formula fits if a larger share of its fresh runs disagree.
-const MAX_DISAGREEING: f64 = 0.4;
-/// Nor does it if a larger share disagree every time.
-const MAX_STUBBORN: f64 = 0.1;
+/// When many runs arrive at once, the beliefs follow them in so many steps.
+const CATCH_UP_STEPS: usize = 32;
 
-/// A formula of up to this many literals is worth reading, however few answers it stands for.
-const SHORT_FORMULA: usize = 30;
-
-/// What a caller can choose.
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// Configurations that are known to fail.
-    pub hints: Vec<Point>,
-    /// The most runs to make.
-    pub max_runs: usize,
-    /// How many runs look for a missing term. Fewer are made for under 32 options, and more for a
-    /// flaky program.
-    pub checks: usize,
+/// What the program under test is, beside an oracle.
+pub(crate) struct Subject<'a> {
+    /// Runs from before, which count as evidence while the program seems unchanged.
+    pub(crate) earlier: Vec<(Assignment, Outcome)>,
+    /// Called when they prove stale.
+    pub(crate) on_change: &'a dyn Fn() -> Result<()>,
+    /// Writes a configuration for people to run.
+    pub(crate) command: &'a dyn Fn(&Configuration) -> String,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self { hints: Vec::new(), max_runs: 3000, checks: 210 }
-    }
-}
-
-/// Learns under which of its `options` options `program` fails.
-///
-/// The runs that it asks for depend only on `rng` and on the answers so far.
-pub fn probe(
-    options: usize,
-    program: &mut dyn Program,
+pub(crate) fn run(
+    space: &Space,
+    oracle: &mut dyn MembershipOracle<Outcome>,
+    mut subject: Subject,
     settings: &Settings,
-    rng: &mut Rng,
+    control: &Control,
 ) -> Result<Report> {
-    if !(1..=MAX_OPTIONS).contains(&options) {
-        return Err(Error::Invalid(format!("a probe takes 1 to {MAX_OPTIONS} options")));
+    if !(1..=MAX_JOBS).contains(&settings.jobs) {
+        return Err(Error::Invalid(format!("a probe takes 1 to {MAX_JOBS} jobs")));
     }
-    if settings.hints.iter().any(|hint| hint.len() != options) {
-        return Err(Error::Invalid(format!(
-            "a hint must have {options} bits, one for each option"
-        )));
+    let hint = |chosen: &Vec<String>| match space.configuration(chosen) {
+        Ok(hint) => Ok(hint.assignment.into_owned()),
+        Err(cause) => Err(Error::Invalid(format!("the hint {:?}: {cause}", chosen.join(" ")))),
+    };
+    let hints: Vec<Assignment> = settings.hints.iter().map(hint).collect::<Result<_>>()?;
+    let (model, mut rng) = (
+        Model::new(space, Tuning::for_options(space.options())),
+        stream(settings.seed, &["probe"]),
+    );
+    let last_values = space.factors.iter().map(|factor| (factor.size() - 1) as u8).collect();
+    let everything = Region::new(space, []).repair(last_values, &mut rng);
+    let opening = Vec::from_iter(hints.iter().chain([space.usual()]).cloned().chain(everything));
+    let all = space.enumerate(model.tuning.exhaustive, &mut rng);
+
+    let mut history = History::new(space);
+    for (assignment, outcome) in subject.earlier.drain(..).filter(|run| space.is_valid(&run.0)) {
+        history.push(assignment, Purpose::Earlier, outcome);
     }
-    let (history, guess) = (History::new(settings.max_runs), Guess::new(options));
+    let planner = Planner::new(&model, settings, &opening, all.as_deref());
+    let (guesses, announced) = Default::default();
     let mut session = Session {
-        vars: options,
-        program,
+        space,
+        subject,
         settings,
+        control,
+        hints: &hints,
         history,
-        guess,
-        blind_spots: BlindSpots::default(),
-        gave_up: false,
+        planner,
+        guesses,
+        announced,
+        rng,
     };
-    let ending = if session.is_exhaustive() {
-        session.enumerate()
-    } else {
-        session.sample(rng).and_then(|()| session.repeat_exceptions())
-    };
-    match ending {
-        Ok(()) | Err(Error::BudgetSpent) => Ok(session.report(ending.is_ok())),
-        Err(error) => Err(error),
-    }
+    let stop = session.run(oracle).or_else(Error::into_stop_reason)?;
+    Ok(session.findings().report(stop, &mut stream(settings.seed, &["report"])))
 }
 
-pub(crate) struct Session<'a> {
-    pub(crate) vars: usize,
-    pub(crate) program: &'a mut dyn Program,
-    pub(crate) settings: &'a Settings,
-    pub(crate) history: History,
-    pub(crate) guess: Guess,
-    pub(crate) blind_spots: BlindSpots,
-    /// Whether more runs were judged unlikely to settle anything.
-    pub(crate) gave_up: bool,
+struct Session<'a> {
+    space: &'a Space,
+    subject: Subject<'a>,
+    settings: &'a Settings,
+    control: &'a Control,
+    hints: &'a [Assignment],
+    history: History,
+    planner: Planner<'a>,
+    /// Each guess, after the number of runs that it was made from.
+    guesses: Vec<(usize, Theory)>,
+    /// The causes that the listeners have been told of, with their reproducers.
+    announced: Vec<(Rule, Assignment)>,
+    rng: Rng,
 }
 
 impl Session<'_> {
-    pub(crate) fn run(&mut self, batch: Batch) -> Result<()> {
-        self.history.run(batch, self.program, &self.guess.formula)
-    }
-
-    fn is_exhaustive(&self) -> bool {
-        self.vars <= exhaustive::MAX_VARS
-    }
-
-    /// The configurations of those of the runs that disagree with the guess, each once.
-    fn exceptions(&self, among: impl Fn(&Run) -> bool) -> Vec<Point> {
-        let mut listed = FxHashSet::default();
-        let runs = self.history.runs().iter().filter(|run| run.disagrees() && among(run));
-        runs.map(|run| &run.point).filter(|&point| listed.insert(point)).cloned().collect()
-    }
-
-    /// The last few checks that disagreed. They stand for all in telling flakes from errors.
-    fn sampled_exceptions(&self) -> Vec<Point> {
-        let checks = self.exceptions(|run| run.check().is_some());
-        checks.into_iter().rev().take(FINAL_REPEATS.0).collect()
-    }
-
-    fn is_stubborn(&self, point: &Point) -> bool {
-        self.history.runs_at(point).all(|run| run.failed != Some(run.predicted))
-    }
-
-    fn repeat_exceptions(&mut self) -> Result<()> {
-        for repeats in 1..=FINAL_REPEATS.1 {
-            let mut due = self.sampled_exceptions();
-            due.retain(|p| self.is_stubborn(p) && self.history.runs_at(p).count() <= repeats);
-            self.run(due.into_iter().map(|point| (point, Purpose::Confirmation)).collect())?;
+    fn run(&mut self, oracle: &mut dyn MembershipOracle<Outcome>) -> Result<StopReason> {
+        self.digest();
+        let mut recheck = Recheck::new(&self.planner.guess(), self.settings.steady);
+        loop {
+            self.control.check()?;
+            let Finding::Due(mut batch) = recheck.examine(&self.planner.guess()) else {
+                (self.subject.on_change)()?;
+                self.control.report(&Event::ProgramChanged);
+                self.history.forget_earlier();
+                recheck = Recheck::default();
+                self.restart();
+                self.digest();
+                continue;
+            };
+            // Rechecks are made even past the budget: without them a result could be stale.
+            if batch.is_empty() {
+                self.announce();
+                if self.planner.is_hopeless() {
+                    return Ok(StopReason::GaveUp);
+                }
+                let left = self.settings.max_runs.saturating_sub(self.history.entries.len());
+                let size = left.min(self.settings.jobs);
+                batch = self.planner.batch(size, || self.control.should_stop(), &mut self.rng);
+                if batch.is_empty() {
+                    batch = recheck.last_runs(&self.planner.guess());
+                } else if left == 0 {
+                    return Ok(StopReason::Budget);
+                }
+            }
+            if batch.is_empty() {
+                return Ok(StopReason::Done);
+            }
+            batch.truncate(self.settings.jobs);
+            self.make(batch, oracle)?;
         }
-        Ok(())
     }
 
-    fn fresh(&self) -> Fresh {
-        let mut fresh = Fresh::default();
-        for run in self.history.runs()[self.guess.fresh_from..].iter() {
-            let (Some(check), Some(_)) = (run.check(), run.failed) else { continue };
-            fresh.runs += 1;
-            fresh.agreed += usize::from(!run.disagrees());
-            *match check.region {
-                Region::Inside(_) => &mut fresh.inside,
-                Region::Edge(..) => &mut fresh.edge,
-                Region::Outside => &mut fresh.outside,
-                Region::Both(..) | Region::Few(..) => &mut fresh.pair,
-                Region::Anywhere => &mut fresh.anywhere,
-            } += 1;
+    fn make(
+        &mut self,
+        batch: Vec<Request>,
+        oracle: &mut dyn MembershipOracle<Outcome>,
+    ) -> Result<()> {
+        let points: Vec<Point> =
+            batch.iter().map(|run| self.space.point(&run.assignment)).collect();
+        let mut outcomes = Vec::new();
+        let ending = oracle.membership_batch(&points, &mut outcomes);
+        if ending.is_ok() && outcomes.len() != points.len() {
+            let (given, asked) = (outcomes.len(), points.len());
+            return Err(Error::Oracle(format!("the oracle gave {given} answers for {asked} runs")));
         }
-        fresh
+        for (Request { assignment, purpose }, outcome) in batch.into_iter().zip(outcomes) {
+            self.history.push(assignment, purpose, outcome);
+        }
+        self.digest();
+        ending
     }
 
-    fn verdict(&self, fresh: &Fresh, stubborn: Share) -> Verdict {
-        let formula = &self.guess.formula;
-        let disagreeing = Share { count: fresh.runs - fresh.agreed, of: fresh.runs }.rate();
-        let unexplained = |hint: &Point| {
-            !formula.eval(hint)
-                && self.history.failures_at(hint).count > 0
-                && self.is_stubborn(hint)
-        };
-        // "Never" and "always" allow no exception: what looks like chance may be a rare failure
-        // that does depend on the options.
-        let false_constant = formula.k() == 0 && self.history.runs().iter().any(Run::disagrees);
-        // A formula that saves nothing must at least be short and have no exception that always
-        // comes back.
-        let explains_nothing = !self.is_exhaustive()
-            && self.guess.saving(&self.history) < MIN_SAVING
-            && (stubborn.rate() > 0.5 || formula.to_formula().literal_count() > SHORT_FORMULA);
-        if self.history.runs().iter().all(|run| run.failed.is_none()) {
-            Verdict::NoAnswers
-        } else if self.gave_up
-            || fresh.runs == 0
-            || disagreeing > MAX_DISAGREEING
-            || disagreeing * stubborn.rate() > MAX_STUBBORN
-            || false_constant
-            || explains_nothing
-            || self.settings.hints.iter().any(unexplained)
+    fn restart(&mut self) {
+        self.planner.forget();
+        self.guesses.clear();
+        self.announced.clear();
+    }
+
+    /// Brings the planner up to date with the history.
+    fn digest(&mut self) {
+        let kinds = self.history.kinds();
+        if self.planner.evidence.runs.iter().zip(&kinds).any(|(run, kind)| run.shown != *kind) {
+            self.restart();
+        }
+        let (known, total) = (self.planner.evidence.len(), kinds.len());
+        let step = (total - known).div_ceil(CATCH_UP_STEPS).max(4);
+        for (count, (entry, shown)) in (1..).zip(self.history.entries.iter().zip(kinds)).skip(known)
         {
-            Verdict::NoFit
-        } else if formula.k() > 0 {
-            Verdict::Fits
-        } else if formula.outer().eval([]) {
-            Verdict::AlwaysFails
-        } else {
-            Verdict::NeverFails
+            let request = Request { assignment: entry.assignment.clone(), purpose: entry.purpose };
+            self.planner.record(request, shown);
+            if count == total || (count - known) % step == 0 && !self.control.should_stop() {
+                self.planner.update(&mut self.rng);
+                if self.guesses.last().is_none_or(|last| last.1 != self.planner.beliefs.guess) {
+                    self.guesses.push((count, self.planner.beliefs.guess.clone()));
+                }
+            }
         }
     }
 
-    fn report(&self, finished: bool) -> Report {
-        let (history, formula) = (&self.history, &self.guess.formula);
-        let repeated = self.sampled_exceptions().into_iter();
-        let repeated = repeated.filter(|point| history.failures_at(point).of > 1);
-        let stubborn = repeated.map(|point| self.is_stubborn(&point)).collect();
-        let fresh = self.fresh();
-        let way = |point| Way { failures: history.failures_at(&point), point };
-        let never_failed = |hint: &&Point| {
-            history.runs_at(hint).count() > 0 && history.failures_at(hint).count == 0
-        };
-        let verdict = if finished { self.verdict(&fresh, stubborn) } else { Verdict::Unfinished };
-        // Those of a mere guess may never have been run.
-        let ways = match verdict.status() {
-            Status::Tested => ways_to_fail(formula, history, self.vars),
-            _ => Vec::new(),
-        };
-        Report {
-            formula: formula.clone(),
-            verdict,
-            runs: history.runs().len(),
-            failures: history.runs().iter().filter_map(|run| run.failed).collect(),
-            disagreeing: history.runs().iter().filter(|run| run.disagrees()).count(),
-            unanswered_when: self.blind_spots.formula.clone(),
-            exhaustive: self.is_exhaustive(),
-            fresh,
-            flakiness: history.flakiness(),
-            exceptions: self.exceptions(|_| true),
-            stubborn,
-            ways: ways.into_iter().map(way).collect(),
-            unconfirmed_hints: self.settings.hints.iter().filter(never_failed).cloned().collect(),
+    /// Tells the listeners how far the probe is, and of each cause that has just been reduced.
+    fn announce(&mut self) {
+        let findings = self.findings();
+        self.control.report(&findings.progress());
+        for (cause, event) in findings.reduced(&self.announced) {
+            self.announced.push(cause);
+            self.control.report(&event);
+        }
+    }
+
+    fn findings(&self) -> Findings<'_> {
+        Findings {
+            guess: self.planner.guess(),
+            committee: &self.planner.beliefs.committee,
+            history: &self.history,
+            guesses: &self.guesses,
+            hints: self.hints,
+            is_exhaustive: self.planner.is_exhaustive(),
+            command: self.subject.command,
         }
     }
 }

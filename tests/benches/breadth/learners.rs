@@ -1,13 +1,14 @@
 //! The distributions, the liars and the learners.
 
 use anyhow::{Ok, Result, ensure};
-use boolcore::{Bits, Columns, Point};
+use boolcore::{Bits, Columns};
 use kterm_learner::certificate::CertifiedSearch;
 use kterm_learner::sakai::Learn;
 use kterm_learner::{fit, search};
 use oracles::sampling::{Examples, Family, OuterKind, Shape};
 use oracles::teaching::{Counted, Counterexamples, Honest, Lying, Strategy};
 use oracles::{ExactProblem, ExampleOracle, PacLearner, PacProblem, Status};
+use probe::{Configuration, Space, SpaceBuilder};
 use rand::RngExt;
 
 use crate::case::{Case, timed};
@@ -58,8 +59,10 @@ pub(crate) fn cases() -> Vec<Case> {
         }),
         Case::in_crate("probe", (12, 150, "options"), |options| {
             let target = read_once(options, 3, 2)?;
-            let mut fails = |on: &Point| target.eval(on);
-            timed(|| Ok(probe::probe(options, &mut fails, &Default::default(), &mut rng("probe"))?))
+            let switches = (0..options).map(|option| option.to_string());
+            let space = switches.fold(Space::builder(), SpaceBuilder::switch).build()?;
+            let fails = |chosen: &Configuration| anyhow::Ok(target.eval(&chosen.point()));
+            timed(|| Ok(probe::probe(&space, fails, &Default::default(), &Default::default())?))
         }),
     ];
     distributions.into_iter().chain(liars).chain(learners).chain(others).collect()

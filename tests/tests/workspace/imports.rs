@@ -10,7 +10,7 @@ use std::path::Path;
 use crate::support::root;
 
 /// Circles that are known, by the start of their description.
-const EXEMPT: &[&str] = &["kterm-learner: fit", "kterm-learner: scorecard", "probe"];
+const EXEMPT: &[&str] = &["kterm-learner: fit", "kterm-learner: scorecard"];
 
 type Name = Vec<String>;
 

@@ -37,7 +37,7 @@ fn arrows_point_down_only() {
         ("kterm-learner", &["boolcore", "oracles"]),
         ("plots", &[]),
         ("harness", &["boolcore", "oracles", "plots"]),
-        ("probe", &["boolcore", "oracles", "kterm-learner"]),
+        ("probe", &["boolcore", "oracles"]),
     ];
     for (name, below) in layers {
         let crates = pulled_in(name);

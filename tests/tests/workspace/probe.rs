@@ -43,6 +43,14 @@ impl Case {
         text.lines().map(String::from).collect()
     }
 
+    /// The exit status of the first command line that `text` shows after `label`, run in a shell.
+    fn shown(&self, text: &str, label: &str) -> i32 {
+        let line = text.lines().find_map(|line| line.trim().strip_prefix(label)).unwrap();
+        let mut shell = Command::new("sh");
+        let shell = shell.args(["-c", line]).current_dir(&self.0).env("TMPDIR", self.0.path());
+        shell.output().unwrap().status.code().unwrap()
+    }
+
     /// Waits until no process holds the named pipe `alive` open for writing.
     fn watch_pipe(&self) -> std::process::Child {
         let status = Command::new("mkfifo").arg("alive").current_dir(&self.0).status();
@@ -58,7 +66,13 @@ fn the_formula_is_the_same_at_any_number_of_jobs() {
     assert_eq!(result["formula"], r#""-a" & "-j 4" | "-c" & !"-d""#);
     assert_eq!((&result["status"], &result["exceptions"]), (&json!("tested"), &json!([])));
     assert_eq!(result["reproducers"][0]["command"], "sh script -a -j 4");
-    assert_eq!(result, json(&mut case.probe(&["--json", "--jobs", "5"])));
+    let at_once = json(&mut case.probe(&["--json", "--jobs", "5"]));
+    assert_eq!((&result["formula"], &result["terms"]), (&at_once["formula"], &at_once["terms"]));
+    assert_eq!(at_once, json(&mut case.probe(&["--json", "--jobs", "5"])));
+
+    let fields = "formula terms outer status verdict interrupted runs failures unanswered tries unmatched \
+                  unanswered_when exhaustive fresh flakiness exceptions stubborn reproducers typical_run";
+    assert!(fields.split(' ').all(|field| result.get(field).is_some()));
 }
 
 #[test]
@@ -75,9 +89,7 @@ fn a_printed_command_line_fails_in_a_shell_and_options_stay_text() {
     let options = "\"it's $(touch x) *\"\n;touch\\ x\n";
     let case = Case::new(options, r#"[ "$#:$1:$2" != "2:it's \$(touch x) *:;touch x" ]"#);
     let text = finish(&mut case.probe(&[]), 0).0;
-    let line = text.lines().find(|line| line.trim().starts_with("sh script")).unwrap();
-    let status = Command::new("sh").args(["-c", line]).current_dir(&case.0).status().unwrap();
-    assert_eq!(status.code(), Some(1), "{line}");
+    assert_eq!((case.shown(&text, "fails"), case.shown(&text, "passes")), (1, 0));
     assert!(!case.0.path().join("x").exists());
 }
 
@@ -97,11 +109,11 @@ fn exits_count_as_documented() {
 #[test]
 fn constant_commands_are_called_that_with_their_error_output() {
     let always = finish(&mut Case::new(TWO, "echo 'no licence' >&2; exit 3").probe(&[]), 0).0;
-    assert!(always.contains("always fails") && always.contains("no licence"), "{always}");
+    assert!(always.starts_with("All of ") && always.contains("no licence"), "{always}");
     // The script fails if it can read a line.
     let case = Case::new(TWO, "echo fine >&2; ! read line");
     let never = finish(case.probe(&[]).write_stdin("line\n".repeat(99)), 0).0;
-    assert!(never.contains("never fails") && never.contains("fine"), "{never}");
+    assert!(never.starts_with("None of ") && never.contains("fine"), "{never}");
 }
 
 #[test]
@@ -135,7 +147,7 @@ fn a_daemon_that_keeps_the_pipe_does_not_block() {
 
 #[test]
 fn an_interrupted_probe_resumes() {
-    let script = "if [ ! -e hung ] && [ $(wc -l <runs) = 50 ]; then exec 3>alive; :>hung; sleep 999 & wait; fi
+    let script = "if [ ! -e hung ] && [ $(wc -l <runs) = 30 ]; then exec 3>alive; :>hung; sleep 999 & wait; fi
                   echo \"$*\" >>runs; ! { on -a && on -b; }";
     let case = Case::new(TWELVE, script);
     fs::write(case.0.path().join("runs"), "").unwrap();
@@ -157,9 +169,8 @@ fn an_interrupted_probe_resumes() {
     let torn = case.lines("journal").join("\n") + "\n{\"options\":\"01";
     fs::write(case.0.path().join("journal"), torn).unwrap();
     let resumed = json(&mut case.probe(&flags));
-    let rechecks = case.lines("runs").len() as u64 - resumed["runs"].as_u64().unwrap();
-    assert!((1..=10).contains(&rechecks), "{rechecks}");
-    assert_eq!(resumed, json(&mut case.probe(&["--json", "--jobs", "2"])));
+    assert_eq!(resumed["runs"], case.lines("runs").len());
+    assert_eq!(resumed["formula"], r#""-a" & "-b""#);
 
     let journal = case.lines("journal");
     let other = finish(&mut case.probe(&["--journal", "journal", "--fails-with", "x"]), 2).1;
@@ -167,32 +178,68 @@ fn an_interrupted_probe_resumes() {
 }
 
 #[test]
-fn a_journal_does_not_answer_for_a_changed_program() {
-    let (bug, fixed) = ("! { on -a && on -b; }", "true");
-    for (then, now, change) in [(bug, fixed, "no longer fails"), (fixed, bug, "no longer passes")] {
-        let case = Case::new(TWELVE, ". ./body");
-        fs::write(case.0.path().join("body"), then).unwrap();
-        finish(&mut case.probe(&["--journal", "journal"]), 0);
-        fs::write(case.0.path().join("body"), now).unwrap();
-        let (output, errors) = finish(&mut case.probe(&["--journal", "journal"]), 2);
-        assert!(output.is_empty() && errors.contains(change), "{output}{errors}");
-    }
+fn a_journal_does_not_answer_for_a_fixed_program() {
+    let case = Case::new(TWO, "[ -e fixed ] || ! on -a");
+    finish(&mut case.probe(&["--journal", "journal", "--check"]), 1);
+    fs::write(case.0.path().join("fixed"), "").unwrap();
+    let (text, notes) = finish(&mut case.probe(&["--journal", "journal", "--check"]), 0);
+    assert!(text.starts_with("None of ") && notes.contains("has changed"), "{text}{notes}");
+}
+
+#[test]
+fn kinds_are_told_apart_by_what_passing_runs_do_not_print() {
+    let options = "std: (none) | -std=c99\nopt: -O0 < -O1 < -O2\n-x\n--typo\n@never -x & -O0";
+    let script = r#"echo "building with $*" >&2; echo 'error: no cache' >&2
+        on -x && on -O0 && :>excluded
+        on --typo && { echo 'unknown option --typo' >&2; exit 2; }
+        on -std=c99 && ! on -O0 && { echo "/tmp/$$.c:$$: fatal: no memory"; exit 1; }
+        exit 0"#;
+    let case = Case::new(options, script);
+    let (output, notes) = finish(&mut case.probe(&["--json"]), 0);
+    let kinds = &serde_json::from_str::<serde_json::Value>(&output).unwrap()["kinds"];
+    assert_eq!(
+        (kinds.as_array().unwrap().len(), &kinds[0]["message"]),
+        (2, &json!("unknown option --typo"))
+    );
+    assert_eq!(kinds[1]["formula"], r#""-std=c99" & !"-O0""#);
+    assert_eq!((&kinds[1]["rate"], &kinds[1]["settled"]), (&json!(1.0), &json!(true)));
+    assert_eq!(
+        (&kinds[0]["fails"], &kinds[0]["passes"]),
+        (&json!("sh script -O0 --typo"), &json!("sh script -O0"))
+    );
+    assert!(
+        notes.contains("when    --typo\n") && !case.0.path().join("excluded").exists(),
+        "{notes}"
+    );
+}
+
+#[test]
+fn a_file_of_options_is_made_for_each_run_and_by_the_reproducer() {
+    let case = Case::new(
+        "a = 1 | a = 2\n\"it's\"\n",
+        r#"! { grep -qx "it's" "${1#@}" && grep -qx 'a = 2' "${1#@}"; }"#,
+    );
+    fs::create_dir(case.0.path().join("tmp")).unwrap();
+    let mut command =
+        boollearn(&["probe", "--options", "options", "--", "sh", "script", "@{file}"]);
+    let text = finish(command.current_dir(&case.0).env("TMPDIR", case.0.path().join("tmp")), 0).0;
+    assert!(text.contains("when    a = 2 & \"it's\""), "{text}");
+    assert_eq!(fs::read_dir(case.0.path().join("tmp")).unwrap().count(), 0);
+    assert_eq!((case.shown(&text, "fails"), case.shown(&text, "passes")), (1, 0));
 }
 
 #[test]
 fn control_characters_in_an_option_do_not_reach_the_terminal() {
-    let case = Case::new("a\x1b[2Jb\n", r#"[ "$1" != "$(printf 'a\033[2Jb')" ]"#);
-    let text = finish(&mut case.probe(&[]), 0).0;
-    assert!(!text.contains('\x1b'), "{text:?}");
-    let line = text.lines().find(|line| line.contains("sh script")).unwrap();
-    let status = Command::new("sh").args(["-c", line]).current_dir(&case.0).status().unwrap();
-    assert_eq!(status.code(), Some(1), "{line}");
+    let case = Case::new("a\x1b[2Jb\n", r#"echo "$1" >&2; [ "$1" != "$(printf 'a\033[2Jb')" ]"#);
+    let (text, notes) = finish(&mut case.probe(&[]), 0);
+    assert!(!text.contains('\x1b') && !notes.contains('\x1b'), "{text:?} {notes:?}");
+    assert_eq!(case.shown(&text, "fails"), 1);
 }
 
 #[test]
 fn a_spent_budget_is_incomplete() {
-    let text = finish(&mut Case::new(TWELVE, "on -a").probe(&["--max-runs", "40"]), 1).0;
-    assert!(text.contains("reached --max-runs") && text.contains(r#"!"-a""#), "{text}");
+    let text = finish(&mut Case::new(TWELVE, "on -a").probe(&["--max-runs", "20"]), 1).0;
+    assert!(text.contains("20 runs (the budget)") && text.contains("-a is off"), "{text}");
 }
 
 #[test]
@@ -220,25 +267,31 @@ fn a_run_that_ends_the_probe_is_named_alike_at_any_number_of_jobs() {
         r"on -a && sleep 0.1; [ $# = 0 ] && exit; printf '\033[2Jgone' >&2; exit 127",
     );
     let errors = finish(&mut case.probe(&[]), 1).1;
-    assert!(errors.ends_with("from: sh script -a\n\u{fffd}[2Jgone\n"), "{errors:?}");
+    assert!(errors.ends_with("from: sh script -a -b\n\u{fffd}[2Jgone\n"), "{errors:?}");
     assert_eq!(errors, finish(&mut case.probe(&["--jobs", "4"]), 1).1);
 }
 
 #[test]
 fn a_constant_command_without_error_output_is_shown_to_run_by_hand() {
     let text = finish(&mut Case::new(TWO, "echo FAILED; exit 1").probe(&[]), 0).0;
-    assert!(text.contains("To see its standard output, run:\n\n    sh script\n"), "{text}");
+    assert!(
+        text.contains("   sh script  # exit status 1\n") && text.contains("Run it to see"),
+        "{text}"
+    );
 }
 
 #[test]
 fn failures_that_the_pattern_leaves_out_are_counted() {
     let case = Case::new(TWO, "! on -a || on -b");
-    let text = finish(&mut case.probe(&["--fails-with", "typo"]), 0).0;
+    let text = finish(&mut case.probe(&["--steady", "--fails-with", "typo"]), 0).0;
     assert!(
-        text.starts_with("The command fails, but never with") && text.contains("3 others"),
+        text.starts_with("The command fails, but never with") && text.contains("1 other run"),
         "{text}"
     );
-    assert_eq!(json(&mut case.probe(&["--json", "--fails-with", "typo"]))["unmatched"], 3);
+    assert_eq!(
+        json(&mut case.probe(&["--json", "--steady", "--fails-with", "typo"]))["unmatched"],
+        1
+    );
     assert_eq!(json(&mut case.probe(&["--json"]))["unmatched"], 0);
 }
 
@@ -247,18 +300,19 @@ fn more_tries_trace_a_failure_that_seldom_shows() {
     // With both options, every fourth try fails.
     let case =
         Case::new(TWO, "on -a && on -b || exit 0; echo >>tries; [ $(($(wc -l <tries) % 4)) != 0 ]");
-    let result = json(&mut case.probe(&["--json", "--tries", "5", "--journal", "journal"]));
-    assert_eq!((&result["formula"], &result["runs"]), (&json!(r#""-a" & "-b""#), &json!(12)));
-    assert_eq!(case.lines("tries").len(), 3 * 4);
+    let result =
+        json(&mut case.probe(&["--json", "--steady", "--tries", "5", "--journal", "journal"]));
+    assert_eq!((&result["formula"], &result["runs"]), (&json!(r#""-a" & "-b""#), &json!(4)));
+    assert_eq!(case.lines("tries").len(), 4);
     assert!(
         finish(&mut case.probe(&["--tries", "4", "--journal", "journal"]), 2).1.contains("tries")
     );
 
     let case = Case::new(TWO, "echo >>tries; [ $(($(wc -l <tries) % 2)) = 1 ]");
     let text = finish(&mut case.probe(&["--tries", "2"]), 0).0;
-    assert!(text.starts_with("The command fails within 2 tries"), "{text}");
+    assert!(text.starts_with("All of ") && text.contains("up to 2 tries"), "{text}");
 
     let case = Case::new(TWO, "[ -e failed ] || { :>failed; exit 1; }");
     let text = finish(&mut case.probe(&[]), 1).0;
-    assert!(text.starts_with("No formula fits") && text.contains("--tries 8"), "{text}");
+    assert!(text.starts_with("No formula fits") && text.contains("at random"), "{text}");
 }

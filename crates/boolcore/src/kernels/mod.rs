@@ -26,6 +26,11 @@ dispatched! {
         a.iter().zip(b).map(|(a, b)| (a & b).count_ones() as usize).sum()
     }
 
+    /// Adds to each count the number of ones that its word shares with `mask`.
+    pub fn add_counts_and(counts: &mut [u32], words: &[u64], mask: u64) {
+        counts.iter_mut().zip(words).for_each(|(count, word)| *count += (word & mask).count_ones());
+    }
+
     /// The number of ones in `a ^ b`.
     pub fn count_xor(a: &[u64], b: &[u64]) -> usize {
         a.iter().zip(b).map(|(a, b)| (a ^ b).count_ones() as usize).sum()

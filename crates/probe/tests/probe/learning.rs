@@ -1,288 +1,229 @@
-//! The loop, against closures whose formulas are known.
+//! Steady programs.
 
-use boolcore::{Formula, Point};
-use oracles::{Error, Status, stream};
-use probe::{Report, Settings, Verdict, probe};
+use std::collections::HashSet;
+use std::sync::mpsc;
+
+use boolcore::{Formula, Names, Point};
+use oracles::{Control, Error, MembershipOracle, Status, StopReason, stream};
+use probe::simulation::{PROGRAMS, Program};
+use probe::{Configuration, Event, Outcome, Settings, Verdict, probe, probe_oracle};
 use rand::RngExt;
 
-use crate::simulated::{Flaw, TARGETS, Target, hash_fails};
+use crate::support::{causes, exact, probed, settings, switches, written};
 
-/// Probes `target`, which must be found exactly.
-fn found(target: &Target, flaw: Flaw, settings: &Settings, seed: u64) -> Report {
-    let report = target.probe(flaw, settings, seed);
-    let formula = report.formula.to_formula();
-    assert!(target.is_found_by(&report), "{flaw:?}, seed {seed}: {formula} for {}", target.formula);
-    assert_eq!(report.verdict.status(), Status::Tested);
-    report
-}
-
-fn written(options: usize, text: &str) -> Target {
-    Target { options, formula: text.parse().unwrap() }
-}
-
-fn probe_closure(options: usize, mut fails: impl FnMut(&Point) -> Option<bool>) -> Report {
-    probe(options, &mut fails, &Settings::default(), &mut stream(1, &[])).unwrap()
+#[test]
+fn generated_programs_are_learned_in_few_runs() {
+    for (name, most) in [
+        ("limits", 180),
+        ("staircase", 300),
+        ("versions, constrained", 150),
+        ("versions, unanswered", 170),
+        ("one value of 33", 200),
+        ("polluter", 150),
+        ("parity", 170),
+        ("all on", 120),
+        ("hinted", 220),
+        ("back end", 200),
+    ] {
+        let report = exact(&Program::generate(name, 1).unwrap(), &Settings::default());
+        assert_eq!((report.verdict, report.status), (Verdict::Fits, Status::Tested), "{name}");
+        assert!(report.runs <= most, "{name}: {} runs", report.runs);
+        assert_eq!((report.coverage.values, report.coverage.pairs), (1.0, 1.0), "{name}");
+    }
+    assert!(PROGRAMS.iter().all(|(_, name)| Program::generate(name, 2).is_some()));
 }
 
 #[test]
-fn steady_programs_take_at_most_500_runs() {
-    for (kind, seed) in TARGETS[..5].iter().zip(1..) {
-        let report = found(&Target::new(kind, seed), Flaw::Steady, &Settings::default(), seed);
-        assert!(report.runs <= 500, "{kind}: {} runs", report.runs);
-        assert!(report.fresh.runs >= 64 && report.fresh.agreed == report.fresh.runs);
-        assert_eq!(report.exceptions, []);
+fn every_function_of_three_switches_takes_one_run_a_configuration_if_steady() {
+    let (space, steady) = (switches(3).build().unwrap(), settings(|s| s.steady = true));
+    for table in (0..256).step_by(3) {
+        let fails =
+            |point: &Point| table >> point.iter_ones().map(|var| 1 << var).sum::<usize>() & 1 == 1;
+        let report = probed(&space, &steady, |chosen| fails(&chosen.point()));
+        assert!(
+            Point::all(3).all(|point| report.formula.as_formula().eval(&point) == fails(&point))
+        );
+        assert_eq!((report.runs, report.exhaustive, report.status), (8, true, Status::Tested));
     }
 }
 
 #[test]
-fn every_kind_of_flakiness_is_survived_and_measured() {
-    for (flaw, seed) in Flaw::ALL.into_iter().zip(1..) {
-        let target = Target::new("overlapping DNF", seed);
-        let report = found(&target, flaw, &Settings::default(), seed);
-        let (failures, passes) = (report.flakiness.stray_failures, report.flakiness.stray_passes);
-        match flaw {
-            Flaw::Steady => assert_eq!(report.disagreeing, 0),
-            Flaw::Lies => assert!(report.stubborn.of > 0 && report.stubborn.rate() == 1.0),
-            Flaw::StrayFailures => {
-                assert!((failures.rate() - 0.05).abs() < 0.04 && passes.count == 0)
-            }
-            Flaw::HiddenFailures => {
-                assert!((passes.rate() - 0.3).abs() < 0.12 && failures.count == 0)
-            }
-            Flaw::Skips => {
-                assert!(report.failures.of < report.runs && report.unanswered_when.is_none())
-            }
-        }
-    }
-}
-
-#[test]
-fn the_counts_are_those_of_the_runs() {
-    let target = Target::new("shared options", 1);
-    let mut program = Flaw::StrayFailures.applied_to(|point| target.formula.eval(point), 1);
-    let mut log = Vec::new();
-    let report = probe_closure(target.options, |point| {
-        log.push((point.clone(), program(point).unwrap()));
-        log.last().map(|run| run.1)
+fn a_steady_program_gets_no_repeat() {
+    let (program, mut seen) = (written(20, "x1 & !x2 | x3 & x4 & x5"), HashSet::new());
+    let report = probed(&program.space, &settings(|s| s.steady = true), |chosen| {
+        assert!(seen.insert(chosen.point()));
+        program.kinds[0].1.eval(&chosen.point())
     });
-    assert_eq!(report.runs, log.len());
-    assert_eq!(report.failures.count, log.iter().filter(|run| run.1).count());
-    log.retain(|(point, failed)| report.formula.eval(point) != *failed);
-    assert_eq!(report.disagreeing, log.len());
-    assert!(log.iter().all(|run| report.exceptions.contains(&run.0)));
-    assert!(report.exceptions.iter().all(|point| log.iter().any(|run| run.0 == *point)));
-}
-
-/// Remembers which guess stood before each run.
-struct Witness {
-    target: Target,
-    guess: Formula,
-    guesses: Vec<Formula>,
-}
-
-impl probe::Program for Witness {
-    fn run(&mut self, batch: &[Point]) -> oracles::Result<Vec<oracles::Answer>> {
-        self.guesses.extend(batch.iter().map(|_| self.guess.clone()));
-        Ok(batch.iter().map(|point| self.target.formula.eval(point).into()).collect())
-    }
-
-    fn on_guess(&mut self, guess: &boolcore::KTerm) {
-        self.guess = guess.to_formula();
-    }
+    assert_eq!(causes(&report), ["x1, unless x2", "x3 & x4 & x5"]);
 }
 
 #[test]
-fn fresh_runs_were_predicted_by_the_final_function() {
-    let target = Target::new("five terms", 2);
-    let mut witness = Witness { target, guess: Formula::Constant(false), guesses: Vec::new() };
-    let report = probe(200, &mut witness, &Settings::default(), &mut stream(2, &[])).unwrap();
-    let last = report.formula.to_formula();
-    let same = |guess: &&Formula| guess.difference(&last, 200).is_none();
-    assert!(report.fresh.runs <= witness.guesses.iter().rev().take_while(same).count());
-}
-
-/// Terms that are never on together look like an OR, and options that never meet like one group.
-#[test]
-fn terms_and_options_are_tried_in_pairs() {
-    for seed in 1..=4 {
-        found(&Target::new("parity", seed), Flaw::Steady, &Settings::default(), seed);
-        found(&Target::new("two of five", seed), Flaw::Steady, &Settings::default(), seed);
-    }
-    found(
-        &written(40, "x1&x2&x3&x4&x5 ^ x6&x7&x8&!x9&!x10&x11"),
-        Flaw::Steady,
-        &Settings::default(),
-        1,
+fn groups_that_exclude_each_other_are_two_counts() {
+    let program =
+        written(14, "atleast(2, x1, x2, x3, x4, x5, x6) | atleast(2, x7, x8, x9, x10, x11, x12)");
+    let report = exact(&program, &Settings::default());
+    assert_eq!(
+        causes(&report),
+        ["at least 2 of (x1, x2, x3, x4, x5, x6)", "at least 2 of (x7, x8, x9, x10, x11, x12)"]
     );
 }
 
-/// Most neighbours of a pass leave the wide clause, so only repeats tell it from a flake.
 #[test]
-fn a_wide_clause_is_found_under_heavy_noise() {
-    for seed in 1..=3 {
-        found(&Target::new("wide clause", seed), Flaw::HiddenFailures, &Settings::default(), seed);
-    }
-}
+fn the_report_counts_the_runs_and_its_terms_make_its_formula() {
+    let program = written(12, "x1 & !x2 & (x3 | x4) | atleast(2, x5, x6, x7)");
+    let (mut runs, mut failures) = (0, 0);
+    let report = probed(&program.space, &Settings::default(), |chosen| {
+        let fails = program.kinds[0].1.eval(&chosen.point());
+        (runs, failures) = (runs + 1, failures + usize::from(fails));
+        fails
+    });
+    assert_eq!(
+        (report.runs, report.failures.count, report.kinds[0].runs),
+        (runs, failures, failures)
+    );
+    let fresh = report.fresh;
+    assert!(fresh.runs > 20 && fresh.agreed == fresh.runs && report.exceptions.is_empty());
+    assert_eq!(fresh.runs, fresh.inside + fresh.edge + fresh.outside + fresh.pair + fresh.anywhere);
 
-/// The first guess is one term, and the checks that it had say nothing of the clauses that follow.
-#[test]
-fn a_reworded_guess_is_checked_by_its_own_terms() {
-    let target = written(60, "x1 & x2 & (x3 | x4 | x5 | x6) & (x7 | x8 | !x9 | !x10)");
-    for seed in 1..=3 {
-        found(&target, Flaw::Steady, &Settings::default(), seed);
-    }
-}
-
-#[test]
-fn a_rare_pass_inside_a_term_is_found() {
-    let target = written(50, "x1 & x2 & !(x3 & x4 & !x5 & !x6)");
-    for seed in 1..=3 {
-        found(&target, Flaw::Steady, &Settings::default(), seed);
-    }
-}
-
-#[test]
-fn many_options_that_fail_alone_are_listed_one_by_one() {
-    let alone: Vec<String> = (1..=40).map(|i| format!("x{i}")).collect();
-    let target = written(70, &(alone.join(" | ") + " | x50 & x51"));
-    let report = found(&target, Flaw::Steady, &Settings::default(), 1);
-    assert_eq!(report.formula.k(), 41);
+    let outer =
+        Formula::parse(&report.outer.to_string(), &Names::numbered('t', report.terms.len()));
+    let whole = outer.unwrap().substitute(&|term| report.terms[term].as_formula().clone());
+    assert_eq!(whole.difference(&program.kinds[0].1, 12), None);
 }
 
 #[test]
-fn a_hint_leads_to_a_term_that_chance_would_miss() {
-    for (flaw, seed) in [(Flaw::Steady, 1), (Flaw::HiddenFailures, 2)] {
-        let target = Target::new("6 on, 6 off", seed);
-        found(
-            &target,
-            flaw,
-            &Settings { hints: vec![target.hint(seed)], ..Settings::default() },
-            seed,
-        );
-    }
-}
-
-#[test]
-fn a_hint_without_an_answer_is_replaced_by_its_neighbours() {
-    let target = Target::new("5 on, 5 off", 1);
-    let settings = Settings { hints: vec![target.hint(1)], ..Settings::default() };
-    let mut program =
-        |point: &Point| (*point != settings.hints[0]).then(|| target.formula.eval(point));
-    assert!(target.is_found_by(&probe(200, &mut program, &settings, &mut stream(1, &[])).unwrap()));
-}
-
-#[test]
-fn a_hint_that_passes_is_reported_and_does_no_harm() {
-    let settings = Settings { hints: vec![Point::zeros(20)], ..Settings::default() };
-    let report = found(&written(20, "x3 & x4"), Flaw::Steady, &settings, 1);
-    assert_eq!(report.unconfirmed_hints, settings.hints);
-}
-
-#[test]
-fn every_function_of_three_options_takes_three_runs_a_combination() {
-    for table in 0..=255u8 {
-        let fails = |point: &Point| table >> point.as_bits().words()[0] & 1 == 1;
-        let report = probe_closure(3, |point| Some(fails(point)));
-        assert!(Point::all(3).all(|point| report.formula.eval(&point) == fails(&point)));
-        assert_eq!((report.runs, report.fresh.agreed, report.exhaustive), (24, 16, true));
-    }
-}
-
-#[test]
-fn few_options_are_repeated_until_flakes_are_outvoted() {
-    for seed in 1..=50 {
-        for flaw in [Flaw::StrayFailures, Flaw::HiddenFailures] {
-            let report = found(&written(4, "x1 & !x2 | x3 & x4"), flaw, &Settings::default(), seed);
-            assert!(report.runs < 16 * 12, "{} runs", report.runs);
+fn a_reproducer_has_nothing_to_spare_and_a_pass_beside_it() {
+    let program = Program::generate("limits", 3).unwrap();
+    let report = exact(&program, &Settings::default());
+    let point = |line: &str| program.space.configuration(line.split(' ')).unwrap().point();
+    let run = |point: &Point| program.run(point, &mut stream(0, &[]));
+    for kind in &report.kinds {
+        let (fails, passes) = (point(&kind.fails), point(kind.passes.as_ref().unwrap()));
+        assert_eq!((run(&fails), run(&passes)), (Outcome::failure(&kind.message), Outcome::pass()));
+        assert!(fails.distance(&passes) <= 2, "they differ in one option");
+        for spare in kind.fails.split(' ').filter(|name| !name.ends_with("=0")) {
+            let rest = kind.fails.split(' ').filter(|name| *name != spare);
+            let leaner = program.space.configuration(rest).unwrap().point();
+            assert_ne!(run(&leaner), Outcome::failure(&kind.message));
         }
     }
 }
 
 #[test]
-fn ways_to_fail_do_fail_and_have_no_option_to_spare() {
-    for kind in &TARGETS[..5] {
-        let target = Target::new(kind, 7);
-        let report = found(&target, Flaw::Steady, &Settings::default(), 7);
-        assert!(!report.ways.is_empty());
-        for way in &report.ways {
-            assert!(target.formula.eval(&way.point) && way.failures.count > 0);
-            assert!(way.point.iter_ones().all(|on| !target.formula.eval(&way.point.flipped([on]))));
+fn a_budget_is_kept_and_never_gives_false_beside_a_failure() {
+    let program = Program::generate("five terms", 1).unwrap();
+    for (max_runs, jobs) in [(2, 1), (3, 1), (7, 4), (30, 1), (60, 8)] {
+        let report = program.trial(&settings(|s| (s.max_runs, s.jobs) = (max_runs, jobs))).report;
+        assert_eq!((report.runs, report.stop), (max_runs, StopReason::Budget));
+        assert_eq!((report.verdict, report.status), (Verdict::Unfinished, Status::Incomplete));
+        assert!(report.failures.count > 0 && !report.reproducers.is_empty());
+        for reproducer in &report.reproducers {
+            let point = program.space.configuration(&reproducer.options).unwrap().point();
+            assert!(report.formula.as_formula().eval(&point) && program.kinds[0].1.eval(&point));
         }
     }
 }
 
 #[test]
-fn no_formula_fits_a_random_function() {
-    for (options, share) in [(8, 2), (20, 2), (20, 5), (20, 25)] {
-        let report = probe_closure(options, |point| Some(hash_fails(point, share, 1)));
-        assert_eq!(
-            report.verdict,
-            Verdict::NoFit,
-            "{options} options, 1 in {share}: {:?}",
-            report.formula
-        );
-    }
+fn a_cause_is_announced_early_and_cancelling_keeps_it() {
+    let (program, (sender, events)) = (written(100, "x7 & x50"), mpsc::channel());
+    let remote = Control::default();
+    let control = remote.clone().on_progress(move |event: &Event| {
+        if let Event::Reduced { when, command, .. } = event {
+            sender.send((when.clone(), command.clone())).unwrap();
+            remote.cancel();
+        }
+    });
+    let run = |chosen: &Configuration| Ok::<_, Error>(program.kinds[0].1.eval(&chosen.point()));
+    let report = probe(&program.space, run, &Settings::default(), &control).unwrap();
+    assert_eq!(Vec::from_iter(events.try_iter()), [("x7 & x50".into(), "x7 x50".into())]);
+    assert!(report.interrupted && report.runs < 40, "{}", report.runs);
+    assert_eq!(report.kinds[0].fails, "x7 x50");
 }
 
 #[test]
-fn a_coin_gets_no_formula() {
-    for options in [3, 30] {
-        let mut rng = stream(1, &["coin"]);
-        let report = probe_closure(options, |_| Some(rng.random()));
-        assert_eq!(report.verdict, Verdict::NoFit, "{report:?}");
+fn batches_are_full_and_few() {
+    struct Batched(Formula, Vec<usize>);
+    impl MembershipOracle<Outcome> for Batched {
+        fn membership(&mut self, _: &Point) -> oracles::Result<Outcome> {
+            unreachable!("it is asked in batches")
+        }
+        fn membership_batch(
+            &mut self,
+            points: &[Point],
+            all: &mut Vec<Outcome>,
+        ) -> oracles::Result<()> {
+            self.1.push(points.len());
+            all.extend(points.iter().map(|point| Outcome::from(self.0.eval(point))));
+            Ok(())
+        }
+    }
+    let program = written(40, "x1 & x2 | x3 & !x4");
+    let mut oracle = Batched(program.kinds[0].1.clone(), Vec::new());
+    let report =
+        probe_oracle(&program.space, &mut oracle, &settings(|s| s.jobs = 32), &Control::default());
+    assert_eq!(causes(&report.unwrap()), ["x1 & x2", "x3, unless x4"]);
+    assert!(oracle.1[..3] == [32; 3] && oracle.1.len() <= 12, "{:?}", oracle.1);
+}
+
+#[test]
+fn rare_passes_are_unsettled_until_a_hint_passes() {
+    let required = "!(x1 & x2 & x3 & x4 & x5 & x6) | x7 | x8 | x9 | x10 | x11 | x12 | x13 | x14";
+    let modes = "!(x1 | x2 | x3 | x4) | atleast(2, x1, x2, x3, x4) | !(x5 | x6 | x7) | atleast(2, x5, x6, x7)";
+    for (cause, hint) in [(required, "x1 x2 x3 x4 x5 x6"), (modes, "x2 x7")] {
+        let mut program = written(16, cause);
+        let blind = program.trial(&Settings::default()).report;
+        assert!(
+            blind.needs_passing_hint
+                && blind.status == Status::Incomplete
+                && !blind.kinds[0].settled
+        );
+        program.hints.push(hint.split(' ').map(String::from).collect());
+        let hinted = exact(&program, &Settings::default());
+        assert_eq!((hinted.verdict, hinted.passing_hints.len()), (Verdict::Fits, 1));
     }
 }
 
 #[test]
 fn constant_programs_are_called_that() {
-    for options in [1, 6, 7, 100] {
-        assert_eq!(probe_closure(options, |_| Some(true)).verdict, Verdict::AlwaysFails);
-        assert_eq!(probe_closure(options, |_| Some(false)).verdict, Verdict::NeverFails);
-        let silent = probe_closure(options, |_| None);
-        assert!(silent.verdict == Verdict::NoAnswers && silent.runs <= 128);
+    let space = switches(4).build().unwrap();
+    for (answer, verdict, formula, status) in [
+        (Some(false), Verdict::NeverFails, "false", Status::Tested),
+        (Some(true), Verdict::AlwaysFails, "true", Status::Tested),
+        (None, Verdict::NoAnswers, "false", Status::Incomplete),
+    ] {
+        let report = probed(&space, &Settings::default(), |_| answer);
+        assert_eq!((report.verdict, report.status), (verdict, status));
+        assert!(report.formula.to_string() == formula && report.typical_run.is_some());
     }
 }
 
 #[test]
-fn a_region_without_answers_is_named_and_avoided() {
-    let (target, blind) =
-        (written(50, "x1 & x2 | x3 & !x4"), "x9 | x10 & x11".parse::<Formula>().unwrap());
-    let report =
-        probe_closure(50, |point| (!blind.eval(point)).then(|| target.formula.eval(point)));
-    assert!(target.is_found_by(&report));
-    assert_eq!(report.unanswered_when.unwrap().to_formula(), blind);
-    assert!(report.failures.of * 4 > report.runs * 3, "{:?} of {}", report.failures, report.runs);
+fn a_number_of_checks_is_kept() {
+    let runs = |checks| exact(&written(30, "false"), &settings(|s| s.checks = Some(checks))).runs;
+    assert!(runs(1) < 60 && (300..360).contains(&runs(300)));
 }
 
 #[test]
-fn the_budget_is_kept_to_the_run() {
-    for (options, max_runs) in [(200, 0), (200, 1), (200, 100), (5, 40)] {
-        let settings = Settings { max_runs, ..Settings::default() };
-        let report = written(options, "x1 & x2").probe(Flaw::Steady, &settings, 1);
-        assert_eq!((report.verdict, report.runs), (Verdict::Unfinished, max_runs));
-        assert_eq!(report.ways, []);
-    }
+fn a_random_function_is_not_called_tested() {
+    let fails = |chosen: &Configuration| stream(1, &[&chosen.to_string()]).random_bool(0.5);
+    let report = probed(&switches(20).build().unwrap(), &settings(|s| s.max_runs = 150), fails);
+    assert_eq!(report.status, Status::Incomplete);
+    assert!(report.kinds.iter().all(|kind| !kind.settled));
 }
 
 #[test]
-fn senseless_sizes_are_refused() {
-    let hinted = Settings { hints: vec![Point::zeros(3)], ..Settings::default() };
-    for (options, settings) in
-        [(0, &Settings::default()), (10_001, &Settings::default()), (4, &hinted)]
-    {
-        let result = probe(options, &mut |_: &Point| true, settings, &mut stream(1, &[]));
-        assert!(matches!(result, Err(Error::Invalid(_))));
-    }
-}
-
-#[test]
-fn a_failure_that_seldom_shows_is_not_called_never() {
-    for (options, shows) in [(4, 0.15), (12, 0.15), (12, 0.4), (50, 0.4)] {
-        let target = written(options, "x1 & x2 | x3 & !x4");
-        let mut rng = stream(1, &["seldom"]);
-        let report =
-            probe_closure(options, |on| Some(target.formula.eval(on) && rng.random_bool(shows)));
-        assert!(report.failures.count > 0);
-        assert!(report.verdict.status() == Status::Incomplete || target.is_found_by(&report));
-    }
+fn errors_come_back_with_their_type_and_bad_settings_are_refused() {
+    let space = switches(3).build().unwrap();
+    let run = |settings: &Settings| {
+        let broken = |_: &Configuration| "x".parse::<u8>().map(|number| number > 0);
+        probe(&space, broken, settings, &Control::default()).unwrap_err()
+    };
+    assert!(
+        matches!(run(&Settings::default()), Error::Caller(e) if e.is::<std::num::ParseIntError>())
+    );
+    assert!(run(&settings(|s| s.jobs = 0)).to_string().contains("1 to 1024 jobs"));
+    assert!(
+        run(&settings(|s| s.hints = vec![vec!["y".into()]])).to_string().contains("y is not among")
+    );
 }

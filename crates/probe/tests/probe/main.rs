@@ -1,6 +1,11 @@
-//! The crate's integration tests, as one program.
+//! The probe against simulated programs, and its files.
 
-#[cfg(feature = "outside")]
-mod files;
+mod flakiness;
+#[cfg(all(feature = "process", unix))]
+mod journals;
+mod kinds;
 mod learning;
-mod simulated;
+#[cfg(feature = "process")]
+mod options_file;
+mod spaces;
+mod support;

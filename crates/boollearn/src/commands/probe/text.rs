@@ -2,225 +2,157 @@
 
 use std::io::{Result, Write};
 
-use boolcore::{Names, Outer};
-use oracles::Answer;
-use probe::{Fresh, Report, Share, Verdict, Way};
+use oracles::StopReason;
+use probe::{Coverage, Example, Report, Share, Verdict, printable};
 
-use super::{Findings, plain};
+use super::kind::{self, counted};
 
-/// How many disagreeing runs are shown. `--json` has them all.
-const MAX_EXCEPTIONS: usize = 5;
-/// So many tries show a failure of one try in five in over 80% of the runs.
-const SUGGESTED_TRIES: usize = 8;
+/// How many failures without a cause are shown. `--json` has them all.
+const MAX_UNEXPLAINED: usize = 3;
+/// How many kinds are shown when no formula fits.
+const MAX_MISFITS: usize = 3;
 
-const NO_PATTERN: &str = "\
-No formula fits: some runs failed and some passed, and no option was found to make the difference.
-The command may fail at random, or its failure may show too seldom to be traced.";
-
-pub(super) fn write(out: &mut dyn Write, findings: &Findings) -> Result<()> {
-    let report = findings.report;
-    let guess = findings.show(&plain(&report.formula));
-    match report.verdict {
-        Verdict::Fits => formula(out, findings)?,
-        Verdict::AlwaysFails if findings.tries > 1 => writeln!(
-            out,
-            "The command fails within {} tries, whatever the options.",
-            findings.tries
-        )?,
-        Verdict::AlwaysFails => writeln!(out, "The command always fails, whatever the options.")?,
-        Verdict::NeverFails if findings.runner.unmatched() > 0 => {
-            writeln!(out, "The command fails, but never with output that matches --fails-with.")?
+pub(super) fn write(out: &mut dyn Write, report: &Report, has_journal: bool) -> Result<()> {
+    writeln!(out, "{}", headline(report))?;
+    if let Some(run) = &report.typical_run {
+        typical_run(out, run)?;
+    }
+    let is_alike =
+        report.typical_run.is_some() && report.kinds.len() + report.unanswered_kinds.len() < 2;
+    if !is_alike && report.stop != StopReason::GaveUp {
+        for (number, kind) in (1..).zip(&report.kinds) {
+            kind::write(out, &format!("{number}. "), kind, "fails")?;
         }
-        Verdict::NeverFails => writeln!(out, "The command never fails, whatever the options.")?,
-        Verdict::NoFit if report.formula.k() == 0 => writeln!(out, "{NO_PATTERN}")?,
-        Verdict::NoAnswers => {
-            writeln!(out, "No run gave an answer: they exited 125 or timed out.")?
+        for kind in &report.unanswered_kinds {
+            kind::write(out, "No answer: ", kind, "as in")?;
         }
-        Verdict::NoFit => {
-            writeln!(out, "No formula fits. The closest is not an answer:\n\n  {guess}")?
-        }
-        Verdict::Unfinished => {
-            let cause = if findings.interrupted { "was interrupted" } else { "reached --max-runs" };
-            writeln!(
-                out,
-                "No result yet: the probe {cause}. Its guess is not fully checked:\n\n  {guess}"
-            )?;
+    } else if report.stop == StopReason::GaveUp {
+        for kind in report.kinds.iter().take(MAX_MISFITS) {
+            writeln!(out, "\n{}\n   fails   {}", kind::headline(&kind.message), kind.fails)?;
         }
     }
-    if report.verdict == Verdict::NoFit && report.stubborn.rate() < 1.0 {
-        let more = SUGGESTED_TRIES * findings.tries;
-        writeln!(
-            out,
-            "\nIf the failure shows only in some runs, probe again with --tries {more}."
-        )?;
+    if !report.unexplained.is_empty() && !report.reproducers.is_empty() {
+        let count = counted(report.unexplained.len(), "other configuration");
+        writeln!(out, "\nNo short cause was found for {count} that failed:")?;
+        for example in report.unexplained.iter().take(MAX_UNEXPLAINED) {
+            writeln!(out, "   fails   {}", example.command)?;
+        }
     }
-    typical_run(out, findings)?;
     writeln!(out)?;
-    evidence(out, findings)?;
-    exceptions(out, findings)
+    evidence(out, report)?;
+    advice(out, report, has_journal)
 }
 
-fn formula(out: &mut dyn Write, findings: &Findings) -> Result<()> {
-    let Report { formula, ways, .. } = findings.report;
-    let terms = formula.terms().iter();
-    match formula.outer() {
-        Outer::AnyOf => {
-            let lead = if formula.k() == 1 { "" } else { " any of these holds" };
-            writeln!(out, "The command fails when{lead}:")?;
-            return terms.zip(ways).try_for_each(|(term, way)| {
-                writeln!(out, "\n  {}", findings.show(&term.to_formula()))?;
-                reproducer(out, findings, way)
-            });
-        }
-        Outer::NoneOf => {
-            writeln!(out, "The command fails when all of these hold:\n")?;
-            for term in terms {
-                writeln!(
-                    out,
-                    "  {}",
-                    findings.show(&boolcore::simplify::negation_normal_form(&!term.to_formula()))
-                )?;
-            }
-        }
-        _ => {
-            let (outer, names) = (formula.outer_formula(), Names::numbered('t', formula.k()));
-            writeln!(out, "The command fails when:\n\n  {}\n", findings.show(&plain(formula)))?;
-            writeln!(out, "That is {}, where:\n", outer.display(&names))?;
-            for (number, term) in (1..).zip(terms) {
-                writeln!(out, "  t{number} = {}", findings.show(&term.to_formula()))?;
-            }
-        }
-    }
-    writeln!(out, "\nSome ways to fail, with no option to spare:\n")?;
-    ways.iter().try_for_each(|way| reproducer(out, findings, way))
-}
-
-fn reproducer(out: &mut dyn Write, findings: &Findings, way: &Way) -> Result<()> {
-    let Share { count, of } = way.failures;
-    let remark = match findings.runner.outcome(&way.point, Answer::True) {
-        Some(outcome) if count == of => outcome.exit.to_string(),
-        Some(outcome) => format!("{} in {count} of {of} runs", outcome.exit),
-        None if of == 0 => "this line gave no answer".into(),
-        None => format!("but this line passed all {of} times"),
+fn headline(report: &Report) -> String {
+    let (Share { count: failed, of: answered }, kinds) = (report.failures, &report.kinds);
+    let runs = counted(report.runs, "run");
+    let ending = match report.stop {
+        StopReason::Budget => " (the budget)",
+        StopReason::Cancelled | StopReason::Deadline => " (interrupted)",
+        _ => "",
     };
-    writeln!(out, "    {}  # {remark}", findings.command.quoted(&way.point))
+    let answering = if answered < report.runs { " that gave an answer" } else { "" };
+    let settled = match kinds.iter().filter(|kind| kind.settled).count() {
+        _ if report.verdict == Verdict::Fits => String::new(),
+        0 if kinds.len() == 1 => " It is not settled.".into(),
+        0 => " None is settled.".into(),
+        1 => " 1 is settled.".into(),
+        count => format!(" {count} are settled."),
+    };
+    match report.verdict {
+        _ if answered == 0 => format!("No run gave an answer in {runs}{ending}."),
+        _ if failed == 0 && report.unmatched > 0 => {
+            format!(
+                "The command fails, but never with output that matches --fails-with in {runs}{ending}."
+            )
+        }
+        _ if failed == 0 => {
+            format!("None of {}{answering} failed{ending}.", counted(answered, "run"))
+        }
+        Verdict::AlwaysFails => format!("All of {}{answering} failed.", counted(answered, "run")),
+        Verdict::NoFit => format!(
+            "No formula fits: {failed} of {runs} failed, and no short cause explains them all."
+        ),
+        _ => format!("{} of failure in {runs}{ending}.{settled}", counted(kinds.len(), "kind")),
+    }
 }
 
-fn typical_run(out: &mut dyn Write, findings: &Findings) -> Result<()> {
-    let Some((point, outcome)) = findings.typical_run() else { return Ok(()) };
-    let which = if point.count_ones() == 0 { "no" } else { "every" };
-    write!(out, "\nWith {which} option: {}", outcome.exit)?;
-    if !outcome.matched {
-        write!(out, ", without a match for --fails-with")?;
+fn typical_run(out: &mut dyn Write, run: &Example) -> Result<()> {
+    let exit = run.exit.map_or(String::new(), |exit| format!("  # {exit}"));
+    if run.failures == (Share { count: 0, of: run.failures.of.max(1) })
+        && run.error_output.is_empty()
+    {
+        return Ok(());
     }
-    if outcome.error_output.is_empty() {
-        writeln!(out, ", and no error output. To see its standard output, run:\n")?;
-        return writeln!(out, "    {}", findings.command.quoted(&point));
+    writeln!(out, "\n   {}{exit}", run.command)?;
+    if run.error_output.is_empty() {
+        return writeln!(out, "\nIt has no error output. Run it to see its standard output.");
     }
-    writeln!(out, ". Its error output ends:\n")?;
-    outcome.printable_error_output().lines().try_for_each(|line| writeln!(out, "  {line}"))
+    writeln!(out, "\nIts error output ends:\n")?;
+    printable(&run.error_output).lines().try_for_each(|line| writeln!(out, "   {line}"))
 }
 
-fn evidence(out: &mut dyn Write, findings: &Findings) -> Result<()> {
-    let report = findings.report;
-    let Share { count: failed, of: answered } = report.failures;
-    write!(out, "Runs:      {}, of which {failed} failed", report.runs)?;
-    if answered < report.runs {
-        write!(out, " and {} gave no answer", report.runs - answered)?;
-    }
-    writeln!(out, ".")?;
-    if let tries @ 2.. = findings.tries {
-        writeln!(
-            out,
-            "Tries:     up to {tries} in each run, so a command line may need as many to fail."
-        )?;
-    }
-    if let unmatched @ 1.. = findings.runner.unmatched() {
-        writeln!(
-            out,
-            "Unmatched: {unmatched} others failed without a match for --fails-with, and count as passes."
-        )?;
-    }
-    if let Some(when) = &report.unanswered_when {
-        writeln!(out, "Unknown:   there is no answer when {}", findings.show(&plain(when)))?;
-    }
-    if answered == 0 {
-        return Ok(());
-    }
-
-    let Fresh { runs, agreed, inside, edge, outside, pair, anywhere } = report.fresh;
-    write!(out, "Checked:   agrees with {agreed} of {runs} fresh runs")?;
-    let kinds = [
-        (inside, "inside"),
-        (edge, "edge"),
-        (outside, "outside"),
-        (pair, "pair"),
-        (anywhere, "anywhere"),
-    ];
-    let kinds: Vec<_> =
-        kinds.iter().filter(|k| k.0 > 0).map(|(n, kind)| format!("{n} {kind}")).collect();
-    if !report.exhaustive && !kinds.is_empty() {
-        write!(out, " ({})", kinds.join(", "))?;
-    }
-    let all = Share { count: answered - report.disagreeing, of: answered };
-    writeln!(out, ", and {} of {} in all.", all.count, all.of)?;
-    if report.verdict.status() != oracles::Status::Tested {
-        return Ok(());
-    }
-
-    let (failures, passes) = (report.flakiness.stray_failures, report.flakiness.stray_passes);
-    let sides = [(failures, "pass", "failed"), (passes, "fail", "passed")];
-    let mut label = "Flakiness:";
-    for (share, should, did) in sides.into_iter().filter(|side| side.0.count > 0) {
-        let (percent, Share { count, of }) = (100.0 * share.rate(), share);
-        writeln!(
-            out,
-            "{label:10} {percent:.1}% of the checks that should {should} {did} ({count} of {of})."
-        )?;
-        label = "";
-    }
-    if !label.is_empty() {
-        writeln!(out, "{label} none seen in {} checks.", failures.of + passes.of)?;
-    }
+fn evidence(out: &mut dyn Write, report: &Report) -> Result<()> {
+    let Coverage { values, pairs, triples } = report.coverage;
+    let share = |share: f64, noun| match share {
+        1.0 => format!("every {noun}"),
+        _ => format!("{}% of the {noun}s", (100.0 * share).floor()),
+    };
     if report.exhaustive {
-        return writeln!(
-            out,
-            "Limits:    every combination was run, but always in the order of the options file."
-        );
-    }
-    writeln!(
-        out,
-        "Limits:    this is evidence, not proof. It can miss a failure that needs three or more options\n           \
-         on and as many off. If you know of one, give it as a --hint; or raise --checks."
-    )
-}
-
-fn exceptions(out: &mut dyn Write, findings: &Findings) -> Result<()> {
-    let Report { exceptions, stubborn, formula, .. } = findings.report;
-    if exceptions.is_empty() {
-        return Ok(());
-    }
-    write!(out, "\nConfigurations with a run that disagrees: {}.", exceptions.len())?;
-    if stubborn.of > 0 {
-        write!(
-            out,
-            " Of {} that were repeated, {} disagreed every time.",
-            stubborn.of, stubborn.count
-        )?;
-    }
-    writeln!(out, "\n")?;
-    let mut shortest: Vec<_> = exceptions.iter().collect();
-    shortest.sort_by_key(|point| point.count_ones());
-    for point in shortest.into_iter().take(MAX_EXCEPTIONS) {
-        let did = if formula.eval(point) { "passed" } else { "failed" };
-        writeln!(out, "    {}  # {did}", findings.command.quoted(point))?;
-    }
-    if exceptions.len() > MAX_EXCEPTIONS {
+        writeln!(out, "Tried: every configuration that is allowed.")?;
+    } else if report.failures.count < report.failures.of {
+        let place = if report.reproducers.is_empty() { "" } else { ", where no cause holds" };
+        let [values, pairs] = [share(values, "value"), share(pairs, "pair")];
         writeln!(
             out,
-            "    ... and {} more, which --json lists",
-            exceptions.len() - MAX_EXCEPTIONS
+            "Tried: {values}, {pairs} and {}{place}.",
+            share(triples.min(0.99), "triple")
         )?;
+    } else {
+        writeln!(out, "Tried: {}, of which none passed.", counted(report.runs, "run"))?;
+    }
+    if let tries @ 2.. = report.tries {
+        writeln!(out, "Each run had up to {tries} tries, so a command may need as many to fail.")?;
+    }
+    if let unmatched @ 1.. = report.unmatched {
+        writeln!(
+            out,
+            "{} failed without a match for --fails-with, which counts as a pass.",
+            counted(unmatched, "other run")
+        )?;
+    }
+    let Share { count, of } = report.flakiness.stray_failures;
+    if count > 0 && !report.reproducers.is_empty() {
+        writeln!(out, "Of {of} runs in which no cause holds, {count} failed.")?;
     }
     Ok(())
+}
+
+fn advice(out: &mut dyn Write, report: &Report, has_journal: bool) -> Result<()> {
+    if report.needs_passing_hint && report.failures.count == report.failures.of {
+        writeln!(
+            out,
+            "Unsettled: passes may be too rare to find. If you know options that pass, give a --hint."
+        )?;
+    } else if report.needs_passing_hint {
+        writeln!(
+            out,
+            "Unsettled: passes are rare, and some may lie where no run has looked. Give options that\n\
+             pass as a --hint. If just one of several switches may be on, write them as a | b | c."
+        )?;
+    }
+    let more = (2 * report.runs).next_multiple_of(10);
+    match (report.stop, has_journal) {
+        (StopReason::Budget, true) => {
+            writeln!(out, "To go on, run the same command with --max-runs {more}.")
+        }
+        (StopReason::Budget, false) => {
+            writeln!(
+                out,
+                "To settle more, raise --max-runs. With a --journal, a probe goes on where it stopped."
+            )
+        }
+        (StopReason::Cancelled, true) => writeln!(out, "To go on, run the same command again."),
+        _ => Ok(()),
+    }
 }

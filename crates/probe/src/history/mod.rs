@@ -1,0 +1,6 @@
+//! The runs as they ended, and their sorting into kinds of failure.
+
+mod kinds;
+mod template;
+
+pub(crate) use kinds::History;

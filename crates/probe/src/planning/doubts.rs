@@ -1,0 +1,162 @@
+//! Doubts: conjunctions in which the guess could still be wrong. They are the tail of the posterior,
+//! which a small committee does not reach.
+
+use oracles::Rng;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::guess::{Guess, Zone};
+use crate::inference::Model;
+use crate::rule::{Cube, Literal, Rule};
+use crate::space::{Scale, pick_value};
+
+/// The prior over doubts about one guess.
+pub(super) struct Doubts<'a> {
+    model: &'a Model<'a>,
+    rules: &'a [Rule],
+    /// Whether no run has failed yet.
+    is_first: bool,
+    /// The options that the guess names, with repeats.
+    familiar: Vec<usize>,
+    /// Each rule, once for each of its literals: a long rule is the likeliest to have siblings.
+    by_length: Vec<usize>,
+    /// Each rule, and a rule of one clause several times: it is the likeliest to have exceptions.
+    by_brevity: Vec<usize>,
+}
+
+impl<'a> Doubts<'a> {
+    pub(super) fn new(guess: &'a Guess) -> Self {
+        let rules = guess.rules();
+        let weighted = |weight: fn(&Rule) -> usize| {
+            rules.iter().enumerate().flat_map(|(index, rule)| vec![index; weight(rule)]).collect()
+        };
+        Self {
+            model: guess.model,
+            rules,
+            is_first: guess.evidence.kinds() == 0,
+            familiar: rules.iter().flat_map(Rule::literals).map(|l| l.option).collect(),
+            by_length: weighted(|rule| rule.literals().count()),
+            by_brevity: weighted(|rule| if rule.clauses.len() < 2 { 4 } else { 1 }),
+        }
+    }
+
+    /// Draws a doubt into `cube`, and returns the zone in which a run can test it.
+    pub(super) fn draw(&self, cube: &mut Cube, rng: &mut Rng) -> Zone {
+        let tuning = &self.model.tuning;
+        cube.clear();
+        let sort = rng.random::<f64>();
+        if sort < tuning.siblings {
+            if let Some(&index) = self.by_length.choose(rng) {
+                let short = rng.random_range(0..self.rules[index].clauses.len());
+                self.near(index, Some(short), cube, rng);
+                return Zone::Passing;
+            }
+        } else if sort < tuning.siblings + tuning.exceptions {
+            if let Some(&index) = self.by_brevity.choose(rng) {
+                self.near(index, None, cube, rng);
+                return Zone::Inside(index);
+            }
+        } else if sort < tuning.siblings + tuning.exceptions + tuning.cancellations
+            && let Some(pair) = self.rules.sample_array::<_, 2>(rng)
+        {
+            pair.iter().for_each(|rule| self.corner(rule, None, false, cube, rng));
+            return Zone::Failing;
+        }
+        if !self.familiar.is_empty() && chance(tuning.familiar, rng) {
+            self.extend(cube, tuning.longer_familiar, 0.9, rng);
+        } else {
+            let longer =
+                if self.is_first { tuning.longer_first_cause } else { tuning.longer_cause };
+            self.extend(cube, longer, 0.1, rng);
+        }
+        Zone::Passing
+    }
+
+    /// A sibling of a rule, in which the clause `short` fails; or else an exception to the rule.
+    fn near(&self, index: usize, short: Option<usize>, cube: &mut Cube, rng: &mut Rng) {
+        let tuning = &self.model.tuning;
+        let is_cell = chance(tuning.cells, rng);
+        self.corner(&self.rules[index], short, is_cell, cube, rng);
+        let longer = match short {
+            _ if cube.is_empty() => tuning.longer_familiar,
+            _ if is_cell && rng.random() => return,
+            None if !is_cell => tuning.longer_exception,
+            _ => tuning.longer_sibling,
+        };
+        let familiar =
+            if is_cell && rng.random() || chance(tuning.familiar_near, rng) { 0.9 } else { 0.1 };
+        self.extend(cube, longer, familiar, rng);
+    }
+
+    /// Adds one way for `rule` to just hold, or to fall one literal short in the clause `short`.
+    pub(super) fn corner(
+        &self,
+        rule: &Rule,
+        short: Option<usize>,
+        is_cell: bool,
+        cube: &mut Cube,
+        rng: &mut Rng,
+    ) {
+        for (index, clause) in rule.clauses.iter().enumerate() {
+            let mut need = clause.need - usize::from(short == Some(index));
+            for (left, literal) in (1..=clause.literals.len()).rev().zip(&clause.literals) {
+                let holds = need == left || need > 0 && rng.random_range(0..left) < need;
+                need -= usize::from(holds);
+                let literal = if holds { *literal } else { self.model.vocabulary.not(literal) };
+                cube.push(if is_cell {
+                    self.one_value(literal, holds && short.is_some(), rng)
+                } else {
+                    literal
+                });
+            }
+        }
+    }
+
+    /// One value of `literal`. Of an ordered option, it is mostly one at the threshold, or
+    /// else, if asked, one `far` from it.
+    fn one_value(
+        &self,
+        Literal { option, mut values, .. }: Literal,
+        far: bool,
+        rng: &mut Rng,
+    ) -> Literal {
+        let factor = &self.model.space.factors[option];
+        let ends = values & factor.ends();
+        if factor.scale == Scale::Ordered
+            && far
+            && ends != 0
+            && chance(self.model.tuning.extreme, rng)
+        {
+            values = ends;
+        } else if factor.scale == Scale::Ordered && chance(self.model.tuning.border, rng) {
+            values = factor.border(values);
+        }
+        self.model.vocabulary.is(option, pick_value(values, rng))
+    }
+
+    /// Adds a literal, and each time with chance `longer` another.
+    fn extend(&self, cube: &mut Cube, longer: f64, familiar: f64, rng: &mut Rng) {
+        let Model { space, vocabulary, .. } = self.model;
+        let familiar = familiar * self.familiar.len() as f64 / (self.familiar.len() + 1) as f64;
+        // Each doubt has its own leaning, so that long ones are often nearly all on, or all off.
+        let reach = if self.is_first { self.model.tuning.first_leaning } else { 1.0 };
+        let on = 0.5 + reach * (rng.random::<f64>() - 0.5);
+        loop {
+            let option = match chance(familiar, rng) {
+                true => self.familiar[rng.random_range(0..self.familiar.len())],
+                false => rng.random_range(0..space.options()),
+            };
+            cube.push(match space.factors[option].is_switch() {
+                true => vocabulary.is(option, chance(on, rng).into()),
+                false => vocabulary.draw(option, rng),
+            });
+            if !chance(longer, rng) {
+                return;
+            }
+        }
+    }
+}
+
+fn chance(probability: f64, rng: &mut Rng) -> bool {
+    rng.random::<f64>() < probability
+}

@@ -1,0 +1,165 @@
+//! What is known so far, and the next batch of runs.
+
+use oracles::Rng;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::agenda::{Agenda, Request};
+use super::audit::{Opinion, second_opinion};
+use super::guess::Guess;
+use super::repeats::Repeats;
+use crate::inference::{Beliefs, Evidence, Fit, Model, Purpose, Shown};
+use crate::rule::Assignment;
+use crate::settings::Settings;
+
+#[derive(Clone)]
+pub(crate) struct Planner<'a> {
+    model: &'a Model<'a>,
+    settings: &'a Settings,
+    /// The hints, the usual configuration, and everything on.
+    opening: &'a [Assignment],
+    /// Every configuration, if there are few.
+    all: Option<&'a [Assignment]>,
+    pub(crate) evidence: Evidence,
+    pub(crate) beliefs: Beliefs,
+    repeats: Repeats,
+    /// The checks that the guess of their time got wrong.
+    upsets: Vec<usize>,
+}
+
+impl<'a> Planner<'a> {
+    pub(crate) fn new(
+        model: &'a Model<'a>,
+        settings: &'a Settings,
+        opening: &'a [Assignment],
+        all: Option<&'a [Assignment]>,
+    ) -> Self {
+        let (beliefs, repeats, upsets) = Default::default();
+        Self {
+            model,
+            settings,
+            opening,
+            all,
+            evidence: Evidence::new(model),
+            beliefs,
+            repeats,
+            upsets,
+        }
+    }
+
+    /// Starts again with no run.
+    pub(crate) fn forget(&mut self) {
+        *self = Self::new(self.model, self.settings, self.opening, self.all);
+    }
+
+    pub(crate) fn is_exhaustive(&self) -> bool {
+        self.all.is_some_and(|all| all.iter().all(|x| !self.evidence.runs_at(x).is_empty()))
+    }
+
+    /// Whether the guess has become little more than a list of the failures.
+    pub(crate) fn is_hopeless(&self) -> bool {
+        self.beliefs.guess.rules.len() > self.model.tuning.max_rules
+    }
+
+    pub(crate) fn guess(&self) -> Guess<'_> {
+        Guess::new(self.model, &self.evidence, &self.beliefs.guess)
+    }
+
+    /// Adds a run to the evidence. The beliefs follow at the next [`update`](Self::update).
+    pub(crate) fn record(&mut self, Request { assignment, purpose }: Request, shown: Shown) {
+        if purpose == Purpose::Check && self.beliefs.guess.predict(&assignment) != shown {
+            self.upsets.push(self.evidence.len());
+        }
+        self.evidence.push(assignment, shown, purpose, self.model);
+        self.repeats.observe(&self.evidence, &self.model.tuning);
+    }
+
+    pub(crate) fn update(&mut self, rng: &mut Rng) {
+        self.evidence.penalties = self.repeats.penalties();
+        self.beliefs.update(self.model, &self.evidence, rng);
+    }
+
+    /// Up to `size` runs, or none if the guess is settled. Each is chosen as if those before it had
+    /// ended as a random member of the committee expects.
+    pub(crate) fn batch(
+        &mut self,
+        size: usize,
+        stop: impl Fn() -> bool,
+        rng: &mut Rng,
+    ) -> Vec<Request> {
+        let mut batch = Vec::from_iter(self.next(rng));
+        let mut imagined = None;
+        while let Some(last) = batch.last().filter(|_| batch.len() < size && !stop()).cloned() {
+            let imagined = imagined.get_or_insert_with(|| self.clone());
+            let shown = imagined.beliefs.committee.choose(rng).and_then(|member| {
+                let kind = member.theory.predict(&last.assignment)?;
+                (rng.random::<f64>() < member.rates[kind]).then_some(kind)
+            });
+            imagined.record(last, shown);
+            imagined.update(rng);
+            let Some(next) = imagined.next(rng) else { break };
+            batch.push(next);
+        }
+        batch
+    }
+
+    fn next(&mut self, rng: &mut Rng) -> Option<Request> {
+        let (model, is_steady) = (self.model, self.settings.steady);
+        if let Some(request) = self.audit(rng) {
+            return Some(request);
+        }
+        loop {
+            let request = self.agenda().next(rng)?;
+            let is_repeat =
+                matches!(request.purpose, Purpose::RepeatInside(_) | Purpose::RepeatStray(_));
+            let runs = self.evidence.live_runs_at(&request.assignment).count();
+            if !is_repeat || runs < if is_steady { 1 } else { model.tuning.steady_repeats } {
+                return Some(request);
+            }
+            // The outcome of one more repeat is known. A configuration that was not chosen by chance
+            // may well have a long cause, such as every switch being on.
+            self.repeats.confirm(request.purpose, &model.tuning);
+            let is_special = self.opening.contains(&request.assignment);
+            let limit =
+                if is_special { model.tuning.max_special_price } else { model.tuning.max_price };
+            self.repeats.accept_over(request.purpose, runs, limit);
+            self.update(rng);
+        }
+    }
+
+    fn audit(&mut self, rng: &mut Rng) -> Option<Request> {
+        if !self.repeats.is_audit_due(self.evidence.len(), &self.model.tuning) {
+            return None;
+        }
+        match second_opinion(self.model, &self.evidence, &self.beliefs.guess, self.opening, rng) {
+            Opinion::Fluke(run) if !self.settings.steady => {
+                let assignment = self.evidence.runs[run].assignment.clone();
+                return Some(Request { assignment, purpose: Purpose::Audit });
+            }
+            Opinion::Neighbour(assignment) => {
+                return Some(Request { assignment, purpose: Purpose::Neighbour });
+            }
+            Opinion::Prefers(theory) => {
+                self.repeats.accept_all(&Fit::new(&self.evidence, theory.clone()));
+                self.beliefs.adopt(theory);
+                self.update(rng);
+            }
+            _ => {}
+        }
+        self.repeats.count_audit(self.evidence.len());
+        None
+    }
+
+    fn agenda(&self) -> Agenda<'_> {
+        Agenda {
+            settings: self.settings,
+            opening: self.opening,
+            all: self.all,
+            guess: self.guess(),
+            whole: Fit::new(&self.evidence, self.beliefs.guess.clone()),
+            committee: &self.beliefs.committee,
+            repeats: &self.repeats,
+            upsets: &self.upsets,
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! What a probe found, and how far to trust it.
+
+mod agreement;
+mod event;
+mod fields;
+mod findings;
+mod kinds;
+mod summary;
+mod terms;
+mod words;
+
+pub use event::Event;
+pub use fields::{
+    Cause, Coverage, Example, Flakiness, Fresh, Kind, NamedFormula, Report, Share, Verdict,
+};
+pub(crate) use findings::Findings;

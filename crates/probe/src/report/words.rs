@@ -1,0 +1,58 @@
+//! A rule in plain words.
+
+use crate::rule::{Clause, Rule, Values};
+use crate::space::{Factor, Scale, Space};
+
+/// Such as `opt >= 2 & lto & (a | b), unless debug or strip`.
+pub(super) fn rule(space: &Space, rule: &Rule) -> String {
+    let (singles, groups): (Vec<&Clause>, Vec<&Clause>) =
+        rule.clauses.iter().partition(|clause| clause.literals.len() == 1);
+    let singles = Vec::from_iter(singles.iter().map(|clause| clause.literals[0]));
+    let (mut needed, mut cures) = (Vec::new(), Vec::new());
+    // The rule is sorted, so the literals of one option stand together.
+    for same in singles.chunk_by(|a, b| a.option == b.option) {
+        let factor = &space.factors[same[0].option];
+        match same.iter().fold(factor.all_values(), |values, literal| values & literal.values) {
+            0b01 if factor.is_switch() => cures.push(factor.name.as_str()),
+            values => needed.push(condition(factor, values)),
+        }
+    }
+    for Clause { literals, need } in groups {
+        let parts =
+            Vec::from_iter(literals.iter().map(|l| condition(&space.factors[l.option], l.values)));
+        needed.push(match need {
+            1 if rule.clauses.len() == 1 => parts.join(" | "),
+            1 => format!("({})", parts.join(" | ")),
+            _ => format!("at least {need} of ({})", parts.join(", ")),
+        });
+    }
+    match (needed.join(" & "), &cures[..]) {
+        (needed, []) if needed.is_empty() => "always".into(),
+        (needed, []) => needed,
+        (needed, [cure]) if needed.is_empty() => format!("{cure} is off"),
+        (needed, _) if needed.is_empty() => format!("{} are off", cures.join(" and ")),
+        (needed, _) => format!("{needed}, unless {}", cures.join(" or ")),
+    }
+}
+
+/// Says that `factor` has one of `values`.
+fn condition(factor: &Factor, values: Values) -> String {
+    let (name, others) = (&factor.name, factor.all_values() & !values);
+    let labels = |set| Vec::from_iter(factor.among(set).map(|value| value.label.as_str()));
+    let (chosen, left) = (labels(values), labels(others));
+    let is_run = (values & !(values << 1)).is_power_of_two();
+    let is_range = factor.scale == Scale::Ordered && is_run;
+    let last = 1 << (factor.size() - 1);
+    match (&chosen[..], &left[..]) {
+        _ if factor.is_switch() => format!("{}{name}", if values == 0b01 { "!" } else { "" }),
+        ([only], _) if name.is_empty() => (*only).into(),
+        (_, [only]) if name.is_empty() => format!("!{only}"),
+        _ if name.is_empty() => format!("({})", chosen.join(" | ")),
+        ([only], _) => format!("{name} = {only}"),
+        ([.., highest], _) if is_range && values & 1 != 0 => format!("{name} <= {highest}"),
+        ([lowest, ..], _) if is_range && values & last != 0 => format!("{name} >= {lowest}"),
+        ([lowest, .., highest], _) if is_range => format!("{lowest} <= {name} <= {highest}"),
+        (_, [only]) => format!("{name} != {only}"),
+        _ => format!("{name} in ({})", chosen.join(", ")),
+    }
+}

@@ -1,0 +1,82 @@
+//! Telling failures apart by their messages.
+
+use probe::{Configuration, Outcome, Report, Settings, Space};
+
+use crate::support::{causes, probed, settings, switches};
+
+fn with_messages(mut message: impl FnMut(&Configuration) -> Option<String>) -> Report {
+    let run = |chosen: &Configuration| message(chosen).map_or_else(Outcome::pass, Outcome::failure);
+    probed(&switches(10).build().unwrap(), &Settings::default(), run)
+}
+
+#[test]
+fn a_cause_leaves_out_the_kinds_that_hide_it() {
+    let mut run = 0;
+    let report = with_messages(|chosen| {
+        run += 1;
+        let early = (chosen.has("x1") && chosen.has("x2"))
+            .then(|| format!("/tmp/a{run}.c:{run}: no name 'f'"));
+        early
+            .or((chosen.has("x3") && !chosen.has("x4")).then(|| format!("/b.c:{run}: no name 'g'")))
+    });
+    assert_eq!(causes(&report), ["x1 & x2", "x3, unless x4"]);
+    assert_eq!(
+        Vec::from_iter(report.kinds.iter().map(|kind| kind.hidden_by.clone())),
+        [vec![], vec![0]]
+    );
+    assert!(report.kinds[1].message.ends_with("no name 'g'") && report.kinds[1].rate == 1.0);
+}
+
+#[test]
+fn a_part_that_varies_does_not_split_a_kind() {
+    let random =
+        |run: u32| String::from_iter(run.to_string().bytes().map(|digit| char::from(digit + 60)));
+    type Message<'a> = &'a dyn Fn(&Configuration, u32) -> String;
+    let messages: [Message; 2] =
+        [&|chosen, _| format!("the command cc {chosen} failed"), &|_, run| {
+            format!("cannot open '{}'", random(run))
+        }];
+    for message in messages {
+        let mut run = 0;
+        let report = with_messages(|chosen| {
+            run += 1;
+            (chosen.has("x1") || chosen.has("x5") && chosen.has("x6")).then(|| message(chosen, run))
+        });
+        assert_eq!((report.kinds.len(), causes(&report)), (1, vec!["x1", "x5 & x6"]));
+    }
+}
+
+#[test]
+fn no_answer_is_learned_like_a_failure_and_kept_out_of_the_formula() {
+    let report = probed(&switches(12).build().unwrap(), &Settings::default(), |chosen| {
+        let is_invalid =
+            chosen.has("x1") && chosen.has("x2") || chosen.has("x3") && !chosen.has("x4");
+        (!is_invalid).then(|| chosen.has("x1") && chosen.has("x5"))
+    });
+    assert_eq!(report.formula.to_string(), "x1 & x5");
+    assert_eq!(report.unanswered_when.unwrap().to_string(), "x1 & x2 | x3 & !x4");
+    assert_eq!((report.kinds.len(), report.unanswered), (1, report.unanswered_kinds[0].runs));
+}
+
+#[test]
+fn causes_are_put_in_plain_words() {
+    let space = Space::builder()
+        .ordered("opt", 0..5)
+        .choice("cc", ["gcc", "clang", "tcc", "icc"])
+        .switch("lto");
+    let space = space.build().unwrap();
+    type Fails = fn(&[usize]) -> bool;
+    let cases: [(Fails, &str); 7] = [
+        (|x| x[0] >= 2 && x[2] == 1, "opt >= 2 & lto"),
+        (|x| x[0] <= 1 && x[2] == 0, "opt <= 1, unless lto"),
+        (|x| (1..=3).contains(&x[0]), "1 <= opt <= 3"),
+        (|x| x[0] == 4 && x[1] == 1, "opt = 4 & cc = clang"),
+        (|x| x[1] != 2, "cc != tcc"),
+        (|x| x[1] % 2 == 0, "cc in (gcc, tcc)"),
+        (|x| x[2] == 0, "lto is off"),
+    ];
+    for (fails, words) in cases {
+        let run = |chosen: &Configuration| fails(&Vec::from_iter(chosen.indices()));
+        assert_eq!(causes(&probed(&space, &settings(|s| s.steady = true), run)), [words]);
+    }
+}
