@@ -124,6 +124,13 @@ impl Log {
     }
 }
 
+impl Drop for Log {
+    /// Closing is not enough: a child that another thread is starting shares the lock for a moment.
+    fn drop(&mut self) {
+        self.file.unlock().ok();
+    }
+}
+
 fn write_line(file: &mut File, value: &impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(value)?;
     line.push(b'\n');
