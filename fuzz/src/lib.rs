@@ -1,32 +1,23 @@
 //! What the targets for tables share.
 
-use boolcore::{KTerm, Literal, Outer};
-use tables::{Condition, Dataset, LabelOptions, Model, ReadOptions, Test, Values};
+use rules::{Dataset, Model, Roles, Settings};
+use tables::{Format, ReadOptions};
 
-/// Reads `file`. If that succeeds, a model of its columns must find the same cells in it again.
+/// Reads `file` and fits a rule. If that succeeds, the model must find the same cells in it again.
 pub fn read_twice(file: &[u8], options: &ReadOptions) {
-    let Ok(data) = Dataset::from_reader(file, options, &LabelOptions::default()) else { return };
-    let conditions = Vec::from_iter(data.inputs.columns().iter().take(8).map(|column| {
-        let test = match column.values() {
-            Values::Flags(_) => Test::Flag,
-            Values::Numbers(_) => Test::AtMost(1.5),
-            Values::Categories(all) => {
-                all.level(0).map_or(Test::Missing, |level| Test::Is(level.into()))
-            }
-        };
-        Condition::new(column.name(), test)
-    }));
-    let terms = (0..conditions.len()).map(|var| vec![Literal::new(var, true)].into());
-    let rule = KTerm::new(terms.collect(), Outer::Odd).unwrap();
-    let model = Model::new(&data, &conditions, &rule).unwrap();
+    let Ok(data) = Dataset::from_reader(file, options, &Roles::default()) else { return };
+    if data.rows() * data.inputs().columns().len() > 1 << 12 {
+        return;
+    }
+    let fit = rules::fit(&data, &Settings::default()).unwrap();
+    let _ = (fit.to_string(), fit.to_json(), fit.report(&data).to_html());
+    let model = fit.model;
     assert_eq!(Model::from_json(&model.to_json()).unwrap(), model);
-    let labels = model.predict(&data.inputs).unwrap();
-    assert_eq!(labels.len(), data.labels.len());
+    let classes = |table| Vec::from_iter(model.predict(table).unwrap().iter().map(|row| row.class));
 
     // A PLA's rows depend on its output, and rows without a label come back only now.
-    let again = model.read_from(file, options);
-    let same_rows = options.format != Some(tables::Format::Pla) && data.inputs.notes().is_empty();
-    if same_rows {
-        assert_eq!(model.predict(&again.unwrap()).unwrap(), labels);
+    let again = model.read_from(file, options, None);
+    if options.format != Some(Format::Pla) && data.notes().is_empty() {
+        assert_eq!(classes(&again.unwrap().0), classes(data.inputs()));
     }
 }

@@ -34,13 +34,15 @@ begun = time.time()
 inputs, labels = read(sys.argv[1])
 levels = {name: pandas.CategoricalDtype(inputs[name].dropna().unique())
           for name in inputs.select_dtypes(exclude="number")}
-rows = lightgbm.Dataset(inputs.astype(levels) if levels else inputs, labels == labels[0])
+codes, classes = pandas.factorize(labels)
+rows = lightgbm.Dataset(inputs.astype(levels) if levels else inputs, codes)
+many = {"objective": "multiclass", "num_class": len(classes)} if len(classes) > 2 else {}
 start = time.time()
-model = lightgbm.train({"objective": "binary", "num_threads": 1, "verbose": -1}, rows)
+model = lightgbm.train({"objective": "binary", "num_threads": 1, "verbose": -1, **many}, rows)
 end = time.time()
 test_inputs, test_labels = read(sys.argv[2])
-predicted = model.predict(test_inputs.astype(levels), num_threads=1) > 0.5
-error = (predicted != (test_labels == labels[0])).mean()
+chances = model.predict(test_inputs.astype(levels), num_threads=1)
+error = (classes[chances.argmax(axis=1) if many else (chances > 0.5) * 1] != test_labels).mean()
 print(json.dumps({"error": error, "fit_seconds": end - start, "seconds": end - begun}))
 """
 

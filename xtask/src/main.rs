@@ -2,6 +2,7 @@
 
 mod bench;
 mod new_learner;
+mod quality;
 
 use std::process::ExitCode;
 
@@ -16,24 +17,25 @@ enum Task {
     /// Merges the journals of an experiment into a report, as `boollearn report` does
     Report,
     Bench(bench::Args),
+    /// Measures errors, sizes, queries and runs, and compares them with the baseline
+    Quality,
     NewLearner(new_learner::Args),
 }
 
 fn main() -> ExitCode {
-    // These two are boollearn's own, arguments and help included.
-    if std::env::args_os().nth(1).is_some_and(|task| task == "experiment" || task == "report") {
-        return boollearn::run(std::env::args_os());
-    }
-    let result = match Task::parse() {
-        Task::Experiment | Task::Report => unreachable!("they were passed on above"),
-        Task::Bench(args) => bench::run(&args),
-        Task::NewLearner(args) => new_learner::run(&args),
+    // These pass on their arguments, `--help` included.
+    let result = match std::env::args_os().nth(1).as_ref().and_then(|task| task.to_str()) {
+        Some("experiment" | "report") => Ok(boollearn::run(std::env::args_os())),
+        Some("quality") => quality::run(),
+        _ => match Task::parse() {
+            Task::Bench(args) => bench::run(&args),
+            Task::NewLearner(args) => new_learner::run(&args),
+            Task::Experiment | Task::Report | Task::Quality => unreachable!("they are passed on"),
+        }
+        .map(|()| ExitCode::SUCCESS),
     };
-    result.map_or_else(
-        |error| {
-            eprintln!("error: {error:#}");
-            ExitCode::from(2)
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(2)
+    })
 }

@@ -63,6 +63,11 @@ impl Columns {
         self.columns.iter()
     }
 
+    /// Every column, in order.
+    pub fn into_columns(self) -> Vec<Bits> {
+        self.columns
+    }
+
     /// One row.
     pub fn point(&self, row: usize) -> Point {
         self.columns.iter().map(|column| column.get(row)).collect()

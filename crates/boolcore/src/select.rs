@@ -3,6 +3,25 @@
 use crate::{Bits, Columns};
 
 impl Bits {
+    /// Whether each item passes `test`, in a loop that the compiler vectorises.
+    #[inline]
+    pub fn passing<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> Self {
+        /// Multiplying by this gathers the low bits of eight bytes in the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let word = |items: &[T]| {
+            let mut passes = [0; 64];
+            passes.iter_mut().zip(items).for_each(|(passes, &item)| *passes = u8::from(test(item)));
+            let eights = passes.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
+            eights.rfold(0, |word, eight| word << 8 | eight.wrapping_mul(GATHER) >> 56)
+        };
+        Self::from_words(items.chunks(64).map(word).collect(), items.len())
+    }
+
+    /// The bits at `places`, in that order.
+    pub fn gather(&self, places: &[usize]) -> Self {
+        Self::passing(places, |place| self.get(place))
+    }
+
     /// The bits at the places where `mask` is 1, in order.
     pub fn select(&self, mask: &Bits) -> Self {
         if mask.count_ones() == self.len() { self.clone() } else { Plan::new(mask).apply(self) }

@@ -1,11 +1,12 @@
 //! Proper learning of any function of k terms from examples.
 //!
-//! A function of k terms is g(t1..tk): any Boolean function g of k conjunctions. Every learner
-//! here returns one, as a [`boolcore::KTerm`].
+//! A function of k terms is g(t1..tk): any Boolean function g of k conjunctions. To fit a
+//! whole table, and have the learner chosen for you, use the crate `rules`.
 //!
 //! | You have | Use | It gives |
 //! |---|---|---|
-//! | A table, perhaps noisy | [`fit`] | the shortest accurate rule, logical or a scorecard |
+//! | Noisy rows of any number of classes | [`scorecard`] | whole points for a few terms |
+//! | Rows that priorities or separate causes explain | [`list`] | a decision list |
 //! | A table that a formula explains | [`search`] | that formula, with k found for you |
 //! | POS and NEG oracles | [`certificate`] | the search, with an (ε, δ) guarantee |
 //! | The paper open beside you | [`sakai`] | Algorithm LEARN and the objects of its analysis |
@@ -26,12 +27,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod binned;
 pub mod certificate;
 mod claims;
-pub mod fit;
 mod fresh_test;
+pub mod list;
 pub mod sakai;
-mod scorecard;
+pub mod scorecard;
 pub mod search;
+mod threads;
 
 pub use claims::claims;

@@ -1,41 +1,45 @@
-//! Reads CSV, TSV, xlsx, ARFF and PLA as named Boolean columns, and saves fitted rules.
+//! Typed columns, from a file or from memory.
 //!
-//! A [`Dataset`] is a [`Table`] with a label. A [`Condition`] turns a column into a Boolean
-//! variable, and a [`Model`] is a rule over conditions, which can be saved, applied and exported.
+//! A [`Table`] has [`Column`]s of flags, numbers, dates or categories, any of which may have missing
+//! values. It comes from CSV, TSV, xlsx, ARFF, PLA or Parquet, or from values that you hold.
 //!
 //! ```
-//! use boolcore::{KTerm, Literal, Outer};
-//! use tables::{Condition, Dataset, Model, ReadOptions, Test};
+//! use tables::{Column, Kind, Table};
 //!
-//! let data = Dataset::from_text("age;smoker;risk\n61;yes;high\n35;yes;low\n70;no;low\n")?;
-//! let conditions = [
-//!     Condition::new("age", Test::AtMost(50.0)),
-//!     Condition::new("smoker", Test::Is("yes".into())),
-//! ];
-//! let term = vec![Literal::new(0, false), Literal::new(1, true)].into();
-//! let model = Model::new(&data, &conditions, &KTerm::new(vec![term], Outer::AnyOf)?)?;
-//! assert_eq!(model.predict(&data.inputs)?, data.labels);
+//! let file = Table::from_text("price;day;city\n4,50 €;31.01.2024;Oslo\n12,00 €;?;Rome\n")?;
+//! assert!(matches!(file.columns()[0].field().kind, Kind::Number(_)));
+//! assert_eq!(file.columns()[1].text(0).as_deref(), Some("31.01.2024"));
 //!
-//! let patients = model.read_from("Smoker,Age\nYes,58\n".as_bytes(), &ReadOptions::default())?;
-//! assert_eq!(model.label().class(model.predict(&patients)?.get(0)), "high");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! // A `Field` says what a column was, so that other data can be read in the same way.
+//! let memory = Table::new(vec![Column::categories("Price", [Some("7,25 €"), None])])?;
+//! let aligned = memory.aligned([file.columns()[0].field()])?;
+//! assert_eq!(aligned.columns()[0].values().number(0), 7.25);
+//! # Ok::<(), tables::Error>(())
 //! ```
+//!
+//! The feature `arrow` reads Arrow's record batches, and `parquet` reads Parquet files.
 
-mod condition;
-mod dataset;
-pub mod encode;
+mod column;
 mod error;
-mod export;
-mod label;
+mod field;
 pub mod limits;
-mod model;
+mod names;
+mod notation;
+mod note;
+mod options;
 mod read;
 mod table;
+mod typing;
+pub mod wording;
 
-pub use condition::{Condition, Test};
-pub use dataset::Dataset;
-pub use error::Error;
-pub use label::{Label, LabelOptions};
-pub use model::Model;
-pub use read::{Decimal, Format, ReadOptions};
-pub use table::{Categories, Codes, Column, Numbers, Table, Values};
+pub use column::{Categories, Codes, Column, Numbers, Texts, Values};
+pub use error::{Cause, Error, Remedy};
+pub use field::{Case, Field, Kind};
+pub use names::Finder;
+pub use notation::{
+    DateOrder, Decimal, MissingWords, NumberFormat, TRUTH_WORDS, TimeFormat, plain_number,
+};
+pub use note::Note;
+pub use options::{Format, ReadOptions, Word};
+pub use read::{Output, RawTable, Selection, Unheaded, decoded, with_file};
+pub use table::Table;

@@ -17,28 +17,21 @@ pub const MAX_WORKBOOK_BYTES: u64 = 2 << 30;
 pub const MAX_PLA_ROWS: usize = 1 << 24;
 /// The most cells in those rows.
 pub const MAX_PLA_CELLS: u64 = 1 << 30;
-/// The largest model file.
-pub const MAX_MODEL_BYTES: usize = 64 << 20;
-/// The most cubes of a model that is exported as a PLA.
-pub const MAX_EXPORTED_CUBES: usize = 1 << 18;
-
-/// The most symbols, cubes times inputs, of an exported PLA.
-pub const MAX_EXPORTED_SYMBOLS: usize = 1 << 26;
 
 pub(crate) fn check_columns(columns: usize) -> Result<()> {
     if columns > MAX_COLUMNS {
-        return Err(Error::new(format!("the table has more than {MAX_COLUMNS} columns")));
+        return Err(Error::too_large(format!("the table has more than {MAX_COLUMNS} columns")));
     }
     Ok(())
 }
 
 pub(crate) fn check_size(rows: usize, bytes: u64) -> Result<()> {
     if rows > MAX_ROWS {
-        return Err(Error::new(format!("the table has more than {MAX_ROWS} rows")));
+        return Err(Error::too_large(format!("the table has more than {MAX_ROWS} rows")));
     }
     if bytes > MAX_TABLE_BYTES {
         let limit = MAX_TABLE_BYTES >> 30;
-        return Err(Error::new(format!(
+        return Err(Error::too_large(format!(
             "the table would take more than {limit} GiB of memory; use fewer rows or columns"
         )));
     }

@@ -16,7 +16,7 @@ pub(crate) fn cases() -> Vec<Case> {
     });
     let save_model = |terms: usize| {
         write_table("csv", ROWS.0)?;
-        Ok(model(terms)?.save(format!("model-{terms}.json").as_ref())?)
+        Ok(model(terms)?.save(format!("model-{terms}.json"))?)
     };
     let exports = ["sql", "python", "pla"].map(|language| {
         let line = move |terms| format!("export model-{terms}.json --to {language}");

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Ok, Result};
-use boolcore::{KTerm, Literal, Outer};
 use harness::{Experiment, Shard};
 use oracles::process::{Log, LogHeader};
+use rules::{Condition, Dataset, Form, Input, Model, Outcome, Term, Test};
 use serde_json::{Value, json};
-use tables::{Condition, Dataset, Model, Test};
 
 use crate::case::{Case, Sizes, timed};
 use crate::samples::{table_file, tiny_trials, write_table};
@@ -31,12 +30,12 @@ pub(crate) fn cases() -> Vec<Case> {
     let others = [
         Case::in_crate("predict", ROWS, |rows| {
             let (data, model) = (read("csv", rows)?, model(5)?);
-            timed(|| Ok(model.predict(&data.inputs)?))
+            timed(|| Ok(model.predict(data.inputs())?))
         })
         .after(|rows| write_table("csv", rows).and(write_table("csv", ROWS.0))),
         Case::in_crate("export to SQL, Python and PLA", (2, 50, "terms"), |terms| {
             let model = model(terms)?;
-            timed(|| Ok((model.to_sql("data")?, model.to_python(), model.to_pla()?)))
+            timed(|| Ok((model.to_sql(&Default::default())?, model.to_python(), model.to_pla()?)))
         })
         .after(|_| write_table("csv", ROWS.0)),
         Case::in_crate(
@@ -56,16 +55,25 @@ pub(crate) fn cases() -> Vec<Case> {
 }
 
 fn read(format: &str, rows: usize) -> Result<Dataset> {
-    Ok(Dataset::read(table_file(format, rows).as_ref(), &Default::default(), &Default::default())?)
+    Ok(Dataset::read(table_file(format, rows), &Default::default(), &Default::default())?)
 }
 
 /// An OR of `terms` pairs of thresholds on the columns of the mixed table.
 pub(crate) fn model(terms: usize) -> Result<Model> {
-    let condition =
-        |i| Condition::new(format!("c{}", 15 + i % 7), Test::AtMost(10.0 + i as f64 / 20.0));
-    let term = |i| vec![Literal::new(2 * i, true), Literal::new(2 * i + 1, false)].into();
-    let rule = KTerm::new((0..terms).map(term).collect(), Outer::AnyOf)?;
-    Ok(Model::new(&read("csv", ROWS.0)?, &Vec::from_iter((0..2 * terms).map(condition)), &rule)?)
+    let data = read("csv", ROWS.0)?;
+    let condition = |i: usize, test: fn(f64) -> Test| {
+        Condition::new(format!("c{}", 15 + i % 7), test(10.0 + i as f64 / 20.0))
+    };
+    let term = |i| Term {
+        conditions: vec![condition(2 * i, Test::AtMost), condition(2 * i + 1, Test::Above)],
+        support: Vec::new(),
+    };
+    let outcome = |class| Outcome { class, probabilities: vec![0.5; 2], support: Vec::new() };
+    let inputs = (15..22)
+        .filter_map(|number| data.inputs().column(&format!("c{number}")))
+        .map(|column| Input::of(column.field().clone()));
+    let form = Form::Causes((0..=terms).map(|term| outcome(usize::from(term < terms))).collect());
+    Ok(Model::new(data.label().clone(), inputs.collect(), (0..terms).map(term).collect(), form)?)
 }
 
 fn journal(answers: usize) -> Result<()> {

@@ -4,7 +4,7 @@ use anyhow::{Ok, Result, ensure};
 use boolcore::{Bits, Columns};
 use kterm_learner::certificate::CertifiedSearch;
 use kterm_learner::sakai::Learn;
-use kterm_learner::{fit, search};
+use kterm_learner::search;
 use oracles::sampling::{Examples, Family, OuterKind, Shape};
 use oracles::teaching::{Counted, Counterexamples, Honest, Lying, Strategy};
 use oracles::{ExactProblem, ExampleOracle, PacLearner, PacProblem, Status};
@@ -50,12 +50,10 @@ pub(crate) fn cases() -> Vec<Case> {
             timed(|| Ok(search::fit(&search::Sample::new(&columns, &labels), &Default::default())))
         }),
         Case::in_crate("fit, 150 columns, 15% noise", (1000, 30_000, "rows"), |rows| {
-            let (columns, labels) = planted_table(150, rows, 0.15)?;
-            timed(|| Ok(fit::fit(&fit::Data::new(&columns, &labels), &Default::default())))
+            fit(rows, 0.15)
         }),
         Case::in_crate("fit, 150 columns, random labels", (1000, 30_000, "rows"), |rows| {
-            let (columns, labels) = planted_table(150, rows, 0.5)?;
-            timed(|| Ok(fit::fit(&fit::Data::new(&columns, &labels), &Default::default())))
+            fit(rows, 0.5)
         }),
         Case::in_crate("probe", (12, 150, "options"), |options| {
             let target = read_once(options, 3, 2)?;
@@ -66,6 +64,21 @@ pub(crate) fn cases() -> Vec<Case> {
         }),
     ];
     distributions.into_iter().chain(liars).chain(learners).chain(others).collect()
+}
+
+fn fit(rows: usize, noise: f64) -> Result<f64> {
+    let (columns, labels) = planted_table(150, rows, noise)?;
+    let columns = columns
+        .iter()
+        .chain([&labels])
+        .enumerate()
+        .map(|(place, bits)| tables::Column::flags(format!("c{place}"), bits.clone()));
+    let (data, mut settings) = (
+        rules::Dataset::new(&tables::Table::new(columns.collect())?, &Default::default())?,
+        rules::Settings::default(),
+    );
+    settings.validates = false;
+    timed(|| Ok(rules::fit(&data, &settings)?))
 }
 
 fn draw(family: Family, count: usize) -> Result<f64> {

@@ -90,13 +90,20 @@ fn a_saved_rule_predicts_by_name_and_in_the_users_labels() {
 }
 
 #[test]
-fn three_classes_need_a_choice() {
+fn three_classes_need_no_flag() {
     let text = copies("a,b,y", &["0,0,red", "0,1,green", "1,0,green", "1,1,blue"]);
-    let (_, error) = printed(&text, &[], 2);
-    assert!(
-        ["red", "green", "blue", "--positive"].iter().all(|word| error.contains(word)),
-        "{error}"
+    let result = fit(&text, &[]);
+    assert_eq!(
+        (&result["formula"], &result["classes"]),
+        (&Value::Null, &["blue", "green", "red"].into())
     );
+    assert!(
+        result["train_error"] == 0.0
+            && result["unseen"]["auc"] == 1.0
+            && number(&result["unseen"]["log_loss"]) < 0.3,
+        "{result}"
+    );
+    assert!(printed(&text, &["--min-recall", "0.9"], 2).1.contains("--positive"));
     assert_means(&fit(&text, &["--positive", "green"]), "a ^ b", &["a", "b"]);
 }
 
@@ -118,10 +125,11 @@ fn limits_on_size_hold() {
 #[test]
 fn a_spent_time_limit_is_reported() {
     let text = bit_table(&random_points(2000, 200), |_, rng| rng.random());
-    let (result, notes) = printed(&text, &["--time-limit", "1e-9", "--json"], 1);
+    let (result, _) = printed(&text, &["--time-limit", "1e-9", "--json"], 1);
     let result: Value = serde_json::from_str(&result).unwrap();
     assert_eq!((&result["status"], &result["timed_out"]), (&"incomplete".into(), &true.into()));
-    assert!(number(&result["train_error"]) > 0.45 && notes.contains("time limit"), "{notes}");
+    assert!(number(&result["train_error"]) > 0.45);
+    assert!(printed(&text, &["--time-limit", "1e-9"], 1).0.contains("time limit"));
 }
 
 #[test]
@@ -163,7 +171,7 @@ fn thresholds_are_exact_and_short() {
         let label = u8::from(radius <= 168 && mass > 37);
         format!("{},{mass},{junk},{label}", f64::from(radius) / 10.0)
     });
-    assert_eq!(fit(&text, &[])["formula"], r#""radius<=16.8" & !"mass<=37""#);
+    assert_eq!(fit(&text, &[])["formula"], r#""radius<=16.85" & "mass>37""#);
 }
 
 #[test]
@@ -177,8 +185,8 @@ fn a_coarse_threshold_is_not_patched_with_further_terms() {
             let label = u8::from(rule ^ rng.random_bool(0.05));
             format!("{flag},c{colour},{load},{heat},{junk},{label}")
         });
-        let names = ["flag", "load<=122", "colour=c2", "heat<=79"];
-        assert_means(&fit(&text, &[]), r#"flag & !"load<=122" | "colour=c2" & "heat<=79""#, &names);
+        let names = ["flag", "load>122", "colour=c2", "heat<=79"];
+        assert_means(&fit(&text, &[]), r#"flag & "load>122" | "colour=c2" & "heat<=79""#, &names);
     }
 }
 
@@ -198,25 +206,7 @@ fn a_large_column_that_is_nearly_always_zero_is_an_input() {
         0 => format!("{},1", 1 + row / 2000),
         _ => "0,0".into(),
     });
-    assert_eq!(fit(&text, &[])["formula"], r#"!"refund<=0""#);
-}
-
-#[test]
-fn a_saved_index_with_repeats_is_not_an_input() {
-    for name in ["", "Unnamed: 0"] {
-        let text = table(&format!("{name},coin,y"), 300, |row, _| {
-            format!("{},{},{}", row / 3, row % 2, u8::from(row >= 120))
-        });
-        let result = fit(&text, &[]);
-        assert_eq!((&result["k"], result["left_out"].as_array().unwrap().len()), (&0.into(), 1));
-    }
-}
-
-#[test]
-fn dates_get_a_note() {
-    let text = table("day,y", 200, |row, _| format!("2023-07-{:02},{}", 1 + row % 20, row / 100));
-    assert!(printed(&text, &[], 0).1.contains(r#""day" holds dates"#));
-    assert!(!printed(&text.replace("2023-07-", "lot-"), &[], 0).1.contains("dates"));
+    assert_eq!(fit(&text, &[])["formula"], r#""refund>0""#);
 }
 
 #[test]
@@ -228,7 +218,7 @@ fn a_truth_table_beyond_the_limit_still_gets_a_rule() {
 }
 
 #[test]
-fn gaps_and_categories_are_conditions() {
+fn missing_values_and_categories_are_conditions() {
     let text = table("income,colour,y", 600, |_, rng| {
         let income = rng.random_bool(0.8).then(|| rng.random_range(0..20));
         let colour = ["red", "green", "blue", "grey"][rng.random_range(0..4)];
@@ -242,36 +232,13 @@ fn gaps_and_categories_are_conditions() {
 }
 
 #[test]
-fn identifiers_are_not_inputs() {
-    let sorted = |name: &str, first: usize| {
-        table(&format!("{name},coin,y"), 100, |row, _| {
-            format!("{},{},{}", first + row, row % 2, u8::from(row >= 40))
-        })
-    };
-    for (name, first) in
-        [("", 0), ("Unnamed: 0", 0), ("PassengerId", 1), ("order_no", 7001), ("Nummer", 1)]
-    {
-        let result = fit(&sorted(name, first), &[]);
-        assert_eq!(
-            (&result["k"], result["left_out"].as_array().unwrap().len()),
-            (&0.into(), 1),
-            "{name}"
-        );
-    }
-    let only_input = table("number,y", 100, |row, _| format!("{row},{}", u8::from(row >= 40)));
-    assert_eq!(fit(&only_input, &[])["formula"], r#"!"number<=39""#);
-    assert_eq!(fit(&sorted("age", 1), &[])["formula"], r#"!"age<=40""#);
-    assert_eq!(fit(&sorted("id", 1), &["--keep", "id"])["formula"], r#"!"id<=40""#);
-}
-
-#[test]
 fn balanced_mode_finds_a_rare_class() {
     let text = table("amount,hour,fraud", 4000, |_, rng| {
         let amount = rng.random_range(0..1000);
         let fraud = rng.random_bool(if amount > 900 { 0.2 } else { 0.002 });
         format!("{amount},{},{}", rng.random_range(0..24), u8::from(fraud))
     });
-    assert_eq!(fit(&text, &[])["k"], 0);
+    assert_eq!(fit(&text, &[])["unseen"]["recall"], 0.0);
     assert!(printed(&text, &[], 0).1.contains("--balanced"));
     assert!(number(&fit(&text, &["--balanced"])["unseen"]["balanced_error"]) < 0.15);
 }
@@ -317,10 +284,99 @@ fn sakai_fits_a_table() {
 }
 
 #[test]
-fn the_model_never_replaces_the_table() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let (path, text) = (file.path().to_str().unwrap(), copies("a,y", &["0,0", "1,1"]));
-    std::fs::write(path, &text).unwrap();
-    finish(&mut boollearn(&["fit", path, "--output", path]), 2);
-    assert_eq!(std::fs::read_to_string(path).unwrap(), text);
+fn the_library_gives_the_commands_result() {
+    let text = noisy_table(900);
+    let fitted =
+        rules::fit(&rules::Dataset::from_text(&text).unwrap(), &rules::Settings::default())
+            .unwrap();
+    assert_eq!(printed(&text, &[], 0).0, fitted.to_string());
+}
+
+#[test]
+fn an_output_never_replaces_a_file_of_another_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) = (folder.path().join("table.csv"), copies("a,y", &["0,0", "1,1"]));
+    std::fs::write(&path, &text).unwrap();
+    for arguments in [
+        "table.csv --output table.csv",
+        "- --output table.csv",
+        "- --report table.csv",
+        "- --output -",
+        "- --output x --report ./x",
+        "- --output absent/x",
+    ] {
+        let (rule, _) = finish(
+            boollearn(&["fit"]).args(arguments.split(' ')).current_dir(&folder).write_stdin(&*text),
+            2,
+        );
+        assert_eq!((&*rule, folder.path().read_dir().unwrap().count()), ("", 1));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_bad_test_table_does_not_lose_the_rule() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("test.csv"), "b,y\n1,1\n").unwrap();
+    let mut command = boollearn(&["fit", "-", "--test", "test.csv", "--output", "model.json"]);
+    let (rule, error) =
+        finish(command.current_dir(&folder).write_stdin(copies("a,y", &["0,0", "1,1"])), 2);
+    assert!(
+        rule.starts_with("y = 1 if this holds") && error.contains("no column is named \"a\""),
+        "{error}"
+    );
+    assert!(
+        rule.starts_with(&finish(boollearn(&["show", "model.json"]).current_dir(&folder), 0).0)
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_fit_prints_and_saves_its_best_rule() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    let folder = tempfile::tempdir().unwrap();
+    let text = bit_table(&random_points(300, 20), |_, rng| rng.random());
+    std::fs::write(folder.path().join("table.csv"), text).unwrap();
+    let mut command = Command::new(crate::support::BOOLLEARN);
+    // With so many columns the paper's algorithm takes long. The note shows that it has begun.
+    command.args([
+        "fit",
+        "table.csv",
+        "--output",
+        "model.json",
+        "--learner",
+        "sakai",
+        "-k",
+        "2",
+        "--missing",
+        "absent=5",
+    ]);
+    let mut child =
+        command.current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(notes.next().unwrap().unwrap().starts_with("note"));
+    Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stdout).unwrap().contains("interrupted"));
+    rules::Model::load(folder.path().join("model.json")).unwrap();
+}
+
+#[test]
+fn an_error_or_a_note_names_the_flag_that_answers_it() {
+    for (text, status, flag) in [
+        ("0,1\n1,0\n", 2, "--no-header"),
+        ("a b y\n1 2 3\n", 2, "--delimiter"),
+        (
+            "the age,y\n1,0\n2,1\nold,0\n",
+            2,
+            "--missing old reads it as missing, or --text 'the age'",
+        ),
+        ("day,y\n01/02/2024,0\n03/04/2024,1\n01/02/2024,0\n", 0, "--dates dmy"),
+    ] {
+        let (_, said) = printed(text, &[], status);
+        assert!(said.contains(flag), "{said}");
+    }
 }

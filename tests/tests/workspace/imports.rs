@@ -9,9 +9,6 @@ use std::path::Path;
 
 use crate::support::root;
 
-/// Circles that are known, by the start of their description.
-const EXEMPT: &[&str] = &["kterm-learner: fit", "kterm-learner: scorecard"];
-
 type Name = Vec<String>;
 
 /// Each module of a crate, with the full paths that its code names.
@@ -136,7 +133,6 @@ fn no_crate_has_a_circle_of_imports() {
         let name = home.file_name().into_string().unwrap();
         circles.extend(modules.circles().into_iter().map(|circle| format!("{name}: {circle}")));
     }
-    circles.retain(|circle| !EXEMPT.iter().any(|start| circle.starts_with(start)));
     assert!(circles.is_empty(), "\n{}", circles.join("\n"));
 }
 

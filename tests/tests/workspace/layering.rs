@@ -5,7 +5,7 @@ use std::process::Command;
 
 use crate::support::root;
 
-const OURS: [&str; 9] = [
+const OURS: [&str; 10] = [
     "boolcore",
     "oracles",
     "mmq-learner",
@@ -13,6 +13,7 @@ const OURS: [&str; 9] = [
     "probe",
     "tables",
     "plots",
+    "rules",
     "harness",
     "boollearn",
 ];
@@ -29,13 +30,14 @@ fn pulled_in(name: &str) -> BTreeSet<String> {
 
 #[test]
 fn arrows_point_down_only() {
-    let layers: [(&str, &[&str]); 8] = [
+    let layers: [(&str, &[&str]); 9] = [
         ("boolcore", &[]),
         ("oracles", &["boolcore"]),
         ("tables", &["boolcore"]),
         ("mmq-learner", &["boolcore", "oracles"]),
         ("kterm-learner", &["boolcore", "oracles"]),
         ("plots", &[]),
+        ("rules", &["boolcore", "oracles", "kterm-learner", "tables", "plots"]),
         ("harness", &["boolcore", "oracles", "plots"]),
         ("probe", &["boolcore", "oracles"]),
     ];
@@ -56,4 +58,12 @@ fn a_learner_pulls_in_no_files_plots_or_processes() {
             assert!(!crates.contains(heavy), "{name} pulls in {heavy}");
         }
     }
+}
+
+#[test]
+fn an_experiment_compiles_no_reader_of_tables() {
+    let crates = pulled_in("xtask");
+    assert!(
+        ["arrow-array", "parquet", "rules", "tables"].iter().all(|heavy| !crates.contains(*heavy))
+    );
 }

@@ -1,9 +1,9 @@
-//! `boollearn predict` and `export`. The `tables` crate tests the formats themselves.
+//! `boollearn predict`, `show` and `export`. The `rules` crate tests the exports themselves.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use crate::support::{BOOLLEARN, boollearn, finish, root};
+use crate::support::{BOOLLEARN, boollearn, finish, json, root};
 
 fn model() -> String {
     root().join("docs/examples/frost.json").display().to_string()
@@ -45,10 +45,50 @@ fn predict_ends_quietly_when_its_reader_does() {
 
 #[test]
 fn export_prints_what_the_crate_writes() {
-    let loaded = tables::Model::load(model().as_ref()).unwrap();
+    let loaded = rules::Model::load(model()).unwrap();
     let export =
         |to| finish(&mut boollearn(&["export", &model(), "--to", to, "--table", "t"]), 0).0;
-    assert_eq!(export("sql"), loaded.to_sql("t").unwrap());
+    let mut options = rules::SqlOptions::default();
+    options.table = "t".into();
+    assert_eq!(export("sql"), loaded.to_sql(&options).unwrap());
     assert_eq!(export("python"), loaded.to_python());
     assert_eq!(export("pla"), loaded.to_pla().unwrap());
+}
+
+#[test]
+fn a_saved_rule_is_explained_row_by_row_and_judged_on_a_later_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let (pumps, run) = (root().join("docs/examples/pumps.csv"), |arguments: &[&str]| {
+        let mut command = boollearn(arguments);
+        command.current_dir(&folder);
+        command
+    });
+    let pumps = pumps.to_str().unwrap();
+    let fitted =
+        json(&mut run(&["fit", pumps, "--output", "model.json", "--report", "fit.html", "--json"]));
+    assert!(fitted["frontier"].is_null());
+    let shown = json(&mut run(&["show", "model.json", pumps, "--report", "show.html", "--json"]));
+    assert_eq!(
+        (&shown["test_error"], &shown["formula"]),
+        (&fitted["train_error"], &fitted["formula"])
+    );
+    assert!(shown["drift"].as_array().unwrap().is_empty());
+    let page = std::fs::read_to_string(folder.path().join("fit.html")).unwrap();
+    assert!(page.contains("Error against size") && page.contains("--output model.json"));
+
+    let mut command = run(&["predict", "model.json", "-", "--id", "pump", "--proba", "--explain"]);
+    let (rows, notes) = finish(
+        command.write_stdin(
+            "pump,hours,vibration,seal,inspected\n007,100,,steel,no\n8,100,9,steel,no\n",
+        ),
+        0,
+    );
+    let rows = Vec::from_iter(rows.lines().map(|line| Vec::from_iter(line.split(','))));
+    assert_eq!(rows[0], ["pump", "prediction", "p(no)", "p(yes)", "reasons"]);
+    assert_eq!([rows[1][0], rows[1][1], rows[1][4]], ["007", "no", "no term holds"]);
+    assert!(
+        rows[2][3].parse::<f64>().unwrap() > 0.9
+            && rows[2][4] == "vibration > 7.25 and inspected = no"
+    );
+    assert!(notes.contains("\"vibration\" is missing"), "{notes}");
 }

@@ -3,13 +3,11 @@
 mod completions;
 mod exact;
 mod experiment;
-mod export;
-mod fit;
-mod predict;
 mod probe;
-mod reading;
 mod report;
 mod shared;
+#[cfg(feature = "tables")]
+mod table;
 mod teach;
 
 use crate::failure::CommandResult;
@@ -18,9 +16,9 @@ use crate::failure::CommandResult;
 #[derive(clap::Parser)]
 #[command(name = "boollearn", version)]
 pub(crate) enum Command {
-    Fit(fit::Args),
-    Predict(predict::Args),
-    Export(export::Args),
+    #[cfg(feature = "tables")]
+    #[command(flatten)]
+    Table(table::Command),
     Exact(exact::Args),
     Teach(teach::Args),
     Probe(probe::Args),
@@ -32,9 +30,8 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, registry: &harness::Registry) -> CommandResult {
         match self {
-            Self::Fit(args) => fit::run(args),
-            Self::Predict(args) => predict::run(args),
-            Self::Export(args) => export::run(args),
+            #[cfg(feature = "tables")]
+            Self::Table(command) => command.run(),
             Self::Exact(args) => exact::run(args, registry),
             Self::Teach(args) => teach::run(args, registry),
             Self::Probe(args) => probe::run(args),

@@ -1,92 +1,174 @@
-//! A forest of randomised trees, whose averaged opinion is far steadier than any one short rule.
+//! Extremely randomised trees with hierarchical shrinkage, which label the rows of a distillation.
+//! No tree is kept: the rows to be labelled go down each one as it grows.
 
-use boolcore::{Bits, kernels};
 use oracles::Rng;
 use rand::RngExt;
 
-use super::grid::{Grid, Mass};
+use super::rows::Rows;
+use crate::binned::Scale;
 
-const TREES: usize = 64;
 /// A node with fewer rows is a leaf.
-const MIN_SPLIT_ROWS: usize = 4;
-/// A split's change to the rate is shrunk as if its node had this many more rows that ignore it.
-const SHRINKING_ROWS: f64 = 2.0;
+const LEAF_ROWS: usize = 6;
+/// A node's chances are shrunk towards its parent's, as if by this many rows.
+const SHRINKAGE: f32 = 2.0;
+/// A node's splits are judged on at most this many of its rows, which are the bits of two words.
+const JUDGED_ROWS: usize = 128;
 
-/// For each row of `asked`, its chance of being positive. `weights` are those of a negative and
-/// a positive row of `known`.
-pub(super) fn chances(known: &Grid, weights: Mass, asked: &Grid, rng: &mut Rng) -> Vec<f64> {
-    let labels: Bits = known.masses.iter().map(|mass| mass[1] > 0.0).collect();
-    let root = Node { classes: [!labels.clone(), labels], asked: Bits::ones(asked.rows()) };
-    let mut forest = Forest { known, asked, weights, votes: vec![0.0; asked.rows()], rng };
-    for _ in 0..TREES {
-        forest.grow(root.clone(), &|rate| rate);
+/// By row of `asked`, then class: the mean chance over some trees. Its first rows are those of
+/// `real`, and get no votes.
+pub(super) fn votes(real: &Rows, asked: &Rows, trees: usize, rng: &mut Rng) -> Vec<f32> {
+    let mut forest = Forest { real, asked, votes: vec![0.0; asked.len() * real.classes], rng };
+    let mut known = Vec::from_iter(0..real.len() as u32);
+    let mut unknown = Vec::from_iter(real.len() as u32..asked.len() as u32);
+    let zeros = vec![0.0; real.classes];
+    for _ in 0..trees {
+        forest.grow(
+            &mut known,
+            &mut unknown,
+            &Node { shares: zeros.clone(), chances: zeros.clone(), trust: 1.0 },
+        );
     }
-    forest.votes.iter().map(|votes| votes / TREES as f64).collect()
+    forest.votes.into_iter().map(|votes| votes / trees as f32).collect()
 }
 
-/// No tree is kept: the rows to be judged go down each one as it grows.
 struct Forest<'a> {
-    known: &'a Grid,
-    asked: &'a Grid,
-    weights: Mass,
-    votes: Vec<f64>,
+    real: &'a Rows<'a>,
+    asked: &'a Rows<'a>,
+    votes: Vec<f32>,
     rng: &'a mut Rng,
 }
 
-/// The rows that reach a node.
-#[derive(Clone)]
+/// What a node hands to its children.
 struct Node {
-    classes: [Bits; 2],
-    asked: Bits,
+    /// The shares of the classes among its rows.
+    shares: Vec<f32>,
+    chances: Vec<f32>,
+    /// How much of a child's difference from those shares is believed.
+    trust: f32,
+}
+
+/// It holds where an input's bin is from `low` to `low + span`.
+#[derive(Clone, Copy)]
+struct Split {
+    input: usize,
+    low: u8,
+    span: u8,
+}
+
+impl Split {
+    fn holds(self, bin: u8) -> bool {
+        bin.wrapping_sub(self.low) <= self.span
+    }
 }
 
 impl Forest<'_> {
-    /// `shrunk` turns the node's rate of positives into its chance.
-    fn grow(&mut self, mut node: Node, shrunk: &dyn Fn(f64) -> f64) {
-        let counts = node.classes.each_ref().map(Bits::count_ones);
-        let (rows, [negative, positive]) = (counts[0] + counts[1], self.mass(counts));
-        let rate = positive / (negative + positive);
-        let chance = shrunk(rate);
-        let splits = rows >= MIN_SPLIT_ROWS && !counts.contains(&0);
-        let Some(var) = splits.then(|| self.split(&node, counts)).flatten() else {
-            return node.asked.iter_ones().for_each(|row| self.votes[row] += chance);
+    fn grow(&mut self, known: &mut [u32], asked: &mut [u32], parent: &Node) {
+        if asked.is_empty() {
+            return;
+        }
+        let shares = self.shares(known);
+        let chance = |class: usize| {
+            parent.chances[class] + parent.trust * (shares[class] - parent.shares[class])
         };
-        let mut inside = node.clone();
-        for (inside, outside) in inside.classes.iter_mut().zip(&mut node.classes) {
-            *inside &= self.known.columns.column(var);
-            *outside ^= inside;
-        }
-        inside.asked &= self.asked.columns.column(var);
-        node.asked ^= &inside.asked;
-        let trust = rows as f64 / (rows as f64 + SHRINKING_ROWS);
-        for child in [inside, node] {
-            self.grow(child, &|own_rate| chance + trust * (own_rate - rate));
-        }
+        let chances = Vec::from_iter((0..shares.len()).map(chance));
+        let may_split =
+            known.len() >= LEAF_ROWS && shares.iter().filter(|&&share| share > 0.0).count() > 1;
+        let Some(split) = may_split.then(|| self.best_split(known)).flatten() else {
+            for &row in &*asked {
+                let votes = &mut self.votes[row as usize * chances.len()..];
+                votes.iter_mut().zip(&chances).for_each(|(votes, chance)| *votes += chance);
+            }
+            return;
+        };
+        let node =
+            Node { shares, chances, trust: known.len() as f32 / (known.len() as f32 + SHRINKAGE) };
+        let known = partition(known, &self.real.columns[split.input], split);
+        let asked = partition(asked, &self.asked.columns[split.input], split);
+        self.grow(known.0, asked.0, &node);
+        self.grow(known.1, asked.1, &node);
     }
 
-    fn mass(&self, counts: [usize; 2]) -> Mass {
-        [0, 1].map(|class| counts[class] as f64 * self.weights[class])
+    fn shares(&self, rows: &[u32]) -> Vec<f32> {
+        let (labels, mut masses) = (&self.real.layers[0].classes, vec![0.0; self.real.classes]);
+        rows.iter().for_each(|&row| {
+            masses[usize::from(labels[row as usize])] += self.real.weights[row as usize]
+        });
+        let total = masses.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        masses.into_iter().map(|mass| mass / total).collect()
     }
 
-    /// The best of a few random columns, by Gini's impurity.
-    fn split(&mut self, node: &Node, counts: [usize; 2]) -> Option<usize> {
-        let fields = &self.known.fields;
-        let tries = (2.0 * (fields.len() as f64).sqrt()).ceil() as usize;
-        let draw = |_| {
-            let field = &fields[self.rng.random_range(0..fields.len())];
-            let var = self.rng.random_range(field.columns.clone());
-            let column = self.known.columns.column(var).words();
-            let inside =
-                node.classes.each_ref().map(|rows| kernels::count_and(rows.words(), column));
-            (inside != counts && inside != [0, 0]).then_some((var, inside))
+    /// The best by Gini's impurity of a few splits, each between the bins of two random rows.
+    fn best_split(&mut self, rows: &[u32]) -> Option<Split> {
+        let real = self.real;
+        let stride = rows.len().div_ceil(JUDGED_ROWS);
+        let rows = Vec::from_iter(
+            rows[self.rng.random_range(0..stride)..].iter().copied().step_by(stride),
+        );
+        // Each class's rows as bits, and their mean weight.
+        let mut classes = vec![(0u128, 0.0); real.classes];
+        for (place, &row) in rows.iter().enumerate() {
+            let class = &mut classes[usize::from(real.layers[0].classes[row as usize])];
+            *class =
+                (class.0 | 1 << (rows.len() - 1 - place), class.1 + real.weights[row as usize]);
+        }
+        classes.retain(|class| class.0 != 0);
+        let total: f32 = classes.iter().map(|class| class.1).sum();
+        let units =
+            Vec::from_iter(classes.iter().map(|class| class.1 / class.0.count_ones() as f32));
+        let gain = |split: Split| {
+            let column = &real.columns[split.input][..];
+            let inside = rows.iter().fold(0u128, |bits, &row| {
+                bits << 1 | u128::from(split.holds(column[row as usize]))
+            });
+            let masses = classes
+                .iter()
+                .zip(&units)
+                .map(|(class, unit)| (class.0 & inside).count_ones() as f32 * unit);
+            let mass: f32 = masses.clone().sum();
+            let squares: f32 = masses
+                .zip(&classes)
+                .map(|(own, class)| (own - mass * class.1 / total).powi(2))
+                .sum();
+            squares / (mass * (total - mass) + 1e-6)
         };
-        // Deep in a tree, most columns have all rows on one side.
-        let splits = Vec::from_iter((0..4 * tries).filter_map(draw).take(tries));
-        let gini = |[negative, positive]: Mass| negative * positive / (negative + positive);
-        let impurity = |&(_, inside): &(usize, [usize; 2])| {
-            gini(self.mass(inside))
-                + gini(self.mass([counts[0] - inside[0], counts[1] - inside[1]]))
-        };
-        super::least(splits, impurity).map(|(var, _)| var)
+        let tries = (2.0 * (real.columns.len() as f64).sqrt()).ceil() as usize;
+        let splits = (0..4 * tries).filter_map(|_| random_split(real, &rows, self.rng)).take(tries);
+        let best = splits
+            .map(|split| (gain(split), split))
+            .max_by(|left, right| left.0.total_cmp(&right.0));
+        best.filter(|best| best.0 > 0.0).map(|best| best.1)
     }
+}
+
+fn random_split(real: &Rows, rows: &[u32], rng: &mut Rng) -> Option<Split> {
+    // One draw serves for four small numbers.
+    let draws: u64 = rng.random();
+    let below =
+        |draw: usize, limit: usize| (usize::from((draws >> (16 * draw)) as u16) * limit) >> 16;
+    let input = below(0, real.columns.len());
+    let [first, second] =
+        [1, 2].map(|draw| real.columns[input][rows[below(draw, rows.len())] as usize]);
+    (first != second).then(|| match real.atoms.inputs[input].feature.scale {
+        Scale::Nominal { .. } => Split { input, low: first, span: 0 },
+        _ => Split {
+            input,
+            low: 0,
+            span: first.min(second) + below(3, first.abs_diff(second).into()) as u8,
+        },
+    })
+}
+
+/// The rows on which the split holds, and the others.
+fn partition<'r>(
+    rows: &'r mut [u32],
+    column: &[u8],
+    split: Split,
+) -> (&'r mut [u32], &'r mut [u32]) {
+    let mut inside = 0;
+    for place in 0..rows.len() {
+        let holds = split.holds(column[rows[place] as usize]);
+        rows.swap(place, inside);
+        inside += usize::from(holds);
+    }
+    rows.split_at_mut(inside)
 }

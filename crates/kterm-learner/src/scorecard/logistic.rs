@@ -1,265 +1,249 @@
-//! Logistic regression on terms, by Newton's method over cells of rows.
+//! A fitted model, and the one move of the search: add a term, remove one, or both.
 
-use std::f64::consts::LN_2;
-use std::sync::OnceLock;
+use boolcore::{Bits, Term};
 
-use boolcore::{Bits, Term, kernels};
+use super::cells::{Cells, Masses, summed};
+use super::kernels::{dot, dots, product};
+use super::matrix::inner;
+use super::newton::{LONGEST_STEP, Problem, Solution};
+use super::rows::{Rows, each_row};
+use super::settings::Tuning;
 
-use super::estimate::Basis;
-use super::grid::{Grid, Mass, sum};
-use super::threads::pieces;
+/// A cell's pattern of terms is 128 bits, of which the intercept and a swap take one each.
+pub(super) const MOST_TERMS: usize = 126;
+/// A row's focus falls off with this power of 4p(1 - p), where p is its likeliest class's chance.
+const FOCUS_POWER: i32 = 8;
 
-/// The precision of the normal prior on a term's weight.
-pub(super) const RIDGE: f64 = 1.0;
-/// The intercept is all but free.
-const INTERCEPT_RIDGE: f64 = 0.01;
-/// Newton's method ends when its next step promises less than half of this, in nats.
-const CONVERGED: f64 = 0.05;
-const MAX_STEPS: usize = 40;
-
-/// Rows that agree on every term.
-#[derive(Clone, Copy)]
-pub(super) struct Cell {
-    /// Bit 0 is the intercept, and bit `i + 1` says that term `i` holds.
-    pub(super) holding: u64,
-    pub(super) mass: Mass,
-}
-
-impl Cell {
-    /// The sum of the weights of what holds.
-    pub(super) fn total(&self, weights: &[f64]) -> f64 {
-        kernels::ones_of([self.holding]).map(|i| weights[i]).sum()
-    }
-}
-
-/// Terms with the weights that fit best.
-#[derive(Clone, Default)]
-pub(super) struct Logistic {
+pub(super) struct Logistic<'a> {
+    pub(super) rows: &'a Rows<'a>,
+    pub(super) tuning: &'a Tuning,
+    /// The first is the intercept.
     pub(super) terms: Vec<Term>,
-    /// The intercept, then a weight for each term.
-    pub(super) weights: Vec<f64>,
-    /// The log loss and the prior's penalty, in bits.
-    pub(super) loss: f64,
-    /// The bits that state the weights as precisely as the rows determine them.
-    pub(super) weight_bits: f64,
-    /// The mass on the wrong side of the line, by class.
-    pub(super) missed: Mass,
+    pub(super) cells: Cells,
+    pub(super) cell_of: Vec<u32>,
+    pub(super) solution: Solution,
+    /// Whether a term has gone since the cells were merged.
+    may_merge: bool,
 }
 
-pub(super) fn sigmoid(margin: f64) -> f64 {
-    1.0 / (1.0 + (-margin).exp())
+/// A new term, and what the quadratic model says of it once all other weights have adapted.
+pub(super) struct Offer {
+    pub(super) term: Term,
+    cover: Bits,
+    inside: Masses,
+    effects: Vec<Effect>,
 }
 
-/// A model, with the rows sorted into its cells so that a change of one term is cheap to refit.
-pub(super) struct Cells<'a> {
-    pub(super) grid: &'a Grid,
-    pub(super) model: Logistic,
-    pub(super) cells: Vec<Cell>,
-    cell_of_row: Vec<u32>,
-    /// The margin above which a row is called positive.
-    pub(super) line: f64,
-    pub(super) basis: OnceLock<Basis>,
+/// An offer's effect on one score.
+struct Effect {
+    weight: f64,
+    /// The curvature that the other terms leave to the new one.
+    curvature: f64,
+    /// How much each other weight falls for a unit of the new one.
+    overlaps: Vec<f64>,
 }
 
-impl<'a> Cells<'a> {
-    /// Fits the weights of `terms`.
-    pub(super) fn fitted(grid: &'a Grid, terms: Vec<Term>, line: f64) -> Self {
-        let weights = vec![0.0; terms.len() + 1];
-        Self::fitted_from(grid, Logistic { terms, weights, ..Logistic::default() }, line)
+impl Offer {
+    /// The estimated fall in the loss.
+    pub(super) fn gain(&self) -> f64 {
+        self.effects.iter().map(|effect| 0.5 * effect.curvature * effect.weight.powi(2)).sum()
+    }
+}
+
+impl<'a> Logistic<'a> {
+    pub(super) fn constant(rows: &'a Rows, tuning: &'a Tuning) -> Self {
+        let cells = Cells::whole(rows);
+        let log_mass = |class: usize| f64::from(cells.masses[class][0] + 0.5).ln();
+        let base = if rows.classes == 2 {
+            log_mass(0)
+        } else {
+            (0..rows.classes).map(log_mass).sum::<f64>() / rows.classes as f64
+        };
+        let start = rows.scored().map(|class| vec![log_mass(class) - base]).collect();
+        let solution =
+            Problem::new(&cells, tuning).solve(start, 1e-3, f64::MAX).expect("any loss will do");
+        Self {
+            rows,
+            tuning,
+            terms: vec![Term::default()],
+            cells,
+            cell_of: vec![0; rows.len()],
+            solution,
+            may_merge: false,
+        }
     }
 
-    /// The same, starting from the weights of `model`.
-    pub(super) fn fitted_from(grid: &'a Grid, model: Logistic, line: f64) -> Self {
-        let mut cells = Self::new(grid, model, line);
-        cells.model = cells.refit(None, None);
-        cells
+    /// The number of literals.
+    pub(super) fn size(&self) -> usize {
+        self.terms.iter().map(Term::len).sum()
     }
 
-    pub(super) fn new(grid: &'a Grid, model: Logistic, line: f64) -> Self {
-        let mut cell_of_row = vec![0; grid.rows()];
-        let mut cells = vec![Cell { holding: 1, mass: [0.0; 2] }];
-        for (index, term) in model.terms.iter().enumerate() {
-            let mut children = vec![0; cells.len()];
-            grid.cover(term).iter_ones().for_each(|row| {
-                let parent = cell_of_row[row] as usize;
-                if children[parent] == 0 {
-                    children[parent] = cells.len() as u32;
-                    let holding = cells[parent].holding | 2 << index;
-                    cells.push(Cell { holding, mass: [0.0; 2] });
-                }
-                cell_of_row[row] = children[parent];
+    /// Refits, with more weight on the rows whose class is in doubt if `focuses` is set. For two
+    /// classes this is Fisher scoring of a proper loss that cares most about the boundary.
+    pub(super) fn refit(&mut self, focuses: bool, tolerance: f64) {
+        let chances = &self.solution.chances;
+        let doubt = |cell: usize| {
+            let top = chances.iter().map(|chances| chances[cell]).fold(0.0, f32::max);
+            if chances.len() > 1 && top < 0.5 { 1.0 } else { 4.0 * top * (1.0 - top) }
+        };
+        let mut doubts = Vec::from_iter((0..self.cells.len()).map(doubt));
+        if std::mem::take(&mut self.may_merge) {
+            let (moves, firsts) = self.cells.merge();
+            self.cell_of.iter_mut().for_each(|cell| *cell = moves[*cell as usize]);
+            doubts = firsts.into_iter().map(|cell| doubts[cell]).collect();
+        } else if !focuses {
+            return;
+        }
+        if focuses {
+            let focus = Vec::from_iter(
+                doubts.iter().map(|doubt| self.tuning.focus_floor as f32 + doubt.powi(FOCUS_POWER)),
+            );
+            // The total curvature stays, so that a nat is worth what it was.
+            let curvatures = product(&summed(&self.cells.masses), &doubts);
+            let scale =
+                (dot(&curvatures, &self.cells.holds[0]) + 1e-9) / (dot(&curvatures, &focus) + 1e-9);
+            self.cells.focus = focus.iter().map(|focus| focus * scale as f32).collect();
+        }
+        let problem = Problem::new(&self.cells, self.tuning);
+        self.solution = problem
+            .solve(self.solution.weights.clone(), tolerance, f64::MAX)
+            .expect("any loss will do");
+    }
+
+    /// The log-loss of the rows without focus, and the mass of those that it gets wrong.
+    pub(super) fn loss_and_errors(&self) -> (f64, f64) {
+        let (masses, weights) = (&self.cells.masses, &self.solution.weights);
+        let scores = Vec::from_iter(
+            weights.iter().map(|weights| super::kernels::combination(&self.cells.holds, weights)),
+        );
+        let mut losses = product(&super::kernels::softmax(&scores).1, &summed(masses));
+        let (mut tops, mut right) = (vec![f32::MIN; self.cells.len()], masses[0].clone());
+        if self.rows.classes == 2 {
+            tops.fill(0.0);
+        }
+        for (score, masses) in scores.iter().zip(&masses[self.rows.scored()]) {
+            let cells = losses.iter_mut().zip(&mut tops).zip(&mut right);
+            for (((loss, top), right), (&score, &mass)) in cells.zip(score.iter().zip(masses)) {
+                *loss -= score * mass;
+                (*top, *right) = if score > *top { (score, mass) } else { (*top, *right) };
+            }
+        }
+        let total = |values: &[f32]| dot(values, &self.cells.holds[0]);
+        (total(&losses), total(&summed(masses)) - total(&right))
+    }
+
+    pub(super) fn offer(&self, term: Term) -> Offer {
+        let cover = self.rows.cover(&term);
+        let inside = self.cells.inside(self.rows, &self.cell_of, &cover);
+        let masses = self.cells.focused(&inside);
+        let Solution { chances, curvatures, covariances, slopes, .. } = &self.solution;
+        let effect = |(score, targets): (usize, &Vec<f32>)| {
+            let shared = dots(&self.cells.holds, &product(&masses, &curvatures[score]));
+            let overlaps = covariances[score].times(&shared);
+            let curvature = (shared[0] - inner(&shared, &overlaps)).max(0.0) + self.tuning.ridge;
+            let residual = dot(targets, &self.cells.focus) - dot(&masses, &chances[score]);
+            Effect {
+                weight: (residual - inner(&overlaps, &slopes[score])) / curvature,
+                curvature,
+                overlaps,
+            }
+        };
+        let effects = inside[self.rows.scored()].iter().enumerate().map(effect).collect();
+        Offer { term, cover, inside, effects }
+    }
+
+    /// The estimated rise in the loss from removing a term, after any offer has been added.
+    pub(super) fn harm(&self, term: usize, offer: Option<&Offer>) -> f64 {
+        let of_score = |score: usize| {
+            let mut weight = self.solution.weights[score][term];
+            let mut variance = self.solution.covariances[score][term][term];
+            if let Some(effect) = offer.map(|offer| &offer.effects[score]) {
+                weight -= effect.overlaps[term] * effect.weight;
+                variance += effect.overlaps[term].powi(2) / effect.curvature;
+            }
+            0.5 * weight * weight / variance
+        };
+        (0..self.solution.weights.len()).map(of_score).sum()
+    }
+
+    /// A term whose weight breaks a monotone constraint.
+    pub(super) fn violation(&self) -> Option<usize> {
+        let mut weights = self.terms.iter().zip(&self.solution.weights[0]);
+        weights.position(|(term, &weight)| !self.rows.atoms.allow(term, weight))
+    }
+
+    /// Makes the move if its true loss is below `to_beat`. An added term must keep the constraints.
+    pub(super) fn try_move(
+        &mut self,
+        offer: Option<Offer>,
+        removed: Option<usize>,
+        to_beat: f64,
+        tolerance: f64,
+    ) -> bool {
+        let (mut cells, moves) = match &offer {
+            Some(offer) => self.cells.split(&offer.inside),
+            None => (self.cells.clone(), Vec::new()),
+        };
+        let mut terms = Vec::from_iter(
+            self.terms.iter().chain(offer.as_ref().map(|offer| &offer.term)).cloned(),
+        );
+        if let Some(term) = removed {
+            cells.holds.remove(term);
+            terms.remove(term);
+        }
+        let guess =
+            |score| self.guess(score, offer.as_ref().map(|offer| &offer.effects[score]), removed);
+        let start = (0..self.solution.weights.len()).map(guess).collect();
+        let Some(solution) = Problem::new(&cells, self.tuning).solve(start, tolerance, to_beat)
+        else {
+            return false;
+        };
+        if let Some(offer) = offer {
+            if !terms
+                .iter()
+                .zip(&solution.weights[0])
+                .all(|(term, &weight)| self.rows.atoms.allow(term, weight))
+            {
+                return false;
+            }
+            each_row(offer.cover.words().iter().copied(), |row| {
+                self.cell_of[row] = moves[self.cell_of[row] as usize]
             });
         }
-        for (&cell, mass) in cell_of_row.iter().zip(&grid.masses) {
-            let own = &mut cells[cell as usize].mass;
-            *own = sum([*own, *mass]);
+        (self.terms, self.cells, self.solution) = (terms, cells, solution);
+        self.may_merge |= removed.is_some();
+        true
+    }
+
+    /// One score's weights after a move, by the quadratic model.
+    fn guess(&self, score: usize, effect: Option<&Effect>, removed: Option<usize>) -> Vec<f64> {
+        let mut weights = self.solution.weights[score].clone();
+        if let Some(effect) = effect {
+            let longest = if removed.is_some() { f64::MAX } else { LONGEST_STEP };
+            let added = effect.weight.clamp(-longest, longest);
+            weights
+                .iter_mut()
+                .zip(&effect.overlaps)
+                .for_each(|(weight, overlap)| *weight -= added * overlap);
+            weights.push(added);
         }
-        Self { grid, model, cells, cell_of_row, line, basis: OnceLock::new() }
-    }
-
-    /// The best model without terms.
-    pub(super) fn constant(&self) -> Logistic {
-        Self::fitted(self.grid, Vec::new(), self.line).model
-    }
-
-    /// The mass of each cell that lies in `rows`.
-    pub(super) fn masses_within(&self, rows: &Bits) -> Vec<Mass> {
-        let mut masses = vec![[0.0; 2]; self.cells.len()];
-        rows.iter_ones().for_each(|row| {
-            let own = &mut masses[self.cell_of_row[row] as usize];
-            *own = sum([*own, self.grid.masses[row]]);
-        });
-        masses
-    }
-
-    /// The best model without term number `removed`, and with `added` as its last term.
-    pub(super) fn refit(&self, removed: Option<usize>, added: Option<&Term>) -> Logistic {
-        let mut cells = self.cells.clone();
-        let (mut terms, mut weights) = (self.model.terms.clone(), self.model.weights.clone());
-        let old = removed.map(|index| {
-            let lower = (2 << index) - 1;
-            cells.iter_mut().for_each(|c| c.holding = c.holding & lower | c.holding >> 1 & !lower);
-            (self.grid.cover(&terms.remove(index)), weights.remove(index + 1))
-        });
-        if let Some(term) = added {
-            let cover = self.grid.cover(term);
-            for (index, mass) in self.masses_within(&cover).into_iter().enumerate() {
-                let outside = &mut cells[index];
-                outside.mass = [outside.mass[0] - mass[0], outside.mass[1] - mass[1]];
-                let holding = outside.holding | 2 << terms.len();
-                cells.push(Cell { holding, mass });
-            }
-            // A replacement starts from the old term's weight, as far as they overlap.
-            weights.push(old.map_or(0.0, |(old_cover, weight)| {
-                let shared = kernels::count_and(old_cover.words(), cover.words());
-                weight * shared as f64 / cover.count_ones().max(1) as f64
-            }));
-            terms.push(term.clone());
+        let Some(term) = removed else { return weights };
+        // Each other weight takes over a part of the removed one, by their covariance.
+        let mut covariances = self.solution.covariances[score][term].to_vec();
+        if let Some(Effect { curvature, overlaps, .. }) = effect {
+            let factor = overlaps[term] / curvature;
+            covariances
+                .iter_mut()
+                .zip(overlaps)
+                .for_each(|(covariance, overlap)| *covariance += factor * overlap);
+            covariances.push(-factor);
         }
-        cells.retain(|cell| cell.mass[0] + cell.mass[1] > 1e-6);
-        solve(&cells, Logistic { terms, weights, ..Logistic::default() }, self.line)
+        let scale = weights[term] / covariances[term];
+        weights
+            .iter_mut()
+            .zip(covariances)
+            .for_each(|(weight, covariance)| *weight -= scale * covariance);
+        weights.remove(term);
+        weights
     }
-
-    /// The chance that a row of each cell is positive, under `weights`.
-    pub(super) fn chances(&self, weights: &[f64]) -> Vec<f64> {
-        let chance = |cell: &Cell| sigmoid(cell.total(weights));
-        pieces(self.cells.len(), |piece| Vec::from_iter(self.cells[piece].iter().map(chance)))
-            .concat()
-    }
-
-    /// For each row, the slope and the curvature of the log likelihood under `weights`.
-    pub(super) fn slopes(&self, weights: &[f64]) -> Vec<[f32; 2]> {
-        let chances = self.chances(weights);
-        let slope = |(&cell, mass): (&u32, &Mass)| {
-            let (chance, weight) = (chances[cell as usize], mass[0] + mass[1]);
-            [(mass[1] - weight * chance) as f32, (weight * chance * (1.0 - chance)) as f32]
-        };
-        self.cell_of_row.iter().zip(&self.grid.masses).map(slope).collect()
-    }
-}
-
-/// Newton's method from the model's weights, halving a step that raises the loss.
-fn solve(cells: &[Cell], mut model: Logistic, line: f64) -> Logistic {
-    let mut step = vec![0.0; model.weights.len()];
-    model.loss = f64::INFINITY;
-    for _ in 0..MAX_STEPS {
-        let mut local = Expansion::at(cells, &model.weights, line);
-        if local.nats / LN_2 > model.loss {
-            step.iter_mut().for_each(|step| *step /= 2.0);
-            model.weights.iter_mut().zip(&step).for_each(|(weight, step)| *weight -= step);
-            continue;
-        }
-        step.copy_from_slice(&local.slope);
-        model.weight_bits = 1.0 + solve_linear(&mut local.curvature, &mut step);
-        (model.loss, model.missed) = (local.nats / LN_2, local.missed);
-        if dot(&step, &local.slope) < CONVERGED {
-            break;
-        }
-        model.weights.iter_mut().zip(&step).for_each(|(weight, step)| *weight += step);
-    }
-    model
-}
-
-/// The loss at some weights, with its first two derivatives.
-pub(super) struct Expansion {
-    nats: f64,
-    /// The direction in which the loss falls.
-    pub(super) slope: Vec<f64>,
-    /// The lower triangle of a square matrix.
-    pub(super) curvature: Vec<f64>,
-    missed: Mass,
-}
-
-impl Expansion {
-    pub(super) fn at(cells: &[Cell], weights: &[f64], line: f64) -> Self {
-        let mut parts = pieces(cells.len(), |piece| Self::of_cells(&cells[piece], weights, line));
-        let mut all = parts.swap_remove(0);
-        for part in parts {
-            all.nats += part.nats;
-            all.missed = sum([all.missed, part.missed]);
-            all.slope.iter_mut().zip(part.slope).for_each(|(all, own)| *all += own);
-            all.curvature.iter_mut().zip(part.curvature).for_each(|(all, own)| *all += own);
-        }
-        for (i, weight) in weights.iter().enumerate() {
-            let ridge = if i == 0 { INTERCEPT_RIDGE } else { RIDGE };
-            all.slope[i] -= ridge * weight;
-            all.curvature[i * weights.len() + i] += ridge;
-            all.nats += 0.5 * ridge * weight * weight;
-        }
-        all
-    }
-
-    /// The share of some cells, without the prior's.
-    fn of_cells(cells: &[Cell], weights: &[f64], line: f64) -> Self {
-        let size = weights.len();
-        let (mut slope, mut curvature) = (vec![0.0; size], vec![0.0; size * size]);
-        let (mut nats, mut missed) = (0.0, [0.0; 2]);
-        let mut holding = [0; 64];
-        for cell in cells {
-            let (mut count, mut margin, mut left) = (0, 0.0, cell.holding);
-            while left != 0 {
-                holding[count] = left.trailing_zeros() as usize;
-                margin += weights[holding[count]];
-                (count, left) = (count + 1, left & (left - 1));
-            }
-            // Written with the odds of the less likely class, which cannot overflow.
-            let (odds, weight) = ((-margin.abs()).exp(), cell.mass[0] + cell.mass[1]);
-            let chance = if margin > 0.0 { 1.0 } else { odds } / (1.0 + odds);
-            nats +=
-                weight * (1.0 + odds).ln() + margin.abs() * cell.mass[usize::from(margin < 0.0)];
-            let wrong = usize::from(margin <= line);
-            missed[wrong] += cell.mass[wrong];
-            let bend = weight * chance * (1.0 - chance);
-            for (seen, &i) in holding[..count].iter().enumerate() {
-                slope[i] += cell.mass[1] - weight * chance;
-                let row = &mut curvature[i * size..][..size];
-                holding[..=seen].iter().for_each(|&j| row[j] += bend);
-            }
-        }
-        Self { nats, slope, curvature, missed }
-    }
-}
-
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// Replaces `vector` by the x with `matrix` x = `vector`, by Cholesky's method on the lower
-/// triangle. Returns half the binary logarithm of the determinant.
-pub(super) fn solve_linear(matrix: &mut [f64], vector: &mut [f64]) -> f64 {
-    let size = vector.len();
-    for i in 0..size {
-        for j in 0..=i {
-            let rest =
-                matrix[i * size + j] - dot(&matrix[i * size..][..j], &matrix[j * size..][..j]);
-            matrix[i * size + j] =
-                if i == j { rest.max(1e-12).sqrt() } else { rest / matrix[j * size + j] };
-        }
-        vector[i] = (vector[i] - dot(&matrix[i * size..][..i], vector)) / matrix[i * size + i];
-    }
-    for i in (0..size).rev() {
-        let later: f64 = (i + 1..size).map(|j| matrix[j * size + i] * vector[j]).sum();
-        vector[i] = (vector[i] - later) / matrix[i * size + i];
-    }
-    (0..size).map(|i| matrix[i * size + i].log2()).sum()
 }

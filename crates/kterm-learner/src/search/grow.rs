@@ -3,11 +3,12 @@
 use boolcore::{Literal, Term};
 use rustc_hash::FxHashSet;
 
+use super::OuterFamily;
 use super::best::Best;
 use super::kernels::{Gains, STRIP, Selection};
 use super::tuning::TUNING;
 use super::view::View;
-use super::{OuterFamily, threads};
+use crate::threads;
 
 /// The work of ranking the children in one strip.
 const RANKING_WORK: usize = 1000;

@@ -43,7 +43,6 @@ mod sample;
 mod stage;
 mod stages;
 mod stopping;
-mod threads;
 mod tuning;
 mod view;
 

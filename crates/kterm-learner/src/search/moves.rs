@@ -4,11 +4,12 @@ use boolcore::{Literal, Term};
 use oracles::Rng;
 use rand::RngExt;
 
+use super::OuterFamily;
 use super::climber::{Candidate, Climber, Part, replaced, with, without};
 use super::grow::Beam;
 use super::tuning::TUNING;
 use super::view::View;
-use super::{OuterFamily, threads};
+use crate::threads;
 
 /// The levels that a beam search usually takes.
 const USUAL_LEVELS: usize = 6;

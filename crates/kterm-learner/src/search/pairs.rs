@@ -12,8 +12,8 @@ use super::climber::{Candidate, Climber};
 use super::kernels::PackedColumns;
 use super::parity::Block;
 use super::sample::cover;
-use super::threads;
 use super::tuning::TUNING;
+use crate::threads;
 
 /// The partials that one thread takes at a time.
 const BATCH: usize = 32;

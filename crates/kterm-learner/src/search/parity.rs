@@ -6,8 +6,8 @@ use oracles::Control;
 use super::climber::{Candidate, Climber};
 use super::code::Tally;
 use super::kernels::PackedColumns;
-use super::threads;
 use super::tuning::TUNING;
+use crate::threads;
 
 /// A few rows of one cell, by column.
 pub(super) struct Block {

@@ -9,7 +9,8 @@ use super::local_search::LocalSearch;
 use super::stage::Stage;
 use super::stopping::{Effort, StoppingRule};
 use super::tuning::TUNING;
-use super::{Options, OuterFamily, Progress, threads};
+use super::{Options, OuterFamily, Progress};
+use crate::threads;
 
 /// One member for each family, on one stage.
 pub(super) struct Portfolio<'a> {

@@ -13,8 +13,9 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::climber::{Candidate, Climber, Part, covers};
+use super::outer;
 use super::tuning::TUNING;
-use super::{outer, threads};
+use crate::threads;
 
 impl Climber<'_> {
     /// The terms that `fewest_votes` columns or more vote for, most votes first.

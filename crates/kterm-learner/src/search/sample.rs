@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use boolcore::{Bits, Columns, Literal, Term, kernels};
 
+use super::OuterFamily;
 use super::code::Tally;
-use super::{OuterFamily, threads};
+use crate::threads;
 
 /// The words of a column that a pass takes at once, so that its covers stay in the cache.
 const CHUNK_WORDS: usize = 1024;

@@ -5,7 +5,7 @@ use boolcore::{Bits, Term, kernels};
 use super::code::Tally;
 use super::kernels::{STRIP, Tile, Tiles};
 use super::sample::{Sample, cover};
-use super::threads;
+use crate::threads;
 
 /// The work of gathering 64 rows of 64 columns and transposing them.
 pub(super) const TILE_WORK: usize = 900;

@@ -13,7 +13,8 @@ use super::portfolio::Portfolio;
 use super::stage::{Stage, TILE_WORK};
 use super::stopping::Effort;
 use super::tuning::TUNING;
-use super::{Found, Options, OuterFamily, Sample, threads};
+use super::{Found, Options, OuterFamily, Sample};
+use crate::threads;
 
 /// The most bits in a stage, which bounds the memory.
 const MOST_BITS: usize = 1 << 28;

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use boolcore::{Bits, Literal, Term};
 
+use super::OuterFamily;
 use super::climber::{CALL_WORK, Climber, Part};
 use super::code::Tally;
 use super::kernels::{Gains, Scan, ScanCell, Selection, Tiles};
 use super::stage::TILE_WORK;
-use super::{OuterFamily, threads};
+use crate::threads;
 
 /// The work of counting one strip of one block.
 const COUNT_WORK: usize = 14;

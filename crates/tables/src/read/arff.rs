@@ -3,15 +3,20 @@
 use std::borrow::Cow;
 
 use super::blocks::Blocks;
-use super::grid::Grid;
-use super::sheet::{Header, Request, Sheet};
-use super::{Kind, Notation, plain_number};
-use crate::error::{Error, Result, counted, listed, quoted};
+use super::grid::{Cell, Grid};
+use super::raw::{Content, RawColumn, RawTable};
+use super::request::{Plan, Request};
+use crate::column::TextSet;
+use crate::error::{Error, Result};
+use crate::field::Case;
 use crate::limits;
-use crate::table::TextSet;
+use crate::notation::{MissingWords, plain_number};
+use crate::note::Note;
+use crate::typing::{Convention, Declared, Keep};
+use crate::wording::{counted, listed, quoted};
 
-pub(super) fn read(blocks: Blocks, request: &Request) -> Result<Sheet> {
-    let mut reader = Reader { request, attributes: Vec::new(), grid: None };
+pub(super) fn read(blocks: Blocks, request: &Request) -> Result<RawTable> {
+    let mut reader = Reader { request, attributes: Vec::new(), grid: None, notes: Vec::new() };
     blocks.each_line(|text, line| {
         let mut words = Words(text);
         match &mut reader.grid {
@@ -20,16 +25,18 @@ pub(super) fn read(blocks: Blocks, request: &Request) -> Result<Sheet> {
             None => reader.declare(words),
         }
     })?;
-    let grid = reader.grid.ok_or_else(|| Error::new("there is no @data line"))?;
+    let grid = reader.grid.ok_or_else(|| Error::malformed("there is no @data line"))?;
     let rows = grid.rows();
-    let (columns, notation) = grid.finish()?;
-    let (names, kinds) = reader.attributes.into_iter().map(|each| (each.name, each.kind)).unzip();
-    Ok(Sheet { kinds, ..Sheet::new(Header::declared(names), columns, rows, notation) })
+    let column = |(attribute, cells): (Attribute, _)| {
+        RawColumn::new(attribute.name, Content::Cells(cells), attribute.kind)
+    };
+    let columns = reader.attributes.into_iter().zip(grid.finish()?).map(column).collect();
+    Ok(RawTable::new(columns, rows, Convention::Point, reader.notes))
 }
 
 struct Attribute {
     name: String,
-    kind: Kind,
+    kind: Declared,
     /// The values of a nominal attribute.
     allowed: Option<TextSet>,
 }
@@ -38,14 +45,14 @@ impl Attribute {
     fn parse(mut words: Words) -> Result<Self> {
         let name = words.word()?.trim().to_owned();
         if name.is_empty() {
-            return Err(Error::new("the attribute has no name"));
+            return Err(Error::malformed("the attribute has no name"));
         }
         if !words.take('{') {
             let kind = match words.word()?.to_ascii_lowercase().split('[').next() {
-                Some("numeric" | "real" | "integer") => Kind::Declared,
-                Some("string" | "date") => Kind::Nominal,
+                Some("numeric" | "real" | "integer") => Declared::Numbers,
+                Some("string" | "date") => Declared::Strings,
                 _ => {
-                    return Err(Error::new(format!(
+                    return Err(Error::malformed(format!(
                         "attribute {} is not numeric, string, date or a list in braces",
                         quoted(&name)
                     )));
@@ -55,22 +62,27 @@ impl Attribute {
         }
         let mut allowed = TextSet::default();
         while !words.closes()? {
-            allowed.insert(&words.value()?);
+            allowed.insert(&words.value()?.text);
         }
         let is_flag = allowed.texts().iter().all(|value| value == "0" || value == "1");
-        Ok(Self {
-            name,
-            kind: if is_flag { Kind::Any } else { Kind::Nominal },
-            allowed: Some(allowed),
-        })
+        let mut keys = TextSet::default();
+        let mut places = allowed.texts().iter().map(|value| keys.insert(&Case::Ignored.key(value)));
+        let kind = match places.by_ref().eq(0..allowed.texts().len()) {
+            true if is_flag => Declared::Nothing,
+            true => Declared::Nominal,
+            false => Declared::Categories,
+        };
+        drop(places);
+        Ok(Self { name, kind, allowed: Some(allowed) })
     }
 
     /// What a sparse row means by leaving it out.
-    fn filler(&self) -> &str {
-        match &self.allowed {
-            Some(allowed) => allowed.texts().iter().next().unwrap_or("?"),
-            None if self.kind == Kind::Declared => "0",
-            None => "?",
+    fn filler(&self) -> Cell<String> {
+        match self.allowed.as_ref().and_then(|allowed| allowed.texts().iter().next()) {
+            Some(first) => {
+                Cell { text: first.into(), is_literal: MissingWords::USUAL.contains(&first) }
+            }
+            None => Cell::bare(if self.kind == Declared::Numbers { "0" } else { "?" }.into()),
         }
     }
 
@@ -78,7 +90,7 @@ impl Attribute {
         match &self.allowed {
             Some(allowed) if value != "?" && allowed.find(value).is_none() => {
                 let (name, allowed) = (quoted(&self.name), listed(allowed.texts().iter()));
-                Err(Error::new(format!(
+                Err(Error::malformed(format!(
                     "{} is not a value of {name}, which are {allowed}",
                     quoted(value)
                 )))
@@ -93,6 +105,7 @@ struct Reader<'a> {
     attributes: Vec<Attribute>,
     /// The rows, from `@data` on.
     grid: Option<Grid>,
+    notes: Vec<Note>,
 }
 
 impl Reader<'_> {
@@ -105,19 +118,16 @@ impl Reader<'_> {
             }
             "@data" if !self.attributes.is_empty() && words.at_end() => {
                 let names = Vec::from_iter(self.attributes.iter().map(|each| each.name.clone()));
-                let grid = self
-                    .grid
-                    .insert(Grid::new(Notation::new(self.request.options).with_plain_numbers()));
-                for (attribute, keep) in self.attributes.iter().zip(self.request.keeps(&names)) {
-                    let is_text = attribute.kind == Kind::Nominal;
-                    grid.add_column(
-                        if is_text { keep.with_spellings() } else { keep },
-                        attribute.filler(),
-                    );
+                let plans = self.request.plans(&names, Convention::Point, &mut self.notes)?;
+                let grid = self.grid.insert(Grid::default());
+                for (attribute, plan) in self.attributes.iter().zip(plans) {
+                    let is_text = attribute.kind != Declared::Numbers && plan.keep == Keep::Values;
+                    let plan = if is_text { Plan { keep: Keep::Spellings, ..plan } } else { plan };
+                    grid.add_column(plan.cells(), attribute.filler());
                 }
             }
             _ => {
-                return Err(Error::new(
+                return Err(Error::malformed(
                     "expected @attribute or, after those, @data on a line of its own",
                 ));
             }
@@ -134,9 +144,12 @@ fn read_row(
 ) -> Result<()> {
     grid.add_row()?;
     let width = attributes.len();
-    let mut set = |index: usize, value: &str| {
-        attributes[index].check(value)?;
-        grid.set(index, value, line)
+    let mut set = |index: usize, value: Value| {
+        attributes[index].check(&value.text)?;
+        // Weka's only missing value is a bare `?`.
+        let is_literal =
+            attributes[index].kind != Declared::Numbers && (value.is_quoted || value.text != "?");
+        grid.set(index, Cell { text: &value.text, is_literal }, line)
     };
     if words.take('{') {
         let mut next = 0;
@@ -146,16 +159,16 @@ fn read_row(
                 index.parse().ok().filter(|index| (next..width).contains(index)).ok_or_else(
                     || {
                         let (index, last) = (quoted(&index), width - 1);
-                        Error::new(format!(
+                        Error::malformed(format!(
                             "{index} cannot be the next index: they rise from 0 to {last}"
                         ))
                     },
                 )?;
             match words.value()? {
-                value if value.is_empty() => {
-                    return Err(Error::new(format!("index {index} has no value")));
+                value if value.text.is_empty() => {
+                    return Err(Error::malformed(format!("index {index} has no value")));
                 }
-                value => set(index, &value)?,
+                value => set(index, value)?,
             }
             next = index + 1;
         }
@@ -164,22 +177,29 @@ fn read_row(
         for index in 0..width {
             if words.at_end() {
                 let values = counted(index, "value");
-                return Err(Error::new(format!(
+                return Err(Error::malformed(format!(
                     "the row has {values}, but there are {width} attributes"
                 )));
             }
-            set(index, &words.value()?)?;
+            set(index, words.value()?)?;
         }
     }
     if words.take('{') && !(plain_number(&words.word()?) == Some(1.0) && words.take('}')) {
-        return Err(Error::new("the row has a weight; repeat rows instead"));
+        return Err(Error::malformed(
+            "the row has a weight; put the weights in a column of their own",
+        ));
     }
     if !words.at_end() {
-        return Err(Error::new(format!(
+        return Err(Error::malformed(format!(
             "the row has more than {width} values; one that holds a space or a comma needs quotes"
         )));
     }
     Ok(())
+}
+
+struct Value<'a> {
+    text: Cow<'a, str>,
+    is_quoted: bool,
 }
 
 /// What is left of a line.
@@ -198,16 +218,17 @@ impl<'a> Words<'a> {
     /// Whether a list in braces ends here.
     fn closes(&mut self) -> Result<bool> {
         if self.at_end() || self.0.starts_with('{') {
-            return Err(Error::new("a brace is never closed"));
+            return Err(Error::malformed("a brace is never closed"));
         }
         Ok(self.take('}'))
     }
 
-    /// The next word, and the comma after it if there is one.
-    fn value(&mut self) -> Result<Cow<'a, str>> {
-        let word = self.word()?;
-        self.take(',');
-        Ok(word)
+    /// The next word, and the commas after it, which Weka takes for space.
+    fn value(&mut self) -> Result<Value<'a>> {
+        let is_quoted = self.0.trim_ascii_start().starts_with(['\'', '"']);
+        let text = self.word()?;
+        while self.take(',') {}
+        Ok(Value { text, is_quoted })
     }
 
     fn word(&mut self) -> Result<Cow<'a, str>> {
@@ -230,11 +251,25 @@ impl<'a> Words<'a> {
                     'n' => '\n',
                     'r' => '\r',
                     't' => '\t',
+                    digit @ '0'..='7' => octal(digit, &mut characters),
                     other => other,
                 }),
                 _ => Some(character),
             });
         }
-        Err(Error::new("a quote is never closed"))
+        Err(Error::malformed("a quote is never closed"))
     }
+}
+
+/// The character of an octal escape, which has up to three digits and is at most 255.
+fn octal(first: char, rest: &mut std::str::Chars) -> char {
+    let mut code = first as u8 - b'0';
+    for _ in 0..2 {
+        match rest.clone().next().and_then(|digit| digit.to_digit(8)) {
+            Some(digit) if code < 32 => code = 8 * code + digit as u8,
+            _ => break,
+        }
+        rest.next();
+    }
+    code.into()
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use memchr::{memchr_iter, memchr2, memrchr2};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::limits::MAX_ROW_BYTES;
 
 /// Small enough to stay in a core's cache between reading and parsing.
@@ -66,7 +66,7 @@ impl<'a> Blocks<'a> {
                 let limit = MAX_ROW_BYTES >> 20;
                 let cause =
                     format!("the row is longer than {limit} MiB, or a quote is never closed");
-                return Err(Error::at(1, cause));
+                return Err(Error::too_large(cause).at(1));
             }
             filled = block.len();
             size = (2 * filled).min(MAX_ROW_BYTES + 1);
@@ -119,7 +119,7 @@ impl<'a> Blocks<'a> {
             while !rest.is_empty() {
                 let (line, after) = split_line(rest.as_bytes());
                 number += 1;
-                visit(rest[..line.len()].trim(), number).map_err(|error| error.or_at(number))?;
+                visit(rest[..line.len()].trim(), number).map_err(|error| error.at(number))?;
                 rest = &rest[rest.len() - after.len()..];
             }
         }
@@ -146,10 +146,8 @@ pub(super) fn count_lines(bytes: &[u8]) -> usize {
 
 pub(super) fn as_text(block: &[u8]) -> Result<&str> {
     str::from_utf8(block).map_err(|error| {
-        Error::at(
-            1 + count_lines(&block[..error.valid_up_to()]),
-            "this is not UTF-8 text; save the file as UTF-8, or name its encoding, as in \
-             --encoding windows-1252",
-        )
+        Error::malformed("this is not UTF-8 text; save the file as UTF-8")
+            .at(1 + count_lines(&block[..error.valid_up_to()]))
+            .with([Remedy::Encoding])
     })
 }

@@ -10,13 +10,23 @@ const HEADER: &str = "% a comment\n@RELATION r\n@attribute 'the size' integer [1
 
 #[test]
 fn dense_and_sparse_rows_mean_the_same() {
-    let expected =
-        "the size: 0 2.5 ?; colour: <red> <dark blue> <it's>; grade: <1> <3> <1>; y=yes: 010";
+    let expected = "the size: 0 2.5 ?; colour: <red> <dark blue> <it's>; grade: <1> <3> <1>; y: <no> <yes> <no>";
     let dense = "0,red,1,no\n2.5, 'dark blue',\t3 ,yes % note\n\n?,'it\\'s',1,no,{1}\n";
     let sparse = "{}\n{0 2.5, 1 \"dark blue\", 2 3, 3 yes}\n{0 ?,1 \"it's\"}\n";
     for rows in [dense, sparse] {
         assert_eq!(shown(read(format!("{HEADER}{rows}").replace('\n', "\r\n"))), expected);
     }
+}
+
+#[test]
+fn only_a_bare_question_mark_is_missing_and_declared_values_stay_apart() {
+    let header =
+        "@relation r\n@attribute mark {NA,'?',Mars,MARS,'\\101'}\n@attribute x real\n@data\n";
+    let rows = "NA,1\n'?',,Infinity\n?,?\nMars,2\nMARS,3\nA,4\n";
+    assert_eq!(
+        shown(read(format!("{header}{rows}"))),
+        "mark: <NA> <?> ? <Mars> <MARS> <A>; x: 1 inf ? 2 3 4"
+    );
 }
 
 #[test]
@@ -65,8 +75,8 @@ proptest! {
         }
         let data = read(&file).unwrap();
         let column = |index: usize| Vec::from_iter(rows.iter().map(|row| row.0[index].to_string()));
-        prop_assert_eq!(cells(&data.inputs), Vec::from_iter((0..4).map(column)));
-        prop_assert!(data.labels.iter().eq(rows.iter().map(|row| !row.1)));
+        prop_assert_eq!(&cells(&data)[..4], Vec::from_iter((0..4).map(column)));
+        prop_assert!(cells(&data)[4].iter().map(|cell| cell.contains('1')).eq(rows.iter().map(|row| !row.1)));
     }
 
     #[test]
@@ -75,7 +85,7 @@ proptest! {
         prop_assume!(rows[at] != b'\n');
         rows[at] = byte;
         match read([HEADER.as_bytes(), &rows].concat()) {
-            Ok(data) => prop_assert_eq!(data.inputs.rows(), 3),
+            Ok(data) => prop_assert_eq!(data.rows(), 3),
             Err(error) => prop_assert!(error.line() >= Some(8), "{}", error),
         }
     }

@@ -2,9 +2,10 @@
 
 mod arff;
 mod csv;
-mod exports;
-mod labels;
-mod models;
+mod memory;
+mod notation;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod pla;
 mod support;
 mod xlsx;

@@ -1,66 +1,75 @@
 //! What the tests share.
 
 use proptest::test_runner::{Config, RngSeed};
-use tables::{Dataset, Error, LabelOptions, ReadOptions, Table, Values};
+use tables::{Column, Error, Kind, Output, RawTable, ReadOptions, Selection, Table};
 
 pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-pub(crate) fn read(file: impl AsRef<[u8]>) -> Result<Dataset, Error> {
+pub(crate) fn read(file: impl AsRef<[u8]>) -> Result<Table, Error> {
     read_with(file, |_| {})
 }
 
 pub(crate) fn read_with(
     file: impl AsRef<[u8]>,
     set: impl FnOnce(&mut ReadOptions),
-) -> Result<Dataset, Error> {
+) -> Result<Table, Error> {
     let mut options = ReadOptions::default();
     set(&mut options);
-    Dataset::from_reader(file.as_ref(), &options, &LabelOptions::default())
+    raw(file, &options, Output::Last)?.inferred()
 }
 
-pub(crate) fn read_label(
-    file: &str,
-    column: Option<&str>,
-    positive: Option<&str>,
-) -> Result<Dataset, Error> {
-    let label = LabelOptions { column: column.map(Into::into), positive: positive.map(Into::into) };
-    Dataset::from_reader(file.as_bytes(), &ReadOptions::default(), &label)
+pub(crate) fn raw(
+    file: impl AsRef<[u8]>,
+    options: &ReadOptions,
+    output: Output,
+) -> Result<RawTable, Error> {
+    RawTable::read(&mut file.as_ref(), options, &Selection { output, ..Selection::default() })
 }
 
-/// Each column's cells: numbers bare, categories in `<>` and gaps as `?`.
+/// Reads a file as the columns of an earlier table.
+pub(crate) fn read_like(earlier: &Table, file: impl AsRef<[u8]>) -> Result<Table, Error> {
+    let fields = Vec::from_iter(earlier.columns().iter().map(Column::field));
+    let selection =
+        Selection { fields: Some(fields.clone()), output: Output::None, ..Selection::default() };
+    RawTable::read(&mut file.as_ref(), &ReadOptions::default(), &selection)?.aligned(&fields)
+}
+
+/// Each column's cells: numbers and ISO dates bare, categories in `<>`, and `?` where one is missing.
 pub(crate) fn cells(table: &Table) -> Vec<Vec<String>> {
-    let cell = |values: &Values, row| match values {
-        Values::Flags(bits) => u8::from(bits.get(row)).to_string(),
-        Values::Numbers(numbers) => numbers.get(row).to_string().replace("NaN", "?"),
-        Values::Categories(categories) => categories
-            .level(categories.codes().get(row))
-            .map_or("?".into(), |level| format!("<{level}>")),
+    let cell = |column: &Column, row| match (column.text(row), &column.field().kind) {
+        (None, _) => "?".into(),
+        (Some(level), Kind::Category(_)) => format!("<{level}>"),
+        (_, kind) => kind.show_plainly(column.values().number(row)),
     };
-    let column = |values| (0..table.rows()).map(|row| cell(values, row)).collect();
-    table.columns().iter().map(|each| column(each.values())).collect()
+    table
+        .columns()
+        .iter()
+        .map(|column| (0..table.rows()).map(|row| cell(column, row)).collect())
+        .collect()
 }
 
 /// All that was read, on one line.
-pub(crate) fn shown(data: Result<Dataset, Error>) -> String {
-    let data = data.unwrap_or_else(|error| panic!("{error}"));
-    let columns = data.inputs.columns().iter().zip(cells(&data.inputs));
-    let columns =
-        columns.map(|(column, cells)| format!("{}: {}; ", column.name(), cells.join(" ")));
-    format!(
-        "{}{}={}: {}",
-        String::from_iter(columns),
-        data.label.column,
-        data.label.positive,
-        data.labels
-    )
+#[track_caller]
+pub(crate) fn shown(table: Result<Table, Error>) -> String {
+    let table = table.unwrap_or_else(|error| panic!("{error}"));
+    let columns = table.columns().iter().zip(cells(&table));
+    Vec::from_iter(columns.map(|(column, cells)| format!("{}: {}", column.name(), cells.join(" "))))
+        .join("; ")
 }
 
+/// The notes on a table, on one line.
+#[track_caller]
+pub(crate) fn notes(table: Result<Table, Error>) -> String {
+    Vec::from_iter(table.unwrap().notes().iter().map(ToString::to_string)).join("; ")
+}
+
+/// Checks that the error's text, followed by its remedies, has each of these parts.
 #[track_caller]
 pub(crate) fn assert_refused<T>(result: Result<T, Error>, parts: &[&str]) {
-    let message =
-        result.err().unwrap_or_else(|| panic!("accepted, but expected {parts:?}")).to_string();
+    let Err(error) = result else { panic!("accepted, but expected {parts:?}") };
+    let message = format!("{error} {:?}", error.remedies());
     assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks some of {parts:?}");
 }
 

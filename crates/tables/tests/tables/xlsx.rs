@@ -2,31 +2,82 @@
 
 use std::io::{Cursor, Write};
 
+use rust_xlsxwriter::{Formula, TableColumn, TableFunction, Workbook, XlsxError};
+use tables::Column;
 use zip::write::SimpleFileOptions;
 
-use crate::support::{assert_refused, read, read_with, shown};
+use crate::support::{assert_refused, notes, read, read_with, shown};
 
 /// Written by openpyxl, with the sheets `Visits`, `Titled` and an empty one.
 const WORKBOOK: &[u8] = include_bytes!("../fixtures/visits.xlsx");
-const READ: &str = "code: <B07> <A1> <B07>; dose: 1.5 ? 20; day: <2024-01-31> <2024-02-01> <2024-01-31>; ill=TRUE: 100";
+const READ: &str = "code: <B07> <A1> <B07>; dose: 1.5 ? 20; day: 2024-01-31 2024-02-01 2024-01-31; ill: <TRUE> <FALSE> <FALSE>";
+
+/// A workbook with the columns `dose` and `y`, of two rows, after `change` has had it.
+fn workbook(change: impl FnOnce(&mut Workbook) -> Result<(), XlsxError>) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet
+        .write_row(0, 0, ["dose", "y"])
+        .unwrap()
+        .write_row_matrix(1, 0, [[4.5, 1.0], [7.0, 0.0]])
+        .unwrap();
+    change(&mut workbook).unwrap();
+    workbook.save_to_buffer().unwrap()
+}
 
 #[test]
 fn a_sheet_reads_as_its_csv_would() {
-    assert_refused(read(WORKBOOK), &["\"Visits\", \"Titled\";", "--sheet"]);
-    assert_eq!(shown(read_with(WORKBOOK, |options| options.sheet = Some("visits".into()))), READ);
-    assert_refused(
-        read_with(WORKBOOK, |options| options.sheet = Some("Titled".into())),
-        &["line 1", "--skip-rows 1"],
-    );
-    let below_title = read_with(WORKBOOK, |options| {
-        (options.sheet, options.skip_rows) = (Some("Titled".into()), 1)
+    assert_refused(read(WORKBOOK), &["\"Visits\", \"Titled\"", "Sheet"]);
+    for sheet in ["visits", "Titled"] {
+        assert_eq!(shown(read_with(WORKBOOK, |options| options.sheet = Some(sheet.into()))), READ);
+    }
+}
+
+#[test]
+fn a_sheet_of_notes_and_a_row_of_totals_are_not_data() {
+    let noted = workbook(|workbook| {
+        workbook.add_worksheet().write_column(0, 0, ["Read me", "Doses are in mg."]).map(drop)
     });
-    assert_eq!(shown(below_title), READ);
+    let totalled = workbook(|workbook| {
+        let columns = [
+            TableColumn::new().set_header("dose").set_total_function(TableFunction::Sum),
+            TableColumn::new().set_header("y"),
+        ];
+        let table = rust_xlsxwriter::Table::new().set_columns(&columns).set_total_row(true);
+        workbook.worksheet_from_index(0)?.add_table(0, 0, 3, 1, &table).map(drop)
+    });
+    for (file, note) in [(noted, "look like notes"), (totalled, "totals on line 4")] {
+        assert_eq!(shown(read(&file)), "dose: 4.5 7; y: 1 0");
+        assert!(notes(read(&file)).contains(note));
+    }
+}
+
+#[test]
+fn a_formula_needs_a_value_that_was_worked_out() {
+    let with = |formula: Formula| {
+        workbook(|workbook| {
+            workbook.worksheet_from_index(0)?.write_formula(2, 0, formula).map(drop)
+        })
+    };
+    assert_refused(read(with(Formula::new("=3+4"))), &["line 3", "formula"]);
+    assert_eq!(shown(read(with(Formula::new("=3+4").set_result("7")))), "dose: 4.5 7; y: 1 0");
+    let failed = with(Formula::new("=1/0").set_result("#DIV/0!"));
+    assert_eq!(shown(read(&failed)), "dose: 4.5 ?; y: 1 0");
+    assert!(notes(read(&failed)).contains("#DIV/0!"));
+}
+
+#[test]
+fn what_is_hidden_is_read_and_marked() {
+    let file = workbook(|workbook| {
+        workbook.worksheet_from_index(0)?.set_column_hidden(1)?.set_row_hidden(2).map(drop)
+    });
+    assert!(read(&file).unwrap().columns().iter().map(Column::is_hidden).eq([false, true]));
+    assert!(notes(read(&file)).contains("1 hidden row"));
 }
 
 #[test]
 fn a_cell_merged_downwards_stands_in_each_of_its_rows() {
-    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let mut workbook = Workbook::new();
     let sheet = workbook.add_worksheet();
     sheet.write_row(0, 0, ["plan", "y"]).unwrap().write_column(1, 1, [1, 0, 1, 0, 1]).unwrap();
     sheet
@@ -35,7 +86,7 @@ fn a_cell_merged_downwards_stands_in_each_of_its_rows() {
         .write(5, 0, "pro")
         .unwrap();
     let read = shown(read(workbook.save_to_buffer().unwrap()));
-    assert_eq!(read, "plan: <basic> <basic> <basic> ? <pro>; y=1: 10101");
+    assert_eq!(read, "plan: <basic> <basic> <basic> ? <pro>; y: 1 0 1 0 1");
 }
 
 #[test]

@@ -2,45 +2,50 @@
 
 use super::records::{Cell, Cursor, Form};
 use super::run::Run;
-use crate::error::{Error, Result, counted};
-use crate::read::Notation;
+use crate::error::{Error, Remedy, Result};
 use crate::read::blocks::as_text;
-use crate::read::cells::{Cells, Keep};
+use crate::read::request::Plan;
+use crate::typing::Cells;
+use crate::wording::counted;
 
 /// What every row of a file has in common.
 pub(super) struct Layout {
     pub(super) delimiter: u8,
-    pub(super) keeps: Vec<Keep>,
-    /// The fewest cells that a row may have. Gaps stand for the rest.
+    pub(super) plans: Vec<Plan>,
+    /// The fewest cells that a row may have. The rest are missing.
     pub(super) fewest_cells: usize,
-    pub(super) notation: Notation,
 }
 
 /// Rows that follow one another. Lines count from the first of them.
+#[derive(Default)]
 pub(super) struct Part {
     pub(super) columns: Vec<Cells>,
     pub(super) rows: usize,
     pub(super) lines: usize,
-    /// The first blank line.
-    pub(super) blank_line: Option<usize>,
-    /// The line of the last row.
+    /// The first line with nothing on it, and the first with only separators.
+    pub(super) empty_line: Option<usize>,
+    pub(super) line_of_separators: Option<usize>,
+    /// The last row, and its line.
+    pub(super) last_row: Vec<String>,
     pub(super) last_line: usize,
 }
 
 impl Part {
     pub(super) fn new(layout: &Layout) -> Self {
-        let columns = layout.keeps.iter().map(|&keep| Cells::new(keep)).collect();
-        Self { columns, rows: 0, lines: 0, blank_line: None, last_line: 0 }
+        Self { columns: layout.plans.iter().map(Plan::cells).collect(), ..Self::default() }
     }
 
     /// Moves the rows of `next` here, and leaves it ready for another block.
-    pub(super) fn append(&mut self, next: &mut Self, notation: &Notation) {
+    pub(super) fn append(&mut self, next: &mut Self) {
         for (column, more) in self.columns.iter_mut().zip(&mut next.columns) {
-            column.append(more, self.lines, notation);
+            column.append(more, self.lines);
         }
-        self.blank_line = self.blank_line.or(next.blank_line.take().map(|line| self.lines + line));
+        let later = |line: &mut Option<usize>| line.take().map(|line| self.lines + line);
+        self.empty_line = self.empty_line.or(later(&mut next.empty_line));
+        self.line_of_separators = self.line_of_separators.or(later(&mut next.line_of_separators));
         if next.rows > 0 {
             self.last_line = self.lines + next.last_line;
+            self.last_row = std::mem::take(&mut next.last_row);
         }
         self.rows += std::mem::take(&mut next.rows);
         self.lines += std::mem::take(&mut next.lines);
@@ -52,10 +57,10 @@ impl Part {
         let mut cursor = Cursor::new(text, layout.delimiter);
         cursor.lines = self.lines;
         let mut run = Run::new(&self.columns, layout.delimiter);
-        let mut cells = Vec::new();
+        let (mut cells, mut last_start) = (Vec::new(), None);
         let width = self.columns.len();
         while !cursor.rest().is_empty() {
-            let line = cursor.lines + 1;
+            let (line, start) = (cursor.lines + 1, cursor.at);
             let (mut count, mut flags, mut goes_on) = (0, None, true);
             let mut overflows = false;
             cells.clear();
@@ -76,11 +81,12 @@ impl Part {
                     overflows |= !cell.text.is_empty();
                 }
             }
-            // `""` is how a table of one column writes a gap.
+            // `""` is how a table of one column writes a missing value.
             let is_blank =
                 |cell: &Cell| cell.text.is_empty() && !(cell.form == Form::Quoted && width == 1);
             if flags.is_none() && !overflows && cells.iter().all(is_blank) {
-                self.blank_line.get_or_insert(line);
+                if count == 1 { &mut self.empty_line } else { &mut self.line_of_separators }
+                    .get_or_insert(line);
                 continue;
             }
             if overflows || count < layout.fewest_cells {
@@ -90,48 +96,56 @@ impl Part {
             if let Some(flags) = flags {
                 run.push(flags, &mut self.columns);
                 let (before, after) = cells.split_at(run.columns.start);
-                push(&mut self.columns, before, line, &layout.notation);
-                push(&mut self.columns[run.columns.end..], after, line, &layout.notation);
+                push(&mut self.columns, before, line);
+                push(&mut self.columns[run.columns.end..], after, line);
             } else {
                 run.flush(&mut self.columns);
-                push(&mut self.columns, &cells, line, &layout.notation);
+                push(&mut self.columns, &cells, line);
                 if !run.columns.is_empty() {
                     run.choose(&self.columns);
                 }
             }
-            (self.rows, self.last_line) = (self.rows + 1, line);
+            (self.rows, self.last_line, last_start) = (self.rows + 1, line, Some(start));
         }
         run.flush(&mut self.columns);
         self.lines = cursor.lines;
+        if let Some(start) = last_start.filter(|&start| !starts_with_digit(&text[start..])) {
+            let row = Cursor::new(&text[start..], layout.delimiter).row(width)?.unwrap_or_default();
+            self.last_row = row.1.iter().map(|cell| cell.unescaped().into_owned()).collect();
+        } else if last_start.is_some() {
+            self.last_row.clear();
+        }
         Ok(())
     }
 }
 
 #[inline]
-fn push(columns: &mut [Cells], cells: &[Cell], line: usize, notation: &Notation) {
+fn push(columns: &mut [Cells], cells: &[Cell], line: usize) {
     for (column, cell) in columns.iter_mut().zip(cells) {
         if cell.form == Form::Quoted {
-            column.push(&cell.unescaped(), line, notation);
+            column.push_literal(&cell.unescaped(), line);
         } else {
-            column.push(cell.text, line, notation);
+            column.push(cell.text, line);
         }
     }
+}
+
+/// Whether a row starts with a digit, and so with no word like `Total`.
+fn starts_with_digit(row: &str) -> bool {
+    row.starts_with(|first: char| first.is_ascii_digit())
 }
 
 fn ragged(line: usize, cells: usize, width: usize, rows_above: usize) -> Error {
     /// More lines than this above a table are hardly its title.
     const LONGEST_TITLE: usize = 10;
-    let advice = if cells < width {
-        "complete it, or use --pad-rows to read the rest as gaps".into()
-    } else if rows_above < LONGEST_TITLE {
-        format!(
-            "use --skip-rows {} if the table starts here, or put quotes around a cell that holds \
-             the separator",
-            line - 1
-        )
-    } else {
-        "put quotes around a cell that holds the separator, or name another with --delimiter".into()
+    let (advice, remedy) = match (cells < width, rows_above < LONGEST_TITLE) {
+        (true, _) => ("complete it", Remedy::PadRows),
+        (false, is_near_top) => (
+            "put quotes around a cell that holds the separator",
+            if is_near_top && width > 1 { Remedy::SkipRows(line - 1) } else { Remedy::Delimiter },
+        ),
     };
     let cells = counted(cells, "cell");
-    Error::at(line, format!("the row has {cells}, but the first row has {width}; {advice}"))
+    let cause = format!("the row has {cells}, but the first row has {width}; {advice}");
+    Error::malformed(cause).at(line).with([remedy])
 }

@@ -87,7 +87,8 @@ impl<'a> Cursor<'a> {
             return Ok(plain);
         }
         let line = self.lines + 1;
-        let close = closing_quote(bytes, open).ok_or_else(|| Error::at(line, UNCLOSED_QUOTE))?;
+        let close =
+            closing_quote(bytes, open).ok_or_else(|| Error::malformed(UNCLOSED_QUOTE).at(line))?;
         self.at = self.end_of_cell(close + 1);
         if bytes[close + 1..self.at].iter().all(|&byte| is_padding(byte)) {
             if close > end {
@@ -98,22 +99,22 @@ impl<'a> Cursor<'a> {
             // `"Hi" she said`, from a writer that quotes nothing.
             Ok(plain)
         } else {
-            Err(Error::at(line, UNCLOSED_QUOTE))
+            Err(Error::malformed(UNCLOSED_QUOTE).at(line))
         }
     }
 
     /// The next row that is not blank, with its line. It is cut off after `most` cells.
-    pub(super) fn row(&mut self, most: usize) -> Result<Option<(usize, Vec<Cow<'a, str>>)>> {
+    pub(super) fn row(&mut self, most: usize) -> Result<Option<(usize, Vec<Cell<'a>>)>> {
         while !self.rest().is_empty() {
             let (line, mut cells, mut goes_on) = (self.lines + 1, Vec::new(), true);
             while goes_on {
                 let cell;
                 (cell, goes_on) = self.cell()?;
                 if cells.len() < most {
-                    cells.push(cell.unescaped());
+                    cells.push(cell);
                 }
             }
-            if cells.iter().any(|cell| !cell.is_empty()) {
+            if cells.iter().any(|cell| !cell.text.is_empty()) {
                 return Ok(Some((line, cells)));
             }
         }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::read::cells::Cells;
+use crate::typing::Cells;
 
 const LANE_BITS: usize = u16::BITS as usize;
 /// Shorter runs are read as fast one cell at a time.

@@ -1,14 +1,20 @@
 //! The keywords and cubes of a PLA.
 
-use crate::error::{Error, Result, counted, quoted};
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::read::blocks::Blocks;
+use crate::wording::{counted, quoted};
 
 /// A PLA as its file has it.
 #[derive(Default)]
 pub(super) struct Pla {
     pub(super) inputs: Vec<String>,
     pub(super) outputs: Vec<String>,
+    /// Whether `1` in an output says that it is true: the `f` of `.type`. If not, it is true
+    /// wherever nothing else is said.
+    pub(super) lists_true: bool,
+    /// For each output, whether the cubes give its complement, as after `espresso -epos`.
+    pub(super) complemented: Vec<bool>,
     /// Whether `0` in an output says that it is false: the `r` of `.type`. If not, it is false
     /// wherever nothing else is said.
     pub(super) lists_false: bool,
@@ -29,13 +35,20 @@ impl Pla {
     }
 
     pub(super) fn parse(blocks: Blocks) -> Result<Self> {
-        let pla = Self { lists_dont_care: true, ..Self::default() };
-        let mut parser = Parser { pla, promised: None, ended: false, open_cube: None };
+        let pla = Self { lists_true: true, lists_dont_care: true, ..Self::default() };
+        let mut parser =
+            Parser { pla, promised: None, ended: false, open_cube: None, open_names: None };
         blocks.each_line(|text, line| {
             match text.split('#').next().unwrap_or_default().trim_end() {
+                _ if parser.ended => Ok(()),
+                "" if let Some(phases) = text.strip_prefix("#.phase ") => {
+                    parser.pla.complemented =
+                        phases.trim().chars().map(|sign| sign == '0').collect();
+                    Ok(())
+                }
                 "" => Ok(()),
-                _ if parser.ended => Err(Error::new("there is more after .e")),
-                keyword if keyword.starts_with('.') => parser.keyword(text),
+                keyword if keyword.starts_with('.') => parser.keyword(text, line),
+                _ if parser.open_names.is_some() => parser.more_names(words_of(text)),
                 symbols => parser.cube(symbols, line),
             }
         })?;
@@ -50,17 +63,29 @@ struct Parser {
     ended: bool,
     /// The line where an unfinished cube starts. Espresso breaks long ones over several lines.
     open_cube: Option<usize>,
+    open_names: Option<OpenNames>,
+}
+
+/// A list of names that goes on in the next line.
+struct OpenNames {
+    keyword: String,
+    line: usize,
+    names: Vec<String>,
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split_whitespace().take_while(|word| !word.starts_with('#'))
 }
 
 impl Parser {
-    fn keyword(&mut self, text: &str) -> Result<()> {
-        self.check_no_open_cube()?;
-        let mut words = text.split_whitespace().take_while(|word| !word.starts_with('#'));
+    fn keyword(&mut self, text: &str, line: usize) -> Result<()> {
+        self.check_nothing_open()?;
+        let mut words = words_of(text);
         let keyword = words.next().unwrap_or_default().to_ascii_lowercase();
         let words = Vec::from_iter(words);
         let count = || match words[..] {
             [count] if let Ok(count) = count.parse::<usize>() => Ok(count),
-            _ => Err(Error::new(format!("{keyword} needs one whole number"))),
+            _ => Err(Error::malformed(format!("{keyword} needs one whole number"))),
         };
         let pla = &mut self.pla;
         let (names, prefix) = match &*keyword {
@@ -69,41 +94,55 @@ impl Parser {
         };
         match &*keyword {
             ".i" | ".o" if !names.is_empty() => {
-                return Err(Error::new(format!("{keyword} is given twice")));
+                return Err(Error::malformed(format!("{keyword} is given twice")));
             }
             ".i" | ".o" => {
                 let count = count()?;
                 limits::check_columns(count)?;
                 *names = match (prefix, count) {
-                    (_, 0) => return Err(Error::new(format!("{keyword} must be at least 1"))),
+                    (_, 0) => {
+                        return Err(Error::malformed(format!("{keyword} must be at least 1")));
+                    }
                     ('y', 1) => vec!["y".into()],
                     _ => (1..=count).map(|number| format!("{prefix}{number}")).collect(),
                 };
             }
-            ".ilb" | ".ob" if words.len() != names.len() => {
-                let (given, declared) = (counted(words.len(), "name"), names.len());
-                return Err(Error::new(format!(
-                    "{keyword} has {given}, but {declared} are declared above it"
-                )));
+            ".ilb" | ".ob" => {
+                self.open_names = Some(OpenNames { keyword, line, names: Vec::new() });
+                return self.more_names(words.into_iter());
             }
-            ".ilb" | ".ob" => *names = words.iter().map(|&name| name.to_owned()).collect(),
             ".type" => match words[..] {
-                [sets @ ("f" | "fd" | "fr" | "fdr")] => {
-                    (pla.lists_dont_care, pla.lists_false) =
-                        (sets.contains('d'), sets.contains('r'));
+                [sets @ ("f" | "r" | "fd" | "fr" | "dr" | "fdr")] => {
+                    (pla.lists_true, pla.lists_dont_care, pla.lists_false) =
+                        (sets.contains('f'), sets.contains('d'), sets.contains('r'));
                 }
-                _ => return Err(Error::new(".type must be f, fd, fr or fdr")),
+                _ => return Err(Error::malformed(".type must be f, r, fd, fr, dr or fdr")),
             },
             ".p" => self.promised = Some(count()?),
             ".e" | ".end" => self.ended = true,
             // These guide a minimiser, and leave the function as it is.
             ".phase" | ".pair" | ".model" => {}
             _ => {
-                return Err(Error::new(format!(
+                return Err(Error::malformed(format!(
                     "{} is not a keyword of a binary PLA",
                     quoted(&keyword)
                 )));
             }
+        }
+        Ok(())
+    }
+
+    fn more_names<'a>(&mut self, words: impl Iterator<Item = &'a str>) -> Result<()> {
+        let Some(open) = &mut self.open_names else { return Ok(()) };
+        open.names.extend(words.map(str::to_owned));
+        let declared =
+            if open.keyword == ".ilb" { &mut self.pla.inputs } else { &mut self.pla.outputs };
+        if open.names.len() > declared.len() {
+            return self.check_nothing_open();
+        }
+        if open.names.len() == declared.len() {
+            *declared = std::mem::take(&mut open.names);
+            self.open_names = None;
         }
         Ok(())
     }
@@ -121,7 +160,7 @@ impl Parser {
                 '4' if place >= inputs => b'1',
                 '~' | '3' if place >= inputs => b'~',
                 _ => {
-                    return Err(Error::new(format!(
+                    return Err(Error::malformed(format!(
                         "{symbol:?} cannot be symbol {} of a cube",
                         place + 1
                     )));
@@ -138,27 +177,35 @@ impl Parser {
     fn wrong_length(&self, line: usize) -> Error {
         let (inputs, outputs) = (self.pla.inputs.len(), self.pla.outputs.len());
         let (inputs, outputs) = (counted(inputs, "input"), counted(outputs, "output"));
-        Error::at(line, format!("the cube does not have {inputs} and {outputs}"))
+        Error::malformed(format!("the cube does not have {inputs} and {outputs}")).at(line)
     }
 
-    fn check_no_open_cube(&self) -> Result<()> {
+    fn check_nothing_open(&self) -> Result<()> {
+        if let Some(OpenNames { keyword, line, .. }) = &self.open_names {
+            let declared = if keyword == ".ilb" { &self.pla.inputs } else { &self.pla.outputs };
+            let names = counted(declared.len(), "name");
+            return Err(Error::malformed(format!(
+                "{keyword} does not have the {names} that are declared above it"
+            ))
+            .at(*line));
+        }
         self.open_cube.map_or(Ok(()), |line| Err(self.wrong_length(line)))
     }
 
     fn check_sizes_known(&self) -> Result<()> {
         if self.pla.inputs.is_empty() || self.pla.outputs.is_empty() {
-            return Err(Error::new("a PLA needs .i and .o before its cubes"));
+            return Err(Error::malformed("a PLA needs .i and .o before its cubes"));
         }
         Ok(())
     }
 
     fn finish(self) -> Result<Pla> {
         self.check_sizes_known()?;
-        self.check_no_open_cube()?;
+        self.check_nothing_open()?;
         let cubes = self.pla.cubes().count();
         // Espresso takes `.p` as a hint, so it only shows whether a file without `.e` is whole.
         match self.promised {
-            Some(promised) if cubes < promised && !self.ended => Err(Error::new(format!(
+            Some(promised) if cubes < promised && !self.ended => Err(Error::malformed(format!(
                 "the file ends after {cubes} of the {promised} cubes that .p announces"
             ))),
             _ => Ok(self.pla),

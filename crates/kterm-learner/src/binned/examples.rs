@@ -1,0 +1,156 @@
+//! Rows with features, a class and a weight.
+
+use boolcore::{Bits, kernels};
+
+use super::conjunction::{Condition, Conjunction};
+use super::feature::Feature;
+
+/// How much each row counts. A weight of 1 is as much evidence as one independent row.
+#[derive(Clone, Debug)]
+pub enum Weights {
+    /// The rows of a class count alike.
+    ByClass(Vec<f32>),
+    /// Each row has its own.
+    ByRow(Vec<f32>),
+}
+
+/// The largest model that is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// The most terms.
+    pub terms: usize,
+    /// The most literals in all terms together.
+    pub literals: usize,
+}
+
+impl Limits {
+    /// No limit.
+    pub const NONE: Self = Self { terms: usize::MAX, literals: usize::MAX };
+
+    /// Whether a model of this size is within them.
+    pub fn allow(self, terms: usize, literals: usize) -> bool {
+        terms <= self.terms && literals <= self.literals
+    }
+}
+
+/// Weighted, labelled rows.
+#[derive(Clone, Debug)]
+pub struct Examples {
+    features: Vec<Feature>,
+    labels: Vec<u8>,
+    class_rows: Vec<Bits>,
+    weights: Weights,
+}
+
+impl Examples {
+    /// Rows whose labels are below `classes`, which is at least 2.
+    ///
+    /// # Panics
+    /// If there is not one weight for each class, or for each row.
+    pub fn new(features: Vec<Feature>, labels: Vec<u8>, classes: usize, weights: Weights) -> Self {
+        match &weights {
+            Weights::ByClass(weights) => assert_eq!(weights.len(), classes),
+            Weights::ByRow(weights) => assert_eq!(weights.len(), labels.len()),
+        }
+        let rows_of = |class| Bits::passing(&labels, |label| usize::from(label) == class);
+        Self { features, class_rows: (0..classes).map(rows_of).collect(), labels, weights }
+    }
+
+    /// The inputs.
+    pub fn features(&self) -> &[Feature] {
+        &self.features
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// The number of classes.
+    pub fn classes(&self) -> usize {
+        self.class_rows.len()
+    }
+
+    /// Each row's class.
+    pub fn labels(&self) -> &[u8] {
+        &self.labels
+    }
+
+    /// The rows of one class.
+    pub fn class_rows(&self, class: usize) -> &Bits {
+        &self.class_rows[class]
+    }
+
+    /// How much one row counts.
+    #[inline]
+    pub fn weight(&self, row: usize) -> f32 {
+        match &self.weights {
+            Weights::ByClass(weights) => weights[usize::from(self.labels[row])],
+            Weights::ByRow(weights) => weights[row],
+        }
+    }
+
+    /// The weight of each class among some rows.
+    pub fn masses(&self, rows: &Bits) -> Vec<f64> {
+        match &self.weights {
+            Weights::ByClass(weights) => {
+                let count = |class: &Bits| kernels::count_and(class.words(), rows.words()) as f64;
+                self.class_rows
+                    .iter()
+                    .zip(weights)
+                    .map(|(class, &weight)| count(class) * f64::from(weight))
+                    .collect()
+            }
+            Weights::ByRow(weights) => {
+                let mut masses = vec![0.0; self.classes()];
+                rows.iter_ones().for_each(|row| {
+                    masses[usize::from(self.labels[row])] += f64::from(weights[row])
+                });
+                masses
+            }
+        }
+    }
+
+    /// The weight of each class.
+    pub fn totals(&self) -> Vec<f64> {
+        self.masses(&Bits::ones(self.rows()))
+    }
+
+    /// The rows on which a term holds.
+    pub fn cover(&self, term: &Conjunction) -> Bits {
+        let mut rows = Bits::ones(self.rows());
+        for condition in term.conditions() {
+            rows &= &self.features[condition.feature].cover(condition.bins);
+        }
+        rows
+    }
+
+    /// The number of literals of a term.
+    pub fn size(&self, term: &Conjunction) -> usize {
+        let conditions = term.conditions().iter();
+        conditions.map(|condition| self.features[condition.feature].size(condition.bins)).sum()
+    }
+
+    /// The nats that write down one literal on a feature: which feature, which test and its sign.
+    pub fn literal_nats(&self, feature: usize) -> f64 {
+        (2.0 * self.features.len() as f64).ln() + self.features[feature].choice_nats()
+    }
+
+    /// The nats that write down a term, with at least `least` for each literal.
+    pub fn term_nats(&self, term: &Conjunction, least: f64) -> f64 {
+        /// Just enough to settle a tie between `a = x` and `a != y`.
+        const NEGATION_NATS: f64 = 0.01;
+        let nats = |&Condition { feature: index, bins }: &Condition| {
+            let (feature, literal) = (&self.features[index], self.literal_nats(index).max(least));
+            feature.size(bins) as f64 * literal
+                + if feature.is_negation(bins) { NEGATION_NATS } else { 0.0 }
+        };
+        term.conditions().iter().map(nats).sum()
+    }
+}
+
+/// The nats that write down labels of these masses, given their shares.
+pub fn entropy(masses: &[f64]) -> f64 {
+    let total: f64 = masses.iter().sum();
+    masses.iter().filter(|&&mass| mass > 0.0).map(|mass| mass * (total / mass).ln()).sum()
+}

@@ -1,0 +1,150 @@
+//! A list with the rows of each rule, and its description length.
+
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+
+use boolcore::Bits;
+
+use super::settings::Settings;
+use crate::binned::{Conjunction, Examples, entropy};
+
+/// The nats that end a rule, beside those of its literals.
+const RULE_NATS: f64 = 0.7;
+
+/// An ordered list of rules.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DecisionList {
+    /// The first whose term holds gives the class.
+    pub rules: Vec<Rule>,
+    /// The class where none holds.
+    pub default: usize,
+    /// The nats that write down the labels, given the list's classes.
+    pub label_nats: f64,
+}
+
+/// A term and the class that it gives.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    /// When it applies.
+    pub term: Conjunction,
+    /// What it says.
+    pub class: usize,
+}
+
+/// The nats that write down labels in groups, each of which has these masses of the classes.
+pub fn label_nats<'a>(groups: impl IntoIterator<Item = &'a Vec<f64>>) -> f64 {
+    // Half the log of the rows states a group's shares to the precision that matters.
+    groups
+        .into_iter()
+        .map(|masses| entropy(masses) + 0.5 * masses.iter().sum::<f64>().ln_1p())
+        .sum()
+}
+
+/// A rule, with what a search keeps asking about it.
+pub(super) struct Entry {
+    pub(super) rule: Rule,
+    pub(super) cover: Bits,
+    pub(super) size: usize,
+    pub(super) nats: f64,
+}
+
+pub(super) type Entries = Vec<Rc<Entry>>;
+
+/// A list that a search holds.
+#[derive(Clone)]
+pub(super) struct Draft {
+    pub(super) entries: Entries,
+    pub(super) default: usize,
+    pub(super) label_nats: f64,
+    /// The description length of the rules and the labels.
+    pub(super) nats: f64,
+}
+
+impl Draft {
+    pub(super) fn size(&self) -> usize {
+        self.entries.iter().map(|entry| entry.size).sum()
+    }
+
+    pub(super) fn to_list(&self) -> DecisionList {
+        let rules = self.entries.iter().map(|entry| entry.rule.clone()).collect();
+        DecisionList { rules, default: self.default, label_nats: self.label_nats }
+    }
+}
+
+/// The examples and settings of a search, and the work that it has done.
+pub(super) struct Judge<'a> {
+    pub(super) examples: &'a Examples,
+    pub(super) settings: &'a Settings,
+    work: Cell<usize>,
+    thinned: [OnceCell<Bits>; 32],
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(examples: &'a Examples, settings: &'a Settings) -> Self {
+        Self { examples, settings, work: Cell::new(0), thinned: Default::default() }
+    }
+
+    /// One row in 2^`halvings`. Steps of the golden ratio do not fall in time with a table that repeats itself.
+    pub(super) fn thinned(&self, halvings: u32) -> &Bits {
+        self.thinned[halvings as usize].get_or_init(|| {
+            let rows = Vec::from_iter(0..self.examples.rows() as u32);
+            Bits::passing(&rows, |row| row.wrapping_mul(0x9e37_79b9) <= u32::MAX >> halvings)
+        })
+    }
+
+    pub(super) fn work(&self) -> usize {
+        self.work.get()
+    }
+
+    pub(super) fn spend(&self, operations: usize) {
+        self.work.set(self.work() + operations);
+    }
+
+    pub(super) fn entry(&self, term: Conjunction, class: usize) -> Rc<Entry> {
+        let examples = self.examples;
+        self.spend(term.conditions().len() * examples.rows() / 16);
+        let (cover, size) = (examples.cover(&term), examples.size(&term));
+        let nats = examples.term_nats(&term, 0.0) + RULE_NATS;
+        Rc::new(Entry { rule: Rule { term, class }, cover, size, nats })
+    }
+
+    /// The list of these rules, less any whose class is not the commonest among the rows that it decides.
+    pub(super) fn draft(&self, mut entries: Entries) -> Draft {
+        let examples = self.examples;
+        let mut groups = vec![vec![0.0; examples.classes()]; examples.classes()];
+        let (mut open, mut left) = (Bits::ones(examples.rows()), examples.totals());
+        self.spend(entries.len() * (examples.classes() + 2) * (examples.rows() / 256 + 16));
+        entries.retain(|entry| {
+            let mut decided = entry.cover.clone();
+            decided &= &open;
+            let (masses, class) = (examples.masses(&decided), entry.rule.class);
+            let is_sound = masses[class] > 0.0 && masses.iter().all(|&mass| mass <= masses[class]);
+            if is_sound {
+                open ^= &decided;
+                for ((group, left), mass) in groups[class].iter_mut().zip(&mut left).zip(masses) {
+                    (*group, *left) = (*group + mass, (*left - mass).max(0.0));
+                }
+            }
+            is_sound
+        });
+        let default =
+            if self.settings.only_causes && !entries.is_empty() { 0 } else { commonest(&left) };
+        groups[default].iter_mut().zip(left).for_each(|(group, mass)| *group += mass);
+        while entries.pop_if(|last| last.rule.class == default).is_some() {}
+        let label_nats = label_nats(&groups);
+        // Naming a class costs nothing where it repeats the one before.
+        let changes =
+            entries.windows(2).filter(|pair| pair[0].rule.class != pair[1].rule.class).count();
+        let rule_nats = entries.iter().map(|entry| entry.nats).sum::<f64>()
+            + changes as f64 * (examples.classes() as f64).ln();
+        Draft { entries, default, label_nats, nats: label_nats + rule_nats }
+    }
+}
+
+/// The first class of greatest mass.
+pub(super) fn commonest(masses: &[f64]) -> usize {
+    (0..masses.len())
+        .rev()
+        .max_by(|&first, &second| masses[first].total_cmp(&masses[second]))
+        .unwrap_or(0)
+}

@@ -1,0 +1,46 @@
+//! What to fit, and the constants that were tuned.
+
+use serde::{Deserialize, Serialize};
+
+use crate::binned::Limits;
+
+/// What to fit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The largest list.
+    pub limits: Limits,
+    /// Whether every rule must give class 1 of two, so that the list is a DNF.
+    pub only_causes: bool,
+    /// The method's constants.
+    pub tuning: Tuning,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { limits: Limits::NONE, only_causes: false, tuning: Tuning::default() }
+    }
+}
+
+/// The constants of the search.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// A sketch chooses each literal on about this many rows of its class, and as many others.
+    pub sketch_rows: usize,
+    /// The same for a full search.
+    pub search_rows: usize,
+    /// A term stops growing after this many literals in a row that do not pay.
+    pub lookahead: usize,
+    /// The standard errors that are taken off a rule's precision when rules are ranked.
+    pub caution: f64,
+    /// The work of polishing one list, in operations for each cell of the table.
+    pub polish_work: f64,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { sketch_rows: 256, search_rows: 8192, lookahead: 2, caution: 2.0, polish_work: 200.0 }
+    }
+}

@@ -1,0 +1,172 @@
+//! The whole method: screen the features, test for structure, distil, and search.
+
+use std::f64::consts::LN_2;
+
+use oracles::Control;
+
+use super::distil::distilled;
+use super::points::Scorecard;
+use super::rows::{Atoms, Rows};
+use super::search::{self, Goal, Model, Models};
+use super::settings::Settings;
+use crate::binned::{BinSet, Bins, Conjunction, Examples, Feature, Limits, entropy};
+
+/// The most literals that are chosen automatically. More are not read.
+const MOST_LITERALS: usize = 60;
+/// The most features that are searched. Of more, those that say most alone are kept.
+const MOST_FEATURES: usize = 512;
+/// The most rows that distillation makes of one.
+const MOST_COPIES: f64 = 16.0;
+
+/// The scorecards of every size for some examples.
+pub struct Path<'a> {
+    atoms: Atoms<'a>,
+    /// Those that were fitted to the examples as they are.
+    direct: Models,
+    /// Those that were fitted to a small table after distillation.
+    distilled: Option<Models>,
+}
+
+impl<'a> Path<'a> {
+    /// Searches until the limits or the last penalty are reached, or `control` stops it.
+    pub fn fit(examples: &'a Examples, settings: &Settings, control: &Control) -> Self {
+        let (tuning, atoms) = (&settings.tuning, Atoms::new(examples, screened(examples)));
+        let mut rng = oracles::stream(settings.seed, &["scorecard"]);
+        let rows = Rows::of_examples(examples, &atoms);
+        let automatic = Limits { literals: MOST_LITERALS, ..Limits::NONE };
+        let limits = match settings.limits {
+            Limits { terms, literals: usize::MAX } if !settings.fills_limits => {
+                Limits { terms, ..automatic }
+            }
+            limits => limits,
+        };
+        let reading =
+            if settings.fills_limits { 0.0 } else { Self::reading_penalty(examples, settings) };
+        // The best of more features is luckier.
+        let luck =
+            tuning.luck + (examples.features().len() as f64 / MOST_FEATURES as f64).ln().max(0.0);
+        let goal = |copies: f64| Goal {
+            last_penalty: luck / copies + reading,
+            join: tuning.join / copies,
+            limits,
+            focuses: true,
+        };
+        let mass: f64 = examples.totals().iter().sum();
+        let copies = (tuning.distilled_rows as f64 / mass.max(examples.rows() as f64))
+            .round()
+            .min(MOST_COPIES);
+        let is_small = copies > 1.0 && examples.rows() > 1;
+
+        let teacher = Goal {
+            last_penalty: tuning.teacher_penalty * luck,
+            join: 2.0 * tuning.join,
+            limits: automatic,
+            focuses: false,
+        };
+        let direct = search::run(
+            &rows,
+            &if is_small { teacher } else { goal(1.0) },
+            tuning,
+            &mut rng,
+            control,
+        );
+        let distilled = is_small.then(|| {
+            let rows = distilled(&rows, direct.best(), copies as usize, tuning, &mut rng);
+            search::run(&rows, &goal(copies), tuning, &mut rng, control)
+        });
+        drop(rows);
+        Self { atoms, direct, distilled }
+    }
+
+    /// The nats that a literal must save to be worth reading.
+    pub fn reading_penalty(examples: &Examples, settings: &Settings) -> f64 {
+        // Many classes make a literal dearer than two do, but less than in proportion.
+        let totals = examples.totals();
+        let (loss, of_a_coin) = (entropy(&totals), LN_2 * totals.iter().sum::<f64>());
+        settings.tuning.reading * loss.min((loss * of_a_coin).sqrt())
+    }
+
+    /// The scorecard that best trades its loss against its size.
+    pub fn best(&self) -> Scorecard {
+        Scorecard::rounded(self.models().best(), &self.atoms)
+    }
+
+    /// A scorecard of each size that the search passed, from the constant up.
+    pub fn all(&self) -> Vec<Scorecard> {
+        self.models().all().map(|model| Scorecard::rounded(model, &self.atoms)).collect()
+    }
+
+    /// By how much its best model shortens the description of the labels, where `nats` writes down one
+    /// term with its points. It is 0 if none does better than the constant.
+    pub fn nats_saved(&self, nats: impl Fn(&Conjunction) -> f64) -> f64 {
+        let of_terms = |model: &Model| -> f64 {
+            model.terms[1..].iter().map(|term| nats(&self.atoms.conjunction(term))).sum()
+        };
+        let constant = self.direct.all().next().expect("there is a constant").loss;
+        constant
+            - self.direct.all().map(|model| model.loss + of_terms(model)).fold(constant, f64::min)
+    }
+
+    /// The least loss of its models, as a share of that of the constant.
+    pub fn noise(&self) -> f64 {
+        let losses = || self.direct.all().map(|model| model.loss);
+        losses().fold(f64::INFINITY, f64::min) / losses().next().expect("there is a constant")
+    }
+
+    fn models(&self) -> &Models {
+        self.distilled.as_ref().unwrap_or(&self.direct)
+    }
+}
+
+/// The features to search: sure independence screening, by the best split of each.
+fn screened(examples: &Examples) -> Vec<usize> {
+    let mut features = Vec::from_iter(0..examples.features().len());
+    let slots: usize =
+        examples.features().iter().map(|feature| usize::from(feature.last) + 1).sum();
+    if features.len() > MOST_FEATURES || slots >= super::rows::SLOTS {
+        let work = 10 * features.len() * examples.rows();
+        let left = crate::threads::map(features.len(), work, |index| {
+            best_split(examples, &examples.features()[index])
+        });
+        features.sort_by(|&first, &second| left[first].total_cmp(&left[second]));
+        features.truncate(MOST_FEATURES);
+    }
+    features
+}
+
+/// The entropy of the labels that is left after the best test of one feature.
+fn best_split(examples: &Examples, feature: &Feature) -> f64 {
+    let classes = examples.classes();
+    // The masses of each class in the bins below each bin.
+    let mut below = vec![0.0; (usize::from(feature.last) + 2) * classes];
+    match &feature.bins {
+        Bins::Flags(_) => {
+            for bin in [1, 2] {
+                let masses = examples.masses(&feature.cover(BinSet::range(bin..=bin)));
+                below[(usize::from(bin) + 1) * classes..][..classes].copy_from_slice(&masses);
+            }
+        }
+        Bins::Bytes(bins) => {
+            for (row, (&bin, &label)) in bins.iter().zip(examples.labels()).enumerate() {
+                below[(usize::from(bin) + 1) * classes + usize::from(label)] +=
+                    f64::from(examples.weight(row));
+            }
+        }
+    }
+    (classes..below.len()).for_each(|at| below[at] += below[at - classes]);
+    let at = |bin: usize| &below[bin * classes..][..classes];
+    let (mut inside, mut outside) = (vec![0.0; classes], vec![0.0; classes]);
+    let left = |bins: std::ops::RangeInclusive<u8>| {
+        let (before, through, all) = (
+            at(usize::from(*bins.start())),
+            at(usize::from(*bins.end()) + 1),
+            at(usize::from(feature.last) + 1),
+        );
+        for class in 0..classes {
+            inside[class] = through[class] - before[class];
+            outside[class] = all[class] - inside[class];
+        }
+        entropy(&inside) + entropy(&outside)
+    };
+    feature.atoms().into_iter().map(left).fold(f64::INFINITY, f64::min) + feature.choice_nats()
+}

@@ -1,0 +1,58 @@
+//! Choosing the categories that get a bin of their own.
+
+use boolcore::Bits;
+use kterm_learner::binned::entropy;
+use tables::Categories;
+
+/// The most categories with a bin of their own. One more bin has the rest.
+const MOST_LEVELS: usize = 254;
+/// A category needs this many rows, unless the column has few.
+const LEAST_ROWS: usize = 3;
+const FEW_LEVELS: usize = 5;
+
+/// For each category, the nats that are saved by telling its share of marked rows from the rest's.
+pub(super) fn contrasts(categories: &Categories, counts: &[usize], marks: &Bits) -> Vec<f64> {
+    let mut marked = vec![0.0; counts.len()];
+    marks.iter_ones().for_each(|row| marked[categories.codes().get(row)] += 1.0);
+    let all = [(marks.len() - marks.count_ones()) as f64, marks.count_ones() as f64];
+    let of_all = entropy(&all);
+    let contrast = |(&rows, marked): (&usize, f64)| {
+        let inside = [rows as f64 - marked, marked];
+        if rows < LEAST_ROWS {
+            0.0
+        } else {
+            of_all - entropy(&inside) - entropy(&[all[0] - inside[0], all[1] - inside[1]])
+        }
+    };
+    counts.iter().zip(marked).map(contrast).collect()
+}
+
+/// The codes that get a bin, in the order of their text, and the number of categories in all. Of too
+/// many, those in `wanted` are kept, and then those that say most about the classes.
+pub(super) fn chosen(
+    categories: &Categories,
+    class_rows: &[Bits],
+    wanted: &[usize],
+) -> (Vec<usize>, usize) {
+    let counts = categories.codes().counts(categories.level_count());
+    let mut codes = Vec::from_iter(
+        (0..counts.len()).filter(|&code| counts[code] > 0 && categories.level(code).is_some()),
+    );
+    let levels = codes.len();
+    codes.retain(|&code| counts[code] >= LEAST_ROWS || levels <= FEW_LEVELS);
+    // The order of the rows then plays no part.
+    codes.sort_by_key(|&code| categories.level(code));
+    if codes.len() > MOST_LEVELS {
+        let mut says = vec![0.0; counts.len()];
+        for rows in &class_rows[usize::from(class_rows.len() == 2)..] {
+            says.iter_mut()
+                .zip(contrasts(categories, &counts, rows))
+                .for_each(|(most, nats)| *most = nats.max(*most));
+        }
+        wanted.iter().for_each(|&code| says[code] = f64::MAX);
+        codes.sort_by(|&left, &right| says[right].total_cmp(&says[left]));
+        codes.truncate(MOST_LEVELS);
+        codes.sort_by_key(|&code| categories.level(code));
+    }
+    (codes, levels)
+}

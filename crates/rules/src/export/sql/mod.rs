@@ -1,0 +1,10 @@
+//! A model as one SQL query.
+
+mod cells;
+mod dialect;
+mod query;
+mod rule;
+mod times;
+
+pub use dialect::Dialect;
+pub use query::SqlOptions;

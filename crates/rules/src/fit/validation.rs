@@ -1,0 +1,104 @@
+//! Cross-validation: the whole method, run again for each fold.
+
+use oracles::Control;
+use rayon::prelude::*;
+
+use crate::data::Evidence;
+use crate::judge::{self, Fold, Tally};
+use crate::learn::Trainer;
+use crate::model::Model;
+
+/// What [`fit`](crate::fit) reports to its [`Control`] when it turns to the folds.
+#[derive(Clone, Copy, Debug)]
+pub struct Validating {
+    /// The number of folds.
+    pub folds: usize,
+}
+
+/// How close an estimate must be. A large table needs only some of its random folds for that.
+#[derive(Clone, Copy)]
+pub(super) enum Precision {
+    /// For a rule without error on its own rows, whose estimate varies little.
+    Rough,
+    Usual,
+    /// To set a threshold by.
+    Full,
+}
+
+impl Precision {
+    /// The rows outside the commonest class that must be tested.
+    fn enough_rows(self) -> usize {
+        match self {
+            Self::Rough => 100,
+            Self::Usual => 1000,
+            Self::Full => usize::MAX,
+        }
+    }
+}
+
+/// What each fold found.
+pub(super) struct Validation {
+    results: Vec<FoldResult>,
+    /// The share of the rows that is independent evidence.
+    independent: f64,
+}
+
+struct FoldResult {
+    tally: Tally,
+    /// For each size that it has, in rising order, the literals and the tally.
+    sizes: Vec<(usize, Tally)>,
+}
+
+impl Validation {
+    /// Runs the folds, unless the rows are too few or `control` stops them. `copies` has a number for
+    /// each row, which its copies share.
+    pub(super) fn run(
+        trainer: &Trainer,
+        evidence: &Evidence,
+        copies: Option<&[u32]>,
+        precision: Precision,
+        control: &Control,
+    ) -> Option<Self> {
+        let data = trainer.data;
+        let (folds, independent) =
+            judge::folds(data, copies, precision.enough_rows(), trainer.settings.seed);
+        control.report(&Validating { folds: folds.len() });
+        let test = |fold: &Fold| {
+            let part = Some(evidence.within(&fold.fitted))
+                .filter(|part| part.rows.count_ones() > 0 && !control.should_stop())?;
+            let trained = trainer.train(&part, false, &control.silent()).ok()?;
+            let tested = |model: &Model| {
+                (
+                    model.literals(),
+                    Tally::new(&model.predict_aligned(&data.inputs), data, Some(&fold.tested)),
+                )
+            };
+            let mut sizes =
+                Vec::from_iter(trained.other_sizes.iter().chain([&trained.model]).map(tested));
+            let tally = sizes.last()?.1.clone();
+            sizes.sort_by_key(|size| size.0);
+            (!control.should_stop()).then_some(FoldResult { tally, sizes })
+        };
+        let results: Vec<_> = folds.par_iter().map(test).collect::<Option<_>>()?;
+        (!results.is_empty()).then_some(Self { results, independent })
+    }
+
+    pub(super) fn folds(&self) -> usize {
+        self.results.len()
+    }
+
+    /// The tested rows of all folds.
+    pub(super) fn pooled(&self) -> Tally {
+        Tally::pooled(self.results.iter().map(|fold| fold.tally.clone()), self.independent)
+    }
+
+    /// The same, where each fold answers with its largest rule of at most so many literals.
+    pub(super) fn within(&self, literals: usize) -> Option<Tally> {
+        let largest =
+            |fold: &FoldResult| Some(fold.sizes.iter().rfind(|size| size.0 <= literals)?.1.clone());
+        Some(Tally::pooled(
+            self.results.iter().map(largest).collect::<Option<Vec<_>>>()?,
+            self.independent,
+        ))
+    }
+}

@@ -1,0 +1,25 @@
+//! A fitted rule, with all that is needed to apply it to another table.
+
+mod apply;
+mod condition;
+mod explain;
+mod file;
+mod form;
+mod formula;
+mod input;
+mod parts;
+mod predict;
+mod profile;
+mod text;
+mod version_1;
+
+pub use condition::{Condition, Test};
+pub use form::{Form, Outcome, Scorecard};
+pub use formula::Variables;
+pub(crate) use formula::distinct;
+pub use input::Input;
+pub use parts::{Model, Term};
+pub use predict::{Prediction, Predictions};
+pub(crate) use profile::spread_rows;
+pub use profile::{Drift, Profile};
+pub use text::Card;

@@ -1,0 +1,194 @@
+//! What to fit, and the constants that were tuned.
+
+use kterm_learner::binned::Limits;
+use kterm_learner::{list, scorecard};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+/// What to fit. Start from the default, and set what you need.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The form of the rule.
+    pub form: FormChoice,
+    /// The most terms.
+    pub max_terms: Option<usize>,
+    /// The most literals in all terms together. A scorecard then takes as many as help at all.
+    pub max_literals: Option<usize>,
+    /// Whether a scorecard takes as many terms as help at all, up to the limit.
+    pub uses_all_terms: bool,
+    /// Whether rows are weighed so that each class counts alike.
+    pub balanced: bool,
+    /// Columns in which a greater value never makes the positive class less likely.
+    pub increasing: Vec<String>,
+    /// Columns in which a greater value never makes it more likely.
+    pub decreasing: Vec<String>,
+    /// When a row is called positive. By default, when that is the likelier class.
+    pub goal: Option<Goal>,
+    /// Whether to estimate the error on unseen rows, by cross-validation.
+    pub validates: bool,
+    /// Whether to find the best rule of each size too.
+    pub frontier: bool,
+    /// The algorithm.
+    pub learner: Learner,
+    /// Fixes the result, on any number of threads.
+    pub seed: u64,
+    /// The method's constants.
+    pub tuning: Tuning,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            form: FormChoice::Auto,
+            max_terms: None,
+            max_literals: None,
+            uses_all_terms: false,
+            balanced: false,
+            increasing: Vec::new(),
+            decreasing: Vec::new(),
+            goal: None,
+            validates: true,
+            frontier: false,
+            learner: Learner::Search,
+            seed: 1,
+            tuning: Tuning::default(),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn limits(&self) -> Limits {
+        Limits {
+            terms: self.max_terms.unwrap_or(usize::MAX),
+            literals: self.max_literals.unwrap_or(usize::MAX),
+        }
+    }
+
+    pub(crate) fn of_scorecard(&self) -> scorecard::Settings {
+        let mut settings = scorecard::Settings::default();
+        (settings.limits, settings.fills_limits) =
+            (self.limits(), self.uses_all_terms || self.max_literals.is_some());
+        (settings.seed, settings.tuning) = (self.seed, self.tuning.scorecard.clone());
+        settings
+    }
+
+    pub(crate) fn of_list(&self, only_causes: bool, most_literals: usize) -> list::Settings {
+        let mut settings = list::Settings::default();
+        (settings.limits, settings.only_causes, settings.tuning) =
+            (self.limits(), only_causes, self.tuning.list.clone());
+        settings.limits.literals = settings.limits.literals.min(most_literals);
+        settings
+    }
+}
+
+/// The forms that a rule may take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FormChoice {
+    /// Whichever describes the labels in the fewest bits.
+    #[default]
+    Auto,
+    /// Positive if any term holds.
+    Causes,
+    /// The first term that holds gives the class.
+    List,
+    /// The points of the terms add up.
+    Scorecard,
+    /// Any Boolean function of the terms, such as a parity or a vote.
+    Logic,
+}
+
+/// The operating point of a rule of two classes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    /// A row is positive from this probability on.
+    Threshold(f64),
+    /// The greatest recall at this precision or more, on unseen rows.
+    MinPrecision(f64),
+    /// The greatest precision at this recall or more, on unseen rows.
+    MinRecall(f64),
+}
+
+impl Goal {
+    pub(crate) fn check(self) -> Result<()> {
+        let (what, value) = match self {
+            Self::Threshold(value) => ("a threshold", value),
+            Self::MinPrecision(value) => ("a precision", value),
+            Self::MinRecall(value) => ("a recall", value),
+        };
+        if (0.0..=1.0).contains(&value) { Ok(()) } else { Err(Error::NotAShare { what, value }) }
+    }
+}
+
+/// The algorithm that finds the rule.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Learner {
+    /// The fast searches, which cope with noise and choose the size.
+    Search,
+    /// Algorithm LEARN of Sakai, Takimoto and Maruoka, with the table as its sample. It needs very
+    /// few columns.
+    Sakai {
+        /// The number of terms.
+        k: usize,
+        /// The error to allow on each class.
+        epsilon: f64,
+        /// The chance of failure to allow.
+        delta: f64,
+    },
+}
+
+/// The constants of the method. `cargo xtask quality --ablate` shows what each one gains.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The most quantile bins of a number.
+    pub bins: usize,
+    /// The nats that a tail or a band within a bin must save to get cuts of its own, beside those
+    /// that say where it is.
+    pub zoom_nats: f64,
+    /// The most times that bins are refined around a logical rule.
+    pub refinements: usize,
+    /// A rough logical rule is searched further if it saves this share of what the scorecard does.
+    pub promise: f64,
+    /// It is also searched further if a scorecard leaves less than this share of a constant's loss.
+    pub little_noise: f64,
+    /// The nats that write down one term's points, with two classes.
+    pub points_nats: f64,
+    /// The nats by which a logical rule must beat the scorecard, unless it has no error.
+    pub lead_nats: f64,
+    /// The nats more for each of its thresholds.
+    pub threshold_nats: f64,
+    /// The work of a first logical search, for each bit of the table.
+    pub short_search: f64,
+    /// The work of a full one.
+    pub long_search: f64,
+    /// The constants of the scorecard's search.
+    pub scorecard: scorecard::Tuning,
+    /// The constants of the list's search.
+    pub list: list::Tuning,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            bins: 64,
+            zoom_nats: 3.0,
+            refinements: 3,
+            promise: 0.9,
+            little_noise: 0.1,
+            points_nats: 2.0,
+            lead_nats: 5.0,
+            threshold_nats: 4.0,
+            short_search: 100.0,
+            long_search: 3000.0,
+            scorecard: scorecard::Tuning::default(),
+            list: list::Tuning::default(),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! What the text of one cell means.
+
+mod missing;
+mod number;
+mod time;
+
+pub use missing::MissingWords;
+pub(crate) use missing::is_spreadsheet_error;
+pub use number::{Decimal, NumberFormat, plain_number};
+pub(crate) use number::{Written, is_inexact, marked_number};
+pub(crate) use time::{DAY, iso_seconds};
+pub use time::{DateOrder, TimeFormat};
+
+/// The ways of writing false and true, in lower case.
+pub const TRUTH_WORDS: [[&str; 6]; 2] =
+    [["false", "f", "no", "n", "0", "0.0"], ["true", "t", "yes", "y", "1", "1.0"]];

@@ -1,0 +1,226 @@
+//! Arrow's record batches, whose columns keep their own types.
+
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, RecordBatch, RecordBatchReader, downcast_primitive_array, types};
+use arrow_schema::{DataType, TimeUnit};
+
+use super::raw::{Content, RawColumn, RawTable};
+use super::request::{Plan, Request, Selection};
+use crate::column::Column;
+use crate::error::{Error, Remedy, Result};
+use crate::limits;
+use crate::notation::DAY;
+use crate::options::ReadOptions;
+use crate::typing::{Cells, Convention, Declared, Keep};
+use crate::wording::quoted;
+
+impl RawTable {
+    /// Reads the selected columns of some record batches.
+    pub fn from_arrow(
+        batches: impl RecordBatchReader,
+        options: &ReadOptions,
+        selection: &Selection,
+    ) -> Result<Self> {
+        let request = Request { options, selection };
+        read(batches, &request)?.finished(&request)
+    }
+}
+
+pub(super) fn read(batches: impl RecordBatchReader, request: &Request) -> Result<RawTable> {
+    let (schema, mut notes) = (batches.schema(), Vec::new());
+    limits::check_columns(schema.fields().len())?;
+    let names = Vec::from_iter(schema.fields().iter().map(|field| field.name().clone()));
+    let plans = request.plans(&names, Convention::Point, &mut notes)?;
+    let kinds = schema.fields().iter().map(|field| field.data_type());
+    let mut columns =
+        Vec::from_iter(kinds.zip(&plans).map(|(kind, plan)| Builder::new(kind, plan)));
+    let mut rows = 0;
+    for batch in batches {
+        let batch: RecordBatch = batch.map_err(Error::malformed)?;
+        rows += batch.num_rows();
+        limits::check_size(rows, columns.iter().map(|column| column.bytes_at(rows)).sum())?;
+        for ((column, array), plan) in columns.iter_mut().zip(batch.columns()).zip(&plans) {
+            column.append(array, plan);
+        }
+    }
+    let finished = columns.into_iter().zip(schema.fields()).zip(plans);
+    let finished = finished
+        .map(|((column, field), plan)| column.finish(field.name(), field.data_type(), plan));
+    // This is how pandas saves an index that has no name.
+    let columns = finished.filter(|column| !column.name.starts_with("__index_level_")).collect();
+    Ok(RawTable::new(columns, rows, Convention::Point, notes))
+}
+
+/// One column so far.
+enum Builder {
+    Numbers(Vec<f64>),
+    Text(Cells, Declared),
+    Unsupported,
+}
+
+impl Builder {
+    fn new(kind: &DataType, plan: &Plan) -> Self {
+        let keep = if plan.keep == Keep::Values { Keep::Spellings } else { plan.keep };
+        let text = |declared| Self::Text(Plan { keep, ..plan.clone() }.cells(), declared);
+        match kind {
+            _ if keep == Keep::Nothing => text(Declared::Nothing),
+            DataType::Dictionary(_, levels) if levels.is_string() => text(Declared::Nominal),
+            DataType::Dictionary(_, levels) => Self::new(levels, plan),
+            DataType::Boolean | DataType::Null => text(Declared::Nominal),
+            kind if kind.is_string() => text(Declared::Strings),
+            kind if scale(kind).is_some() => Self::Numbers(Vec::new()),
+            _ => Self::Unsupported,
+        }
+    }
+
+    fn bytes_at(&self, rows: usize) -> u64 {
+        match self {
+            Self::Numbers(_) => 8 * rows as u64,
+            Self::Text(cells, _) => cells.bytes_at(rows),
+            Self::Unsupported => 0,
+        }
+    }
+
+    fn append(&mut self, array: &dyn Array, plan: &Plan) {
+        if plan.keep == Keep::Nothing {
+            return;
+        }
+        if let Some(dictionary) = array.as_any_dictionary_opt() {
+            match arrow_select::take::take(dictionary.values(), dictionary.keys(), None) {
+                Ok(rows) => self.append(&rows, plan),
+                Err(_) => *self = Self::Unsupported,
+            }
+            return;
+        }
+        // Whole numbers that a float cannot hold are read from their digits, as in a text file.
+        if let Self::Numbers(numbers) = self
+            && whole_numbers(array)
+                .is_some_and(|mut all| all.any(|x| x.is_some_and(|x| x.abs() >= 1 << 53)))
+        {
+            let mut cells = plan.cells();
+            numbers.iter().for_each(|x| {
+                cells.push(&if x.is_nan() { String::new() } else { x.to_string() }, 0)
+            });
+            *self = Self::Text(cells, Declared::Nothing);
+        }
+        match self {
+            Self::Numbers(numbers) => append_numbers(numbers, array),
+            Self::Text(cells, _) => append_text(cells, array),
+            Self::Unsupported => {}
+        }
+    }
+
+    fn finish(self, name: &str, kind: &DataType, plan: Plan) -> RawColumn {
+        let (content, declared) = match self {
+            Self::Text(cells, declared) => (Content::Cells(cells), declared),
+            Self::Numbers(values) => {
+                let column = match kind {
+                    DataType::Time32(_) | DataType::Time64(_) => Column::times_of_day(name, values),
+                    DataType::Date32 | DataType::Date64 | DataType::Timestamp(..) => {
+                        Column::moments(name, values)
+                    }
+                    _ => Column::numbers(name, values),
+                };
+                (Content::Typed(column, plan), Declared::Nothing)
+            }
+            Self::Unsupported => {
+                let cause = format!(
+                    "column {} has the type {kind}, which is no number, date or text",
+                    quoted(name)
+                );
+                let error = Error::malformed(cause).with([Remedy::Ignore(name.to_owned())]);
+                (Content::Unreadable(error), Declared::Nothing)
+            }
+        };
+        RawColumn::new(name.to_owned(), content, declared)
+    }
+}
+
+/// What the stored numbers of a type are multiplied and then divided by. Time is in seconds.
+fn scale(kind: &DataType) -> Option<(f64, f64)> {
+    use DataType::*;
+    match kind {
+        Date32 => Some((DAY, 1.0)),
+        Date64 => Some((1.0, 1e3)),
+        Timestamp(unit, _) | Time32(unit) | Time64(unit) | Duration(unit) => Some(match unit {
+            TimeUnit::Second => (1.0, 1.0),
+            TimeUnit::Millisecond => (1.0, 1e3),
+            TimeUnit::Microsecond => (1.0, 1e6),
+            TimeUnit::Nanosecond => (1.0, 1e9),
+        }),
+        Decimal32(_, digits) | Decimal64(_, digits) | Decimal128(_, digits) => {
+            Some((1.0, 10f64.powi(i32::from(*digits))))
+        }
+        kind => (kind.is_integer() || kind.is_floating()).then_some((1.0, 1.0)),
+    }
+}
+
+/// The stored numbers of Arrow's types.
+trait Stored {
+    fn number(self) -> f64;
+}
+
+macro_rules! stored {
+    ($($kind:ty),* => |$value:pat_param| $number:expr) => {
+        $(impl Stored for $kind {
+            fn number(self) -> f64 {
+                let $value = self;
+                $number
+            }
+        })*
+    };
+}
+stored!(i8, i16, i32, u8, u16, u32, f32, half::f16 => |value| value.into());
+stored!(f64 => |value| value);
+stored!(i64, u64, i128 => |value| value as f64);
+stored!(arrow_buffer::i256, types::IntervalDayTime, types::IntervalMonthDayNano => |_| f64::NAN);
+
+fn append_numbers(numbers: &mut Vec<f64>, array: &dyn Array) {
+    let (start, (factor, divisor)) =
+        (numbers.len(), scale(array.data_type()).unwrap_or((1.0, 1.0)));
+    downcast_primitive_array!(
+        array => numbers.extend(array.values().iter().map(|value| value.number())),
+        _ => numbers.resize(start + array.len(), f64::NAN),
+    );
+    let added = &mut numbers[start..];
+    if (factor, divisor) != (1.0, 1.0) {
+        added.iter_mut().for_each(|number| *number = *number * factor / divisor);
+    }
+    for (number, is_known) in added.iter_mut().zip(array.nulls().into_iter().flatten()) {
+        *number = if is_known { *number } else { f64::NAN };
+    }
+}
+
+/// The values of an array of the widest integers.
+fn whole_numbers(array: &dyn Array) -> Option<Box<dyn Iterator<Item = Option<i128>> + '_>> {
+    match array.data_type() {
+        DataType::Int64 => Some(Box::new(
+            array.as_primitive::<types::Int64Type>().iter().map(|x| x.map(i128::from)),
+        )),
+        DataType::UInt64 => Some(Box::new(
+            array.as_primitive::<types::UInt64Type>().iter().map(|x| x.map(i128::from)),
+        )),
+        _ => None,
+    }
+}
+
+fn append_text(cells: &mut Cells, array: &dyn Array) {
+    let mut push = |text: Option<&str>| cells.push_string(text);
+    match array.data_type() {
+        DataType::Utf8 => array.as_string::<i32>().iter().for_each(push),
+        DataType::LargeUtf8 => array.as_string::<i64>().iter().for_each(push),
+        DataType::Utf8View => array.as_string_view().iter().for_each(push),
+        DataType::Boolean => {
+            array
+                .as_boolean()
+                .iter()
+                .for_each(|truth| push(truth.map(|truth| if truth { "True" } else { "False" })));
+        }
+        _ => match whole_numbers(array) {
+            Some(all) => {
+                all.for_each(|number| push(number.map(|number| number.to_string()).as_deref()))
+            }
+            None => (0..array.len()).for_each(|_| push(None)),
+        },
+    }
+}

@@ -1,0 +1,118 @@
+//! How cells are written: numbers, units, dates, categories and missing values.
+
+use tables::{DateOrder, Decimal, Table};
+
+use crate::support::{assert_refused, notes, read, read_like, read_with, shown};
+
+/// A file with the column `a` of these cells, beside one that says nothing of their notation.
+fn file(separator: char, cells: &[&str]) -> String {
+    format!("a{separator}b\n")
+        + &String::from_iter(cells.iter().map(|cell| format!("\"{cell}\"{separator}x\n")))
+}
+
+fn first_column(table: Result<Table, tables::Error>) -> String {
+    shown(table).split("; ").next().unwrap().replace("a: ", "")
+}
+
+#[test]
+fn numbers_are_read_as_they_are_meant() {
+    for (separator, cells, numbers) in [
+        (';', &["1,234.5", "-12,000"][..], "1234.5 -12000"),
+        (';', &["1.234,5", "-12\u{a0}000"], "1234.5 -12000"),
+        (',', &["2,370.56", "904.15"], "2370.56 904.15"),
+        (';', &["8.500", "200", "1.100"], "8500 200 1100"),
+        (',', &["8.500", "200", "1.100"], "8.5 200 1.1"),
+        (';', &["8.500", "0.250"], "8.5 0.25"),
+        (';', &["5,7", "3"], "5.7 3"),
+        (',', &["inf", "-Inf", "2"], "inf -inf 2"),
+        (',', &["98.6%", "7 %"], "98.6 7"),
+        (',', &["$904.15", "$1,200.00", "-$3.50", "($4.00)"], "904.15 1200 -3.5 -4"),
+        (';', &["4,50 €", "1.200,00 €"], "4.5 1200"),
+    ] {
+        assert_eq!(first_column(read(file(separator, cells))), numbers, "{cells:?}");
+    }
+    let named =
+        |cells, decimal| read_with(file(',', cells), |options| options.decimal = Some(decimal));
+    assert_eq!(first_column(named(&["8.500", "3"], Decimal::Comma)), "8500 3");
+    assert_refused(named(&["31.5", "3"], Decimal::Comma), &["line 2", "\"31.5\""]);
+}
+
+#[test]
+fn a_later_file_is_read_with_the_decimal_mark_of_the_first() {
+    let first = read(file(';', &["8.500", "12,5"])).unwrap();
+    assert_eq!(first_column(read_like(&first, file(';', &["2.500"]))), "2500");
+    assert_eq!(first_column(read_like(&first, file(',', &["2500.25", "7.5"]))), "2500.25 7.5");
+}
+
+#[test]
+fn dates_and_times_have_an_order_and_print_as_they_were_written() {
+    for (cells, iso) in [
+        (["2024-01-31", "2023-12-01"], "2024-01-31 2023-12-01"),
+        (["31.01.2024", "01.12.2023"], "2024-01-31 2023-12-01"),
+        (["01/31/2024", "12/01/2023"], "2024-01-31 2023-12-01"),
+        (["31 Jan 2024", "01 Dec 2023"], "2024-01-31 2023-12-01"),
+        (["2024-01-31 13:05:00", "2023-12-01 00:00:09"], "2024-01-31 13:05:00 2023-12-01 00:00:09"),
+        (["13:05:00", "07:30:00"], "13:05:00 07:30:00"),
+    ] {
+        let table = read(file(',', &cells));
+        assert_eq!(table.as_ref().unwrap().columns()[0].text(0).unwrap(), cells[0]);
+        assert_eq!(first_column(table), iso);
+    }
+    let unclear = file(',', &["01/02/2024", "03/04/2024"]);
+    assert!(notes(read(&unclear)).contains("the day or with the month"));
+    assert_eq!(
+        first_column(read_with(&unclear, |options| options.date_order = Some(DateOrder::DayFirst))),
+        "2024-02-01 2024-04-03"
+    );
+}
+
+#[test]
+fn codes_stay_apart() {
+    for (cells, read_as) in [
+        (&["AA", "Aa", "aa"][..], "<AA> <Aa> <aa>"),
+        (&["2", "more", "4", "more"], "<2> <more> <4> <more>"),
+        (&["caf\u{e9}", "cafe\u{301}"], "<caf\u{e9}> <caf\u{e9}>"),
+        (&["yes", "Yes", "yes"], "<yes> <yes> <yes>"),
+        (
+            &["8901260123456789011", "8901260123456789012"],
+            "<8901260123456789011> <8901260123456789012>",
+        ),
+    ] {
+        assert_eq!(first_column(read(file(',', cells))), read_as);
+    }
+    assert!(notes(read(file(',', &["007", "7"]))).contains("\"007\", which is read as \"7\""));
+}
+
+#[test]
+fn words_for_a_missing_value_can_be_added_to_one_column_and_turned_off() {
+    let file = "glucose,visits,region\n0,0,NA\n90,2,EU\n?,1,\n";
+    let with = |missing: &[&str], not_missing: &[&str]| {
+        read_with(file, |options| {
+            options.missing = missing.iter().map(|&word| word.into()).collect();
+            options.not_missing = not_missing.iter().map(|&word| word.into()).collect();
+        })
+    };
+    assert_eq!(shown(with(&["0"], &["NA"])), "glucose: ? 90 ?; visits: ? 2 1; region: <NA> <EU> ?");
+    assert_eq!(
+        shown(with(&["Glucose=0"], &["region=NA"])),
+        "glucose: ? 90 ?; visits: 0 2 1; region: <NA> <EU> ?"
+    );
+    assert!(notes(with(&["glucos=0"], &[])).contains("no column is named \"glucos\""));
+    let first = with(&["glucose=0"], &["region=NA"]).unwrap();
+    assert_eq!(
+        shown(read_like(&first, "region,visits,glucose\nNA,0,0.0\n")),
+        "glucose: ?; visits: 0; region: <NA>"
+    );
+}
+
+#[test]
+fn na_is_a_value_where_the_file_says_so() {
+    // Codes and empty cells beside it, or quotes that only text has.
+    assert!(shown(read("region,y\nNA,1\nEU,0\n,0\nAS,1\n")).starts_with("region: <NA> <EU> ?"));
+    assert!(notes(read("region,y\nNA,1\nEU,0\n")).contains("\"NA\" among codes"));
+    assert!(
+        shown(read("\"region\",\"y\"\n\"NA\",1\n\"Europe\",0\nNA,0\n"))
+            .starts_with("region: <NA> <Europe> ?")
+    );
+    assert!(shown(read("region,y\nNA,1\nEurope,0\n")).starts_with("region: ? <Europe>"));
+}

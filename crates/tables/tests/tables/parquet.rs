@@ -1,0 +1,84 @@
+//! Parquet files.
+
+use std::sync::Arc;
+
+use arrow_array::types::Int8Type;
+use arrow_array::{
+    ArrayRef, BooleanArray, Date32Array, Decimal128Array, DictionaryArray, Float32Array,
+    Int64Array, RecordBatch, StringArray,
+};
+use parquet::arrow::ArrowWriter;
+use parquet::basic::Compression;
+use parquet::file::properties::WriterProperties;
+
+use crate::support::{assert_refused, read, read_like, shown};
+
+fn file(columns: Vec<(&str, ArrayRef)>, compression: Compression) -> Vec<u8> {
+    let batch = RecordBatch::try_from_iter(columns).unwrap();
+    let properties = WriterProperties::builder()
+        .set_compression(compression)
+        .set_max_row_group_row_count(Some(2))
+        .build();
+    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties)).unwrap();
+    writer.write(&batch).unwrap();
+    writer.into_inner().unwrap()
+}
+
+fn typed(compression: Compression) -> Vec<u8> {
+    let columns: Vec<(&str, ArrayRef)> = vec![
+        ("ratio", Arc::new(Float32Array::from(vec![Some(0.25), None, Some(7.5)]))),
+        (
+            "price",
+            Arc::new(
+                Decimal128Array::from(vec![450, 1200, -5]).with_precision_and_scale(9, 2).unwrap(),
+            ),
+        ),
+        ("day", Arc::new(Date32Array::from(vec![Some(19753), Some(0), None]))),
+        (
+            "city",
+            Arc::new(DictionaryArray::<Int8Type>::from_iter([Some("Oslo"), None, Some("Rome")])),
+        ),
+        ("card", Arc::new(Int64Array::from(vec![8901260123456789011, 8901260123456789012, 5]))),
+        ("on", Arc::new(BooleanArray::from(vec![true, false, true]))),
+    ];
+    file(columns, compression)
+}
+
+const CSV: &str = "ratio,price,day,city,card,on\n0.25,4.50,2024-01-31,Oslo,8901260123456789011,True\n\
+    ,12,1970-01-01,,8901260123456789012,False\n7.5,-0.05,,Rome,5,True\n";
+
+#[test]
+fn it_reads_as_its_csv_would() {
+    let codecs = [
+        Compression::UNCOMPRESSED,
+        Compression::SNAPPY,
+        Compression::ZSTD(Default::default()),
+        Compression::GZIP(Default::default()),
+    ];
+    for compression in codecs {
+        assert_eq!(shown(read(typed(compression))), shown(read(CSV)));
+    }
+    assert_eq!(shown(read_like(&read(CSV).unwrap(), typed(Compression::SNAPPY))), shown(read(CSV)));
+    assert_eq!(shown(read_like(&read(typed(Compression::SNAPPY)).unwrap(), CSV)), shown(read(CSV)));
+}
+
+#[test]
+fn its_text_stays_text() {
+    let codes: ArrayRef =
+        Arc::new(StringArray::from(vec![Some("20"), Some("NA"), Some("3"), None]));
+    assert_eq!(
+        shown(read(file(vec![("code", codes)], Compression::SNAPPY))),
+        "code: <20> <NA> <3> ?"
+    );
+}
+
+#[test]
+fn a_damaged_file_is_refused_or_keeps_its_rows() {
+    let sound = typed(Compression::UNCOMPRESSED);
+    assert_refused(read(&sound[..sound.len() / 2]), &["Parquet"]);
+    for at in 4..sound.len() {
+        let mut damaged = sound.clone();
+        damaged[at] ^= 0x55;
+        assert!(read(damaged).map_or(true, |table| table.rows() <= 3), "byte {at}");
+    }
+}
