@@ -17,7 +17,7 @@
 //! # Ok::<(), tables::Error>(())
 //! ```
 //!
-//! The feature `arrow` reads Arrow's record batches, and `parquet` reads Parquet files.
+//! The feature `arrow` reads Arrow's record batches and arrays, and `parquet` reads Parquet files.
 
 mod column;
 mod error;
@@ -41,5 +41,7 @@ pub use notation::{
 };
 pub use note::Note;
 pub use options::{Format, ReadOptions, Word};
+#[cfg(feature = "arrow")]
+pub use read::ArrowColumn;
 pub use read::{Output, RawTable, Selection, Unheaded, decoded, with_file};
 pub use table::Table;

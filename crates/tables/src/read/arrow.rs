@@ -1,10 +1,12 @@
-//! Arrow's record batches, whose columns keep their own types.
+//! Arrow's record batches and arrays, whose columns keep their own types.
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, RecordBatch, RecordBatchReader, downcast_primitive_array, types};
+use arrow_array::{
+    Array, ArrayRef, RecordBatch, RecordBatchReader, downcast_primitive_array, types,
+};
 use arrow_schema::{DataType, TimeUnit};
 
-use super::raw::{Content, RawColumn, RawTable};
+use super::raw::{Content, RawColumn, RawTable, map_columns};
 use super::request::{Plan, Request, Selection};
 use crate::column::Column;
 use crate::error::{Error, Remedy, Result};
@@ -12,7 +14,39 @@ use crate::limits;
 use crate::notation::DAY;
 use crate::options::ReadOptions;
 use crate::typing::{Cells, Convention, Declared, Keep};
-use crate::wording::quoted;
+use crate::wording::{counted, quoted};
+
+/// How pandas starts the name of an index that has none.
+const INDEX: &str = "__index_level_";
+
+/// A column in memory.
+#[derive(Clone, Debug)]
+pub struct ArrowColumn {
+    /// Its name.
+    pub name: String,
+    /// The type of its cells.
+    pub kind: DataType,
+    /// Its cells, in any number of arrays of that type.
+    pub chunks: Vec<ArrayRef>,
+    /// Whether its strings are read as those of a text file, so that they may be numbers.
+    pub is_untyped: bool,
+}
+
+impl ArrowColumn {
+    fn read(self, plan: Plan, rows: usize) -> Result<RawColumn> {
+        let own_rows = self.chunks.iter().map(Array::len).sum();
+        if own_rows != rows {
+            let (name, own_rows) = (quoted(&self.name), counted(own_rows, "row"));
+            return Err(Error::malformed(format!("column {name} has {own_rows}, not {rows}")));
+        }
+        let mut builder = match Builder::new(&self.kind, &plan) {
+            Builder::Text(..) if self.is_untyped => Builder::Text(plan.cells(), Declared::Nothing),
+            builder => builder,
+        };
+        self.chunks.iter().for_each(|chunk| builder.append(chunk, &plan));
+        Ok(builder.finish(&self.name, &self.kind, plan))
+    }
+}
 
 impl RawTable {
     /// Reads the selected columns of some record batches.
@@ -23,6 +57,25 @@ impl RawTable {
     ) -> Result<Self> {
         let request = Request { options, selection };
         read(batches, &request)?.finished(&request)
+    }
+
+    /// Reads the selected ones of some columns, each of which must have this many rows.
+    pub fn from_columns(
+        mut columns: Vec<ArrowColumn>,
+        rows: usize,
+        options: &ReadOptions,
+        selection: &Selection,
+    ) -> Result<Self> {
+        limits::check_columns(columns.len())?;
+        limits::check_size(rows, 0)?;
+        columns.retain(|column| !column.name.starts_with(INDEX));
+        let (request, mut notes) = (Request { options, selection }, Vec::new());
+        let names = Vec::from_iter(columns.iter().map(|column| column.name.clone()));
+        let plans = request.plans(&names, Convention::Point, &mut notes)?;
+        let planned = columns.into_iter().zip(plans).collect();
+        let columns = map_columns(planned, rows, |(column, plan)| column.read(plan, rows));
+        let columns = columns.into_iter().collect::<Result<_>>()?;
+        Self::new(columns, rows, Convention::Point, notes).finished(&request)
     }
 }
 
@@ -46,8 +99,7 @@ pub(super) fn read(batches: impl RecordBatchReader, request: &Request) -> Result
     let finished = columns.into_iter().zip(schema.fields()).zip(plans);
     let finished = finished
         .map(|((column, field), plan)| column.finish(field.name(), field.data_type(), plan));
-    // This is how pandas saves an index that has no name.
-    let columns = finished.filter(|column| !column.name.starts_with("__index_level_")).collect();
+    let columns = finished.filter(|column| !column.name.starts_with(INDEX)).collect();
     Ok(RawTable::new(columns, rows, Convention::Point, notes))
 }
 
@@ -86,6 +138,15 @@ impl Builder {
             return;
         }
         if let Some(dictionary) = array.as_any_dictionary_opt() {
+            let levels = dictionary.values();
+            if let (Self::Text(cells, _), Some(strings)) = (&mut *self, strings(levels))
+                && (1..=array.len()).contains(&levels.len())
+            {
+                let is_known = |row| dictionary.keys().is_valid(row);
+                let keys = dictionary.normalized_keys().into_iter().enumerate();
+                let keys = keys.map(|(row, key)| is_known(row).then_some(key));
+                return cells.push_keyed(&Vec::from_iter(strings), keys);
+            }
             match arrow_select::take::take(dictionary.values(), dictionary.keys(), None) {
                 Ok(rows) => self.append(&rows, plan),
                 Err(_) => *self = Self::Unsupported,
@@ -204,23 +265,25 @@ fn whole_numbers(array: &dyn Array) -> Option<Box<dyn Iterator<Item = Option<i12
     }
 }
 
-fn append_text(cells: &mut Cells, array: &dyn Array) {
-    let mut push = |text: Option<&str>| cells.push_string(text);
+/// The values of an array of strings.
+fn strings(array: &dyn Array) -> Option<Box<dyn Iterator<Item = Option<&str>> + '_>> {
     match array.data_type() {
-        DataType::Utf8 => array.as_string::<i32>().iter().for_each(push),
-        DataType::LargeUtf8 => array.as_string::<i64>().iter().for_each(push),
-        DataType::Utf8View => array.as_string_view().iter().for_each(push),
-        DataType::Boolean => {
-            array
-                .as_boolean()
-                .iter()
-                .for_each(|truth| push(truth.map(|truth| if truth { "True" } else { "False" })));
-        }
-        _ => match whole_numbers(array) {
-            Some(all) => {
-                all.for_each(|number| push(number.map(|number| number.to_string()).as_deref()))
-            }
-            None => (0..array.len()).for_each(|_| push(None)),
-        },
+        DataType::Utf8 => Some(Box::new(array.as_string::<i32>().iter())),
+        DataType::LargeUtf8 => Some(Box::new(array.as_string::<i64>().iter())),
+        DataType::Utf8View => Some(Box::new(array.as_string_view().iter())),
+        _ => None,
+    }
+}
+
+fn append_text(cells: &mut Cells, array: &dyn Array) {
+    if let Some(strings) = strings(array) {
+        strings.for_each(|string| cells.push_string(string));
+    } else if let Some(truths) = array.as_boolean_opt() {
+        let keys = truths.iter().map(|truth| truth.map(usize::from));
+        cells.push_keyed(&[Some("False"), Some("True")], keys);
+    } else if let Some(all) = whole_numbers(array) {
+        all.for_each(|number| cells.push_string(number.map(|x| x.to_string()).as_deref()));
+    } else {
+        (0..array.len()).for_each(|_| cells.push_string(None));
     }
 }

@@ -16,6 +16,8 @@ mod request;
 mod totals;
 mod xlsx;
 
+#[cfg(feature = "arrow")]
+pub use arrow::ArrowColumn;
 pub use formats::{decoded, with_file};
 pub use raw::RawTable;
 pub use request::{Output, Selection, Unheaded};

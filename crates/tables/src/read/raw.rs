@@ -87,6 +87,9 @@ impl RawColumn {
 }
 
 impl RawTable {
+    /// With fewer rows, columns in memory are read and aligned on the calling thread alone.
+    pub const FEW_ROWS: usize = 1 << 12;
+
     pub(super) fn new(
         columns: Vec<RawColumn>,
         rows: usize,
@@ -234,6 +237,11 @@ impl RawTable {
         self.unheaded_width
     }
 
+    /// The same table, as if it were from a file without a header that has this many columns.
+    pub fn with_unheaded_width(self, unheaded_width: Option<usize>) -> Self {
+        Self { unheaded_width, ..self }
+    }
+
     /// Whether a workbook hides this column.
     pub fn is_hidden(&self, index: usize) -> bool {
         self.columns[index].hidden
@@ -332,7 +340,19 @@ impl RawTable {
             };
             Ok((column?, notes))
         };
-        assembled(needed.into_par_iter().map(typed).collect(), self.rows, self.notes)
+        assembled(map_columns(needed, self.rows, typed), self.rows, self.notes)
+    }
+}
+
+/// What `work` makes of each column. For a few rows, waking other threads would take longer.
+pub(super) fn map_columns<T: Send, U: Send>(
+    columns: Vec<T>,
+    rows: usize,
+    work: impl Fn(T) -> U + Send + Sync,
+) -> Vec<U> {
+    match rows < RawTable::FEW_ROWS {
+        true => columns.into_iter().map(work).collect(),
+        false => columns.into_par_iter().map(work).collect(),
     }
 }
 

@@ -119,6 +119,28 @@ impl Cells {
             _ => self.push(string.unwrap_or_default(), 0),
         }
     }
+
+    /// Appends the string that each key picks. Each is looked up only where it first stands.
+    #[cfg(feature = "arrow")]
+    pub(crate) fn push_keyed(
+        &mut self,
+        strings: &[Option<&str>],
+        keys: impl Iterator<Item = Option<usize>>,
+    ) {
+        use super::cells::Store::Dictionary;
+
+        let mut codes = vec![None; strings.len() + 1];
+        for key in keys.map(|key| key.unwrap_or(strings.len())) {
+            if let (Dictionary(dictionary), Some(code)) = (&mut self.store, codes[key]) {
+                dictionary.codes.push(code);
+                continue;
+            }
+            self.push_string(strings.get(key).copied().flatten());
+            if let Dictionary(dictionary) = &self.store {
+                codes[key] = Some(dictionary.codes.get(dictionary.codes.len() - 1));
+            }
+        }
+    }
 }
 
 /// The spelling of a string. Nobody means `?` as a value, but `NA` may well be one.

@@ -1,4 +1,4 @@
-//! Parquet files.
+//! Parquet files, and the same columns in memory.
 
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use arrow_array::{
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
+use tables::{ArrowColumn, Error, RawTable, Table};
 
 use crate::support::{assert_refused, read, read_like, shown};
 
@@ -25,7 +26,11 @@ fn file(columns: Vec<(&str, ArrayRef)>, compression: Compression) -> Vec<u8> {
 }
 
 fn typed(compression: Compression) -> Vec<u8> {
-    let columns: Vec<(&str, ArrayRef)> = vec![
+    file(typed_columns(), compression)
+}
+
+fn typed_columns() -> Vec<(&'static str, ArrayRef)> {
+    vec![
         ("ratio", Arc::new(Float32Array::from(vec![Some(0.25), None, Some(7.5)]))),
         (
             "price",
@@ -40,8 +45,19 @@ fn typed(compression: Compression) -> Vec<u8> {
         ),
         ("card", Arc::new(Int64Array::from(vec![8901260123456789011, 8901260123456789012, 5]))),
         ("on", Arc::new(BooleanArray::from(vec![true, false, true]))),
-    ];
-    file(columns, compression)
+    ]
+}
+
+/// Reads columns of three rows, each cut in two at another place.
+fn in_memory(columns: Vec<(&str, ArrayRef)>, is_untyped: bool) -> Result<Table, Error> {
+    let column = |(place, (name, cells)): (usize, (&str, ArrayRef))| ArrowColumn {
+        name: name.into(),
+        kind: cells.data_type().clone(),
+        chunks: vec![cells.slice(0, place % 3), cells.slice(place % 3, cells.len() - place % 3)],
+        is_untyped,
+    };
+    let columns = columns.into_iter().enumerate().map(column).collect();
+    RawTable::from_columns(columns, 3, &Default::default(), &Default::default())?.inferred()
 }
 
 const CSV: &str = "ratio,price,day,city,card,on\n0.25,4.50,2024-01-31,Oslo,8901260123456789011,True\n\
@@ -60,6 +76,16 @@ fn it_reads_as_its_csv_would() {
     }
     assert_eq!(shown(read_like(&read(CSV).unwrap(), typed(Compression::SNAPPY))), shown(read(CSV)));
     assert_eq!(shown(read_like(&read(typed(Compression::SNAPPY)).unwrap(), CSV)), shown(read(CSV)));
+}
+
+#[test]
+fn columns_in_memory_read_as_their_csv_would() {
+    assert_eq!(shown(in_memory(typed_columns(), false)), shown(read(CSV)));
+    let text =
+        |cells: &[&str]| vec![("a", Arc::new(StringArray::from(cells.to_vec())) as ArrayRef)];
+    assert_eq!(shown(in_memory(text(&["20", "?", "3"]), false)), "a: <20> ? <3>");
+    assert_eq!(shown(in_memory(text(&["20", "?", "3"]), true)), "a: 20 ? 3");
+    assert_refused(in_memory(text(&["20", "3"]), false), &["\"a\" has 2 rows, not 3"]);
 }
 
 #[test]
