@@ -119,23 +119,33 @@ impl Label {
         }
     }
 
+    /// The place of the class that a value of the column stands for, in any of its spellings.
+    pub fn class_of(&self, value: &str) -> Option<usize> {
+        match find(&self.listed(), value) {
+            Some(class) if class < self.classes.len() => Some(class),
+            Some(_) => Some(0),
+            None => self.rest.as_ref().is_some_and(Vec::is_empty).then_some(0),
+        }
+    }
+
+    /// The classes, and then the values that the negative one stands for.
+    fn listed(&self) -> Vec<&str> {
+        self.classes.iter().chain(self.rest.iter().flatten()).map(String::as_str).collect()
+    }
+
     /// The class of each row of a column of categories, or `None` where it has no label.
     pub(crate) fn classes_of(&self, column: &Column) -> Result<Vec<Option<u8>>> {
         let categories = categories(column);
-        let listed = self.classes.iter().chain(self.rest.iter().flatten());
-        let listed = Vec::from_iter(listed.map(String::as_str));
         let counts = categories.codes().counts(categories.level_count());
         let class_of = |code: usize| match categories.level(code).filter(|_| counts[code] > 0) {
             // Some labels mark only the positive rows.
             None => Ok(self.missing.contains(&self.classes[0]).then_some(0)),
-            Some(level) => match find(&listed, level) {
-                Some(class) if class < self.classes.len() => Ok(Some(class as u8)),
-                Some(_) => Ok(Some(0)),
-                None if self.rest.as_ref().is_some_and(Vec::is_empty) => Ok(Some(0)),
+            Some(level) => match self.class_of(level) {
+                Some(class) => Ok(Some(class as u8)),
                 None => Err(Error::UnknownClass {
                     column: self.column.clone(),
                     class: level.into(),
-                    classes: listed[usize::from(self.rest.is_some())..]
+                    classes: self.listed()[usize::from(self.rest.is_some())..]
                         .iter()
                         .map(|&class| class.into())
                         .collect(),

@@ -35,11 +35,16 @@ impl Review {
     /// Judges the model on a labelled file.
     pub fn on(model: Model, path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let data = Dataset::read_for(path, options, &[&model])?;
+        Self::with(model, &data)
+    }
+
+    /// Judges the model on a dataset that was read [for](Dataset::for_models) it.
+    pub fn with(model: Model, data: &Dataset) -> Result<Self> {
         let notes = [data.notes.clone(), model.surprises(&data.inputs)?].concat();
         let support = model.support_in(&data.inputs, &data.labels);
         Ok(Self {
             support,
-            test: Some(Judgement::new(model.tally(&data)?, None)),
+            test: Some(Judgement::new(model.tally(data)?, None)),
             drift: model.drift(&data.inputs)?,
             notes,
             model,

@@ -49,8 +49,12 @@ impl Dataset {
         roles: &Roles,
     ) -> Result<Self> {
         let output = roles.label.as_deref().map_or(Output::Last, Output::Named);
-        let mut raw =
-            RawTable::read(&mut input, options, &Selection { output, ..Selection::default() })?;
+        let selection = Selection { output, ..Selection::default() };
+        Self::from_raw(RawTable::read(&mut input, options, &selection)?, options, roles)
+    }
+
+    /// The dataset in some cells that were read with these options.
+    pub fn from_raw(mut raw: RawTable, options: &ReadOptions, roles: &Roles) -> Result<Self> {
         let names = Vec::from_iter(raw.names().map(str::to_owned));
         let label_at = match label_place(&names, roles, |place| raw.is_hidden(place)) {
             _ if raw.rows() == 0 => return Err(Error::NoRows),
@@ -188,6 +192,16 @@ impl Dataset {
         options: &ReadOptions,
         models: &[&Model],
     ) -> Result<Self> {
+        with_file(path.as_ref(), |input| {
+            Self::for_models(models, |selection| RawTable::read(input, options, selection))
+        })
+    }
+
+    /// The same from any source, of which `read` gives the selected columns.
+    pub fn for_models(
+        models: &[&Model],
+        read: impl FnOnce(&Selection) -> Result<RawTable, tables::Error>,
+    ) -> Result<Self> {
         let (label, mut names) = (&models[0].label, FxHashSet::default());
         let label_field = label.field();
         let fields = models
@@ -201,21 +215,19 @@ impl Dataset {
             output: Output::Named(&label.column),
             unheaded: models[0].unheaded_width.map(|width| Unheaded { width, optional: None }),
         };
-        with_file(path.as_ref(), |input| {
-            let table = RawTable::read(input, options, &selection)?.aligned(&fields)?;
-            let notes = table
-                .notes()
-                .iter()
-                .filter(|note| !matches!(note, tables::Note::BlankRowsSkipped { .. }));
-            let mut notes = Vec::from_iter(notes.cloned().map(Note::Reading));
-            let (labels, labelled) =
-                known_labels(label, &table.columns()[fields.len() - 1], &mut notes)?;
-            let inputs = labelled.map_or(table.clone(), |rows| table.subset(&rows));
-            if labels.is_empty() {
-                return Err(Error::NoRows);
-            }
-            Ok(Self { notes, ..Self::plain(inputs, label.clone(), labels) })
-        })
+        let table = read(&selection)?.aligned(&fields)?;
+        let notes = table
+            .notes()
+            .iter()
+            .filter(|note| !matches!(note, tables::Note::BlankRowsSkipped { .. }));
+        let mut notes = Vec::from_iter(notes.cloned().map(Note::Reading));
+        let (labels, labelled) =
+            known_labels(label, &table.columns()[fields.len() - 1], &mut notes)?;
+        let inputs = labelled.map_or(table.clone(), |rows| table.subset(&rows));
+        if labels.is_empty() {
+            return Err(Error::NoRows);
+        }
+        Ok(Self { notes, ..Self::plain(inputs, label.clone(), labels) })
     }
 
     /// These rows, in this order, to be dealt into random folds.

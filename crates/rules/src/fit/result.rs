@@ -105,17 +105,23 @@ impl Fit {
     /// Judges the model, and any frontier, on a labelled file in place of folds. What should be
     /// said about that file joins the notes.
     pub fn test_on(&mut self, path: impl AsRef<Path>, options: &ReadOptions) -> Result<()> {
+        self.test_with(&Dataset::read_for(path, options, &self.models())?)
+    }
+
+    /// The model, and then those of any frontier.
+    pub fn models(&self) -> Vec<&Model> {
         let sizes = self.frontier.iter().flatten().map(|size| &size.model);
-        let test = Dataset::read_for(
-            path,
-            options,
-            &Vec::from_iter([&self.model].into_iter().chain(sizes)),
-        )?;
+        [&self.model].into_iter().chain(sizes).collect()
+    }
+
+    /// As [`test_on`](Self::test_on), with a dataset that was read [for](Dataset::for_models) its
+    /// [`models`](Self::models).
+    pub fn test_with(&mut self, test: &Dataset) -> Result<()> {
         let constant = Some(self.train.metrics.commonest());
         for size in self.frontier.iter_mut().flatten() {
-            size.unseen = Some(size.model.tally(&test)?.metrics(constant));
+            size.unseen = Some(size.model.tally(test)?.metrics(constant));
         }
-        self.unseen = Unseen::Test(Judgement::new(self.model.tally(&test)?, constant));
+        self.unseen = Unseen::Test(Judgement::new(self.model.tally(test)?, constant));
         self.notes.extend(test.notes.iter().cloned().chain(self.model.surprises(&test.inputs)?));
         Ok(())
     }

@@ -166,6 +166,11 @@ impl Model {
         self.is_balanced
     }
 
+    /// The number of columns in the training file, if it had no header.
+    pub fn unheaded_width(&self) -> Option<usize> {
+        self.unheaded_width
+    }
+
     /// The number of literals in all terms.
     pub fn literals(&self) -> usize {
         self.terms.iter().map(Term::literals).sum()
