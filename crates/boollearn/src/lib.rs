@@ -38,5 +38,7 @@ pub fn run_with(
     registry: &Registry,
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
 ) -> ExitCode {
-    commands::Command::parse_from(arguments).run(registry).unwrap_or_else(failure::Failure::report)
+    let arguments = Vec::from_iter(arguments.into_iter().map(Into::into));
+    let command = commands::Command::parse_from(&arguments);
+    command.run(registry, &arguments).unwrap_or_else(failure::Failure::report)
 }

@@ -10,6 +10,8 @@ mod shared;
 mod table;
 mod teach;
 
+use std::ffi::OsString;
+
 use crate::failure::CommandResult;
 
 /// Learns Boolean formulas from tables, from queries and from runs of a program.
@@ -28,10 +30,12 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self, registry: &harness::Registry) -> CommandResult {
+    /// `line` is the command line that it was parsed from.
+    #[cfg_attr(not(feature = "tables"), expect(unused_variables))]
+    pub(crate) fn run(self, registry: &harness::Registry, line: &[OsString]) -> CommandResult {
         match self {
             #[cfg(feature = "tables")]
-            Self::Table(command) => command.run(),
+            Self::Table(command) => command.run(line),
             Self::Exact(args) => exact::run(args, registry),
             Self::Teach(args) => teach::run(args, registry),
             Self::Probe(args) => probe::run(args),

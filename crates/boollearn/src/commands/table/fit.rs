@@ -9,11 +9,11 @@ use rules::{Dataset, Fit, Model, Report, Validating};
 
 use super::advice::print_notes;
 use super::fit_args::Args;
-use super::shared::{check_one_pipe, command_line};
+use super::shared::check_one_pipe;
 use crate::failure::{CommandResult, Failure, exit_code};
 use crate::{interrupt, output, progress};
 
-pub(super) fn run(args: &Args) -> CommandResult {
+pub(super) fn run(args: &Args, command_line: String) -> CommandResult {
     let settings = args.settings()?;
     check_paths(args)?;
     args.threads.apply()?;
@@ -41,7 +41,7 @@ pub(super) fn run(args: &Args) -> CommandResult {
     let tested = args.test.as_ref().map(|path| fit.test_on(path, &options));
     print_notes(&[fit.notes.clone(), fit.advice(&data)].concat());
     let reported =
-        args.report.as_ref().map(|path| fit.report(&data).reproduced_by(command_line()).save(path));
+        args.report.as_ref().map(|path| fit.report(&data).reproduced_by(command_line).save(path));
     fit.frontier.take_if(|_| !args.frontier);
     let printed = print(&fit, args.json);
     for result in [saved, tested, reported] {

@@ -9,6 +9,8 @@ mod reading;
 mod shared;
 mod show;
 
+use std::ffi::OsString;
+
 use crate::failure::CommandResult;
 
 #[derive(clap::Subcommand)]
@@ -20,11 +22,11 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(self) -> CommandResult {
+    pub(super) fn run(self, line: &[OsString]) -> CommandResult {
         match self {
-            Self::Fit(args) => fit::run(&args),
+            Self::Fit(args) => fit::run(&args, shared::command_line(line)),
             Self::Predict(args) => predict::run(args),
-            Self::Show(args) => show::run(args),
+            Self::Show(args) => show::run(args, shared::command_line(line)),
             Self::Export(args) => export::run(args),
         }
     }

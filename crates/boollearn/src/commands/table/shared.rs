@@ -1,5 +1,6 @@
 //! What several of these commands do with their paths and arguments.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
@@ -25,9 +26,9 @@ pub(super) fn output_path(text: &str) -> Result<PathBuf, &'static str> {
     }
 }
 
-/// This run's command line, as a shell takes it.
-pub(super) fn command_line() -> String {
-    let arguments = std::env::args_os().skip(1).map(|argument| typed(&argument.to_string_lossy()));
+/// A command line, as a shell takes it.
+pub(super) fn command_line(line: &[OsString]) -> String {
+    let arguments = line.iter().skip(1).map(|argument| typed(&argument.to_string_lossy()));
     format!("boollearn {}", Vec::from_iter(arguments).join(" "))
 }
 

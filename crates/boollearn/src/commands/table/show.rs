@@ -7,7 +7,7 @@ use rules::{Model, Report, Review};
 
 use super::advice::print_notes;
 use super::reading::Reading;
-use super::shared::{check_one_pipe, command_line, output_path};
+use super::shared::{check_one_pipe, output_path};
 use crate::commands::shared::Threads;
 use crate::failure::CommandResult;
 use crate::output;
@@ -40,7 +40,7 @@ pub(crate) struct Args {
     reading: Reading,
 }
 
-pub(super) fn run(args: Args) -> CommandResult {
+pub(super) fn run(args: Args, command_line: String) -> CommandResult {
     check_one_pipe(&args.model, args.data.as_deref())?;
     args.report.iter().try_for_each(|path| Report::OUTPUT.check(path))?;
     args.threads.apply()?;
@@ -50,7 +50,7 @@ pub(super) fn run(args: Args) -> CommandResult {
         None => Review::of(model),
     };
     print_notes(&review.notes);
-    let reported = args.report.map(|path| review.report().reproduced_by(command_line()).save(path));
+    let reported = args.report.map(|path| review.report().reproduced_by(command_line).save(path));
     match args.json {
         true => output::print_json(&review.to_json())?,
         false => output::print(|out| write!(out, "{review}"))?,
