@@ -40,6 +40,11 @@ impl Columns {
         Self { columns: (0..vars).map(column).collect(), rows }
     }
 
+    /// Adds a column of as many rows as the others.
+    pub(crate) fn push(&mut self, column: Bits) {
+        self.columns.push(column);
+    }
+
     /// The number of columns.
     #[inline]
     pub fn vars(&self) -> usize {

@@ -1,6 +1,7 @@
 //! General formulas.
 
 use std::ops::Not;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,7 @@ use crate::{Bits, Columns, Literal, Point, Term};
 /// [`difference`](Self::difference) compares what they compute.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
+#[non_exhaustive]
 pub enum Formula {
     /// `true` or `false`.
     Constant(bool),
@@ -36,6 +38,18 @@ pub enum Formula {
         /// Each part, after its weight.
         parts: Vec<(u32, Formula)>,
     },
+    /// A formula that begins with definitions, and so can use a part many times without repeating
+    /// it. [`Definitions`](crate::Definitions) builds one.
+    Defined(Box<Defined>),
+}
+
+/// Definitions and the formula that uses them, as one operation on some arguments.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Defined {
+    pub(crate) arguments: Vec<Formula>,
+    /// The variables of each are the arguments, and after them the steps before it. The last is
+    /// the result.
+    pub(crate) steps: Arc<[Formula]>,
 }
 
 impl Formula {
@@ -138,6 +152,15 @@ impl Formula {
                 let holding = parts.iter().filter(|(_, part)| part.eval(point));
                 holding.map(|&(weight, _)| u64::from(weight)).sum::<u64>() >= *threshold
             }
+            Self::Defined(defined) => {
+                let (arguments, steps) = (&defined.arguments, &defined.steps);
+                let mut values = Point::zeros(arguments.len() + steps.len());
+                arguments.iter().enumerate().for_each(|(var, f)| values.set(var, f.eval(point)));
+                for (step, var) in steps.iter().zip(arguments.len()..) {
+                    values.set(var, step.eval(&values));
+                }
+                values.get(values.len() - 1)
+            }
         }
     }
 
@@ -165,16 +188,23 @@ impl Formula {
                 }
                 sums.iter().map(|sum| sum >= threshold).collect()
             }
+            Self::Defined(defined) => {
+                let arguments = self.parts().map(|part| part.eval_columns(columns));
+                let mut values = Columns::new(arguments.collect(), rows);
+                defined.steps.iter().for_each(|step| values.push(step.eval_columns(&values)));
+                values.column(values.vars() - 1).clone()
+            }
         }
     }
 
-    /// The formulas directly inside it.
+    /// The formulas directly inside it. Those of a formula with definitions are its variables.
     pub fn parts(&self) -> impl Iterator<Item = &Self> {
         let (plain, weighted): (&[Self], &[(u32, Self)]) = match self {
             Self::Constant(_) | Self::Literal(_) | Self::Minterm(_) => (&[], &[]),
             Self::Not(part) => (std::slice::from_ref(part), &[]),
             Self::And(parts) | Self::Or(parts) | Self::Xor(parts) => (parts, &[]),
             Self::AtLeast { parts, .. } => (&[], parts),
+            Self::Defined(defined) => (&defined.arguments, &[]),
         };
         plain.iter().chain(weighted.iter().map(|(_, part)| part))
     }
@@ -193,24 +223,37 @@ impl Formula {
         match self {
             Self::Literal(_) => 1,
             Self::Minterm(point) => point.len(),
+            Self::Defined(defined) => {
+                let compound = self.parts().filter(|part| !matches!(part, Self::Literal(_)));
+                compound.chain(defined.steps.iter()).map(Self::literal_count).sum()
+            }
             _ => self.parts().map(Self::literal_count).sum(),
         }
     }
 
     /// This formula with each variable replaced by `replacement` of its number.
     pub fn substitute(&self, replacement: &impl Fn(usize) -> Self) -> Self {
-        let parts = self.parts().map(|part| part.substitute(replacement));
         match self {
-            Self::Constant(_) => self.clone(),
             Self::Literal(literal) if literal.value() => replacement(literal.var()),
             Self::Literal(literal) => !replacement(literal.var()),
             Self::Minterm(point) => Term::of_point(point).to_formula().substitute(replacement),
-            Self::Not(part) => !part.substitute(replacement),
+            _ => self.with_parts(self.parts().map(|part| part.substitute(replacement)).collect()),
+        }
+    }
+
+    /// The same operation on as many other parts.
+    pub(crate) fn with_parts(&self, parts: Vec<Self>) -> Self {
+        match self {
+            Self::Constant(_) | Self::Literal(_) | Self::Minterm(_) => self.clone(),
+            Self::Not(_) => !Self::and(parts),
             Self::And(_) => Self::and(parts),
             Self::Or(_) => Self::or(parts),
             Self::Xor(_) => Self::xor(parts),
             Self::AtLeast { threshold, parts: weighted } => {
                 Self::at_least(*threshold, weighted.iter().map(|&(weight, _)| weight).zip(parts))
+            }
+            Self::Defined(defined) => {
+                Self::Defined(Box::new(Defined { arguments: parts, steps: defined.steps.clone() }))
             }
         }
     }

@@ -27,7 +27,8 @@ impl Literal {
     /// The inverse of [`index`](Self::index).
     #[inline]
     pub fn from_index(index: usize) -> Self {
-        debug_assert!(index < 2 * MAX_VARS);
+        // The numbers past the last variable stand for definitions.
+        debug_assert!(u32::try_from(index).is_ok());
         Self(index as u32)
     }
 

@@ -1,5 +1,6 @@
 //! Circuits with shared gates and any number of outputs.
 
+mod formulas;
 mod simulate;
 
 use std::collections::VecDeque;
@@ -7,7 +8,7 @@ use std::ops::{BitXor, Not};
 
 use rustc_hash::FxHashMap;
 
-use crate::{Bits, Formula, Term};
+use crate::Bits;
 
 /// The output of a gate, or its negation. It has a meaning only in the circuit that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -201,28 +202,5 @@ impl Circuit {
             reached = if threshold >> place & 1 == 1 { self.and(so_far) } else { self.or(so_far) };
         }
         reached
-    }
-
-    /// The wire that computes `formula` of the inputs.
-    pub fn add_formula(&mut self, formula: &Formula) -> Wire {
-        let mut parts = Vec::from_iter(formula.parts().map(|part| self.add_formula(part)));
-        match formula {
-            Formula::Constant(value) => Wire::FALSE ^ *value,
-            Formula::Literal(literal) => self.input(literal.var()) ^ !literal.value(),
-            Formula::Minterm(point) => self.add_formula(&Term::of_point(point).to_formula()),
-            Formula::Not(_) => !parts[0],
-            Formula::And(_) => self.and(parts),
-            Formula::Or(_) => self.or(parts),
-            Formula::Xor(_) => {
-                // Sorting brings a wire next to its copy or negation, and the two cancel.
-                parts.sort_unstable();
-                let runs = parts.chunk_by(|a, b| a.gate() == b.gate());
-                let runs = Vec::from_iter(runs.map(|run| self.parity(run.iter().copied())));
-                self.parity(runs)
-            }
-            Formula::AtLeast { threshold, parts: weighted } => {
-                self.at_least(*threshold, parts.into_iter().zip(weighted.iter().map(|part| part.0)))
-            }
-        }
     }
 }

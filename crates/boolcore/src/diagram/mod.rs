@@ -1,24 +1,29 @@
-//! Ordered decision diagrams, a layer for each variable.
+//! Reduced ordered decision diagrams.
 //!
-//! Each point is a path from the root, with one edge for each variable in a fixed order. A node
-//! stands for all that the rest of the path depends on, so a sum over 2^n points becomes a sum
-//! over nodes. A [`Builder`] makes the diagram of any machine that reads a point a variable at a
-//! time, and [`TermReader`] is such a machine for functions of k terms.
+//! A node reads one variable, and leads to one function if it is 0 and to another if it is 1. Every
+//! path reads the variables in one order, and no function is stored twice. So equal functions are
+//! the same [`Node`], and a sum over 2^n points becomes a sum over nodes. The order decides how
+//! many nodes a function takes, and [`Diagram::sift`] improves it.
 //!
 //! ```
-//! use boolcore::diagram::Builder;
+//! use boolcore::diagram::Diagram;
+//! use boolcore::{Circuit, Formula};
 //!
-//! // The state is the number of ones so far, up to three.
-//! let mut builder = Builder::new(0);
-//! for var in 0..100 {
-//!     builder.branch(var, |&ones, value| (ones + u8::from(value)).min(3));
-//! }
-//! let diagram = builder.finish(|&ones| ones == 2);
-//! assert!(*diagram.eval(&(0..100).map(|var| var % 50 == 7).collect()));
+//! let formula: Formula = "x1 & x4 | x2 & x5 | x3 & x6".parse()?;
+//! let mut diagram = Diagram::new([0, 1, 2, 3, 4, 5]);
+//! let mut roots = diagram.add_circuit(&Circuit::of_formulas([&formula]), 1000).unwrap();
+//! diagram.sift(&mut roots, &[0, 1, 2, 3, 4, 5], [1], u64::MAX);
+//! assert_eq!(diagram.size(), 6);
+//! assert!(diagram.eval(roots[0], &"010010".parse()?));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod layers;
-mod terms;
+mod building;
+mod edit;
+mod nodes;
+mod operations;
+mod sift;
+mod writing;
 
-pub use layers::{Builder, Diagram, Layer};
-pub use terms::{TermReader, TermState};
+pub use edit::Edge;
+pub use nodes::{Diagram, Node};

@@ -60,7 +60,7 @@ fn counted(table: &[bool], vars: &[usize]) -> Option<Formula> {
 }
 
 /// Takes the commonest literal out of the terms that have it, again and again.
-fn factor(terms: Vec<Term>) -> Formula {
+pub(super) fn factor(terms: Vec<Term>) -> Formula {
     let mut counts = BTreeMap::<Literal, usize>::new();
     terms.iter().flat_map(Term::iter).for_each(|l| *counts.entry(l).or_default() += 1);
     let Some((common, 2..)) = counts.into_iter().min_by_key(|&(_, count)| Reverse(count)) else {

@@ -6,6 +6,7 @@
 //! | Its g alone | [`named_outer`] | g as "any of", a parity or a count, where it is one |
 //! | A formula | [`negation_normal_form`], [`to_dnf`] | that normal form |
 //! | A DNF | [`irredundant`] | prime terms, none of which can be dropped |
+//! | A decision diagram | [`decompose`] | a tree of blocks, with definitions for what does not split |
 //! | A truth table | [`table_formula`] | a short formula |
 //! | One with "don't care" entries | [`cover`], [`exact_forms`], [`complete`] | a DNF; a DNF and a negated one; values for those entries |
 //! | Labelled rows | [`cover_rows`], [`symmetric_form`] | a DNF, or a count, that fits them exactly |
@@ -24,6 +25,7 @@
 //! ```
 
 mod cover;
+mod decompose;
 mod factor;
 mod irredundant;
 mod normal_form;
@@ -33,6 +35,7 @@ mod rows;
 mod symmetry;
 
 pub use cover::{complete, cover, exact_forms};
+pub use decompose::decompose;
 pub use factor::table_formula;
 pub use irredundant::irredundant;
 pub use normal_form::{negation_normal_form, to_dnf};

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::cover::cover;
-use crate::{Columns, Dnf, Formula, Literal, Term};
+use crate::diagram::Diagram;
+use crate::{Circuit, Columns, Dnf, Formula, Literal, Term};
 
 /// A formula of up to this many variables is minimised on its truth table.
 const MAX_TABULATED_VARS: usize = 16;
@@ -15,8 +16,11 @@ const MAX_ABSORBING_TERMS: usize = 1024;
 /// An expansion may make this many times the terms that it may return.
 const WORK_PER_TERM: usize = 64;
 
+/// The largest decision diagram from which terms are read.
+const MAX_NODES: usize = 1 << 20;
+
 /// The same function with its negations moved in to the variables. An exclusive or, which has no
-/// short dual, and a single point keep a negation in front.
+/// short dual, a single point and a formula with definitions keep a negation in front.
 pub fn negation_normal_form(formula: &Formula) -> Formula {
     having(formula, true)
 }
@@ -44,13 +48,19 @@ fn having(formula: &Formula, value: bool) -> Formula {
 /// Time and memory grow only with those limits, however long the true DNF is.
 ///
 /// A DNF keeps its terms. Any other formula of a few variables gets prime terms, none of them
-/// redundant. A larger one is multiplied out.
+/// redundant, and so does one with definitions. Any other is multiplied out.
 pub fn to_dnf(formula: &Formula, max_terms: usize, max_literals: usize) -> Option<Dnf> {
     let work = max_terms.min(max_literals).saturating_add(formula.literal_count() + 1);
     let work = work.saturating_mul(WORK_PER_TERM);
     let mut expansion = Expansion { max_terms, max_literals, work };
     let terms = match Dnf::from_formula(formula).or_else(|| tabulated(formula)) {
         Some(dnf) => dnf.terms.into_iter().filter(|term| !term.is_contradictory()).collect(),
+        None if formula.has_definitions() => {
+            let mut diagram = Diagram::default();
+            let roots =
+                diagram.add_circuit(&Circuit::of_formulas([formula]), work.min(MAX_NODES))?;
+            diagram.to_dnf(roots[0], max_literals)?.terms
+        }
         None => expansion.terms(&negation_normal_form(formula))?,
     };
     expansion.allows(&terms).then_some(Dnf { terms })
@@ -118,6 +128,7 @@ impl Expansion {
             }
             Formula::Xor(parts) => self.parity(parts, true),
             Formula::AtLeast { threshold, parts } => self.at_least(*threshold, parts),
+            Formula::Defined(_) => None,
         }
     }
 

@@ -6,7 +6,7 @@ use std::fmt;
 
 use crate::MAX_VARS;
 
-const KEYWORDS: [&str; 3] = ["true", "false", "atleast"];
+pub(super) const KEYWORDS: [&str; 3] = ["true", "false", "atleast"];
 
 pub(super) fn starts_name(c: char) -> bool {
     c.is_ascii_alphabetic() || c == '_'

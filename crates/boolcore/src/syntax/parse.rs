@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
+use rustc_hash::FxHashMap;
 use winnow::ascii::{digit1, multispace0};
 use winnow::combinator::{alt, repeat};
 use winnow::error::EmptyError;
@@ -10,8 +11,8 @@ use winnow::prelude::*;
 use winnow::token::{any, none_of, one_of, take_while};
 
 use super::minterm::Minterms;
-use super::names::{Names, continues_name, starts_name};
-use crate::Formula;
+use super::names::{KEYWORDS, Names, continues_name, starts_name};
+use crate::{Definitions, Formula};
 
 /// The most parentheses that may be open at once in a formula's text.
 pub const MAX_NESTING: usize = 100;
@@ -30,13 +31,17 @@ impl Formula {
     ///
     /// `!`, `&`, `^` and `|` bind in that order. There are parentheses, `true`, `false` and
     /// `atleast(N, f, W*g, ...)`. A name is `[A-Za-z_][A-Za-z0-9_.]*` or a JSON string.
+    ///
+    /// Definitions may come first, as in `g1 = x1 ^ x2; g1 & x3 | !g1 & x4`. Each gives a new name
+    /// to a formula, which may use those before it.
     pub fn parse(text: &str, names: &Names) -> Result<Self, ParseError> {
-        let mut reader =
-            Reader { text, rest: text, names, minterms: Minterms::new(names), nesting: 0 };
+        let (minterms, defined) = (Minterms::new(names), FxHashMap::default());
+        let mut reader = Reader { text, rest: text, names, minterms, defined, nesting: 0 };
         reader.skip_space();
+        let definitions = reader.definitions()?;
         let formula = reader.disjunction()?;
         match reader.rest {
-            "" => Ok(formula),
+            "" => Ok(definitions.finish(formula)),
             _ => Err(reader.expected("`&`, `^`, `|` or the end")),
         }
     }
@@ -66,10 +71,33 @@ struct Reader<'a> {
     rest: &'a str,
     names: &'a Names,
     minterms: Minterms<'a>,
+    /// What stands for each name that has been defined.
+    defined: FxHashMap<&'a str, Formula>,
     nesting: usize,
 }
 
+fn word<'a>() -> impl Parser<&'a str, &'a str, EmptyError> {
+    (one_of(starts_name), take_while(0.., continues_name)).take()
+}
+
 impl<'a> Reader<'a> {
+    fn definitions(&mut self) -> Parsed<Definitions> {
+        let mut definitions = Definitions::over(self.names.count());
+        loop {
+            let start = self.rest;
+            let is_free = |name: &str| self.names.var(name).is_none() && !KEYWORDS.contains(&name);
+            let head = (word().verify(is_free), multispace0, '=').parse_peek(start);
+            let Ok((rest, (name, ..))) = head else { return Ok(definitions) };
+            self.rest = rest;
+            self.skip_space();
+            let formula = definitions.define(self.disjunction()?);
+            self.require(';')?;
+            if self.defined.insert(name, formula).is_some() {
+                return Err(self.error_at(start, format!("{name:?} is defined twice")));
+            }
+        }
+    }
+
     fn disjunction(&mut self) -> Parsed {
         self.chain('|', Self::parity, Formula::or)
     }
@@ -117,8 +145,7 @@ impl<'a> Reader<'a> {
         if start.starts_with('(') {
             return self.in_parentheses(Self::disjunction);
         }
-        let word = (one_of(starts_name), take_while(0.., continues_name)).take();
-        let name: Cow<str> = match self.token(word) {
+        let name: Cow<str> = match self.token(word()) {
             Some("true") => return Ok(Formula::Constant(true)),
             Some("false") => return Ok(Formula::Constant(false)),
             Some("atleast") => return self.in_parentheses(Self::threshold),
@@ -126,11 +153,9 @@ impl<'a> Reader<'a> {
             None if start.starts_with('"') => self.quoted()?.into(),
             None => return Err(self.expected("a name, `!` or `(`")),
         };
-        let var = self
-            .names
-            .var(&name)
-            .ok_or_else(|| self.error_at(start, format!("there is no variable named {name:?}")))?;
-        Ok(Formula::var(var))
+        let defined = || self.defined.get(&*name).cloned();
+        (self.names.var(&name).map(Formula::var).or_else(defined))
+            .ok_or_else(|| self.error_at(start, format!("there is no variable named {name:?}")))
     }
 
     fn quoted(&mut self) -> Parsed<String> {

@@ -1,11 +1,10 @@
 //! Draws points along the paths of a diagram that end in one class.
 
-use boolcore::diagram::Layer;
 use boolcore::{Bits, Columns, Point};
 use rand::{Rng as _, RngExt};
 use rand_distr::Binomial;
 
-use super::weighted::{WeightedDiagram, Weights};
+use super::weighted::{Edges, Layer, WeightedDiagram};
 use crate::Rng;
 
 /// The choice of one variable at one node.
@@ -43,19 +42,17 @@ impl Sampler {
         wanted: [bool; N],
     ) -> Option<Self> {
         let mut choices = Vec::new();
-        let condition = |layer: &Layer, weights: &Weights, through: &[[f64; 2]]| {
+        let condition = |var: usize, layer: &Layer, through: &[[f64; 2]]| {
             // Not a number where neither edge leads to the class, but no path goes there.
-            let fork = |(&[zero, one], &to): (&[f64; 2], _)| Fork {
+            let fork = |(&[zero, one], &Edges { to, .. }): (&[f64; 2], _)| Fork {
                 chance: 1.0 / (1.0 + (zero - one).exp()),
                 to,
             };
-            let choice = match weights {
-                Weights::Free(chance) => Choice::Free(*chance),
-                Weights::Edges(_) => {
-                    Choice::Forks(through.iter().zip(&layer.children).map(fork).collect())
-                }
+            let choice = match layer {
+                Layer::Free(chance) => Choice::Free(*chance),
+                Layer::Edges(edges) => Choice::Forks(through.iter().zip(edges).map(fork).collect()),
             };
-            choices.push((layer.var, choice));
+            choices.push((var, choice));
         };
         let ln_weight = diagram.ln_weight(|values| values == wanted, condition);
         choices.reverse();

@@ -1,9 +1,11 @@
-//! A distribution and up to two functions of k terms, as one decision diagram with weighted edges.
+//! A distribution, run along the decision diagram of up to two functions of k terms.
 //!
+//! Each pair of a state of the one and a place in the other is a node, with a weight on each edge.
 //! Weights are kept as logarithms, since a class may be rarer than the smallest `f64`.
 
-use boolcore::diagram::{Builder, Diagram, Layer, TermReader};
+use boolcore::diagram::{Diagram, Node};
 use boolcore::{Bits, KTerm};
+use rustc_hash::FxHashMap;
 
 use super::Distribution;
 use crate::{Error, Result};
@@ -21,18 +23,26 @@ fn ln_sum(a: f64, b: f64) -> f64 {
 /// The largest diagram: with its sampler, about 300 MB.
 pub(super) const MAX_NODES: usize = 1 << 22;
 
-/// What the distribution says of one layer.
-pub(super) enum Weights {
-    /// The variable is independent of all else, and is 1 with this probability.
+/// What happens when one variable is read.
+pub(super) enum Layer {
+    /// The variable is independent of all else, and is 1 with this probability. Each node keeps its
+    /// number.
     Free(f64),
-    /// For each node, the logarithms of the weights of 0 and of 1.
-    Edges(Vec<[f64; 2]>),
+    /// The edges of each node.
+    Edges(Vec<Edges>),
 }
 
-/// The values of N functions, with a weight on each edge.
+/// The edges for 0 and for 1.
+pub(super) struct Edges {
+    /// The numbers of the nodes of the next layer.
+    pub(super) to: [u32; 2],
+    ln_weights: [f64; 2],
+}
+
+/// The values of N functions, with a weight on each edge. The root is node 0 of the first layer.
 pub(super) struct WeightedDiagram<const N: usize> {
-    diagram: Diagram<[bool; N]>,
-    weights: Vec<Weights>,
+    layers: Vec<(usize, Layer)>,
+    leaves: Vec<[bool; N]>,
 }
 
 /// The order in which to read the variables. Independent ones may be read a term at a time, which
@@ -93,32 +103,48 @@ impl<const N: usize> WeightedDiagram<N> {
                 var + 1
             )));
         }
+        let mut is_used = Bits::zeros(vars);
+        used.clone().for_each(|var| is_used.set(var, true));
         let order = reading_order(distribution, used);
-        let Some(reader) = TermReader::new(functions, &order) else { return Ok(None) };
-        let (mut builder, mut states) = (Builder::new((0, reader.start())), vec![0]);
-        let (mut weights, mut room) = (Vec::new(), max_nodes);
+        let read = order.iter().copied().filter(|&var| is_used.get(var));
+        let (mut diagram, mut roots) = (Diagram::new(Vec::from_iter(read)), [Node::FALSE; N]);
+        for (root, function) in roots.iter_mut().zip(functions) {
+            // Nodes that only served on the way stay in the diagram, so it gets more room.
+            let Some(node) = diagram.add_kterm(function, 2 * max_nodes) else { return Ok(None) };
+            *root = node;
+        }
+
+        let (mut nodes, mut states) = (vec![(0, roots)], vec![0]);
+        let (mut layers, mut numbers, mut room) = (Vec::new(), FxHashMap::default(), max_nodes);
         for var in order {
-            let read = reader.step(var);
-            if read.is_none()
+            if !is_used.get(var)
                 && let Some(chance) = independent_chance(distribution, var, &states)
             {
-                builder.skip(var);
-                weights.push(Weights::Free(chance));
+                layers.push((var, Layer::Free(chance)));
                 continue;
             }
-            let Some(left) = room.checked_sub(builder.states().len()) else { return Ok(None) };
+            let Some(left) = room.checked_sub(nodes.len()) else { return Ok(None) };
             room = left;
-            let edges = builder.states().iter().map(|node| ln_weights(distribution, var, node.0));
-            weights.push(Weights::Edges(edges.collect::<Result<_>>()?));
-            builder.branch(var, |&(state, terms), value| {
-                let terms = read.as_ref().map_or(terms, |read| read(terms, value));
-                (distribution.step(var, state, value).state, terms)
-            });
-            states = builder.states().iter().map(|node| node.0).collect();
+            numbers.clear();
+            let mut edges = Vec::with_capacity(nodes.len());
+            for (state, functions) in std::mem::take(&mut nodes) {
+                let to = [false, true].map(|value| {
+                    let rest = functions.map(|f| diagram.cofactors(f, var)[usize::from(value)]);
+                    let node = (distribution.step(var, state, value).state, rest);
+                    *numbers.entry(node).or_insert_with(|| {
+                        nodes.push(node);
+                        nodes.len() as u32 - 1
+                    })
+                });
+                edges.push(Edges { to, ln_weights: ln_weights(distribution, var, state)? });
+            }
+            layers.push((var, Layer::Edges(edges)));
+            states = nodes.iter().map(|node| node.0).collect();
             states.sort_unstable();
             states.dedup();
         }
-        Ok(Some(Self { diagram: builder.finish(|(_, terms)| reader.values(terms)), weights }))
+        let leaves = nodes.iter().map(|(_, values)| values.map(|value| value == Node::TRUE));
+        Ok(Some(Self { layers, leaves: leaves.collect() }))
     }
 
     /// ln P(`event` | `given`), of the functions' values. It is −∞ if the event is impossible.
@@ -132,24 +158,24 @@ impl<const N: usize> WeightedDiagram<N> {
     }
 
     /// The logarithm of the weight, up to a factor, of the points whose values are `wanted`.
-    /// `visit` gets each layer, last first, with the same for the paths along each of its edges.
+    /// `visit` gets each variable and layer, last first, with the same for the paths along each edge.
     pub(super) fn ln_weight(
         &self,
         wanted: impl Fn([bool; N]) -> bool,
-        mut visit: impl FnMut(&Layer, &Weights, &[[f64; 2]]),
+        mut visit: impl FnMut(usize, &Layer, &[[f64; 2]]),
     ) -> f64 {
         let at_end = |&values| if wanted(values) { 0.0 } else { f64::NEG_INFINITY };
-        let mut after: Vec<f64> = self.diagram.leaves().iter().map(at_end).collect();
+        let mut after: Vec<f64> = self.leaves.iter().map(at_end).collect();
         let mut through = Vec::new();
-        for (layer, weights) in self.diagram.layers().iter().zip(&self.weights).rev() {
+        for (var, layer) in self.layers.iter().rev() {
             through.clear();
-            if let Weights::Edges(edges) = weights {
-                through.extend(edges.iter().zip(&layer.children).map(|(edges, children)| {
-                    [0, 1].map(|value| edges[value] + after[children[value] as usize])
+            if let Layer::Edges(edges) = layer {
+                through.extend(edges.iter().map(|Edges { to, ln_weights }| {
+                    [0, 1].map(|value| ln_weights[value] + after[to[value] as usize])
                 }));
                 after = through.iter().map(|&[zero, one]| ln_sum(zero, one)).collect();
             }
-            visit(layer, weights, &through);
+            visit(*var, layer, &through);
         }
         after[0]
     }

@@ -28,11 +28,51 @@ fn errors_name_the_place_and_the_cause() {
         ("atleast(0, x1)", 9, "positive"),
         ("atleast(1, 99999999999*x1)", 12, "too large"),
         ("atleast(1)", 10, "expected `,`"),
+        ("g = x1 & x2 g", 13, "expected `;`"),
+        ("g = x1 & x2;", 13, "found the end"),
+        ("g = g | x1; g", 5, "no variable named \"g\""),
+        ("g = x1; g = x2; g", 9, "defined twice"),
+        ("x1 = x2; x1", 4, "found '='"),
     ] {
         let error = Formula::parse(text, &Names::numbered('x', 3)).unwrap_err();
         assert_eq!(error.position, position, "{text}: {error}");
         assert!(error.to_string().contains(cause), "{text}: {error}");
     }
+}
+
+#[test]
+fn definitions_share_parts_at_any_depth() {
+    let text = "g1 = x1 ^ x2; g2 = g1 & x3; g2 | !g1 & x4";
+    let formula: Formula = text.parse().unwrap();
+    assert_eq!((formula.to_string().as_str(), formula.vars()), (text, 4));
+    let unshared = "(x1 ^ x2) & x3 | !(x1 ^ x2) & x4".parse().unwrap();
+    assert_eq!(formula.difference(&unshared, 4), None);
+    assert_eq!(
+        "idle = x9 | x8; odd=x1^x2;\n!odd".parse::<Formula>().unwrap().to_string(),
+        "!(x1 ^ x2)"
+    );
+
+    // Written out, this would have 2^50,000 literals.
+    let step = |i| format!("g{} = g{i} & x2 | !g{i} & !x2; ", i + 1);
+    let chain = format!("g0 = x1; {}g50000", String::from_iter((0..50_000).map(step)));
+    let chain: Formula = chain.parse::<Formula>().unwrap().to_string().parse().unwrap();
+    assert!(Point::all(2).all(|point| chain.eval(&point) == point.get(0)));
+}
+
+#[test]
+fn a_long_formula_is_wrapped_as_a_tree() {
+    let text = "g1 = x1 ^ x2; g1 & (x3 | x4 & x5 | x6 & x7 & x8) | x9 | x10 | !g1";
+    let wrapped =
+        text.parse::<Formula>().unwrap().display_wrapped(&Names::default(), 24).to_string();
+    let lines = [
+        "g1 = x1 ^ x2;",
+        "    g1",
+        "  & ( x3",
+        "    | x4 & x5",
+        "    | x6 & x7 & x8)",
+        "| x9 | x10 | !g1",
+    ];
+    assert_eq!(wrapped, lines.join("\n"));
 }
 
 #[test]
@@ -87,6 +127,19 @@ proptest! {
     ) {
         match text.parse::<Formula>() {
             Ok(formula) => prop_assert_eq!(formula.to_string().parse(), Ok(formula)),
+            Err(error) => prop_assert!(error.position <= text.chars().count() + 1),
+        }
+    }
+
+    #[test]
+    fn so_is_any_text_with_definitions(
+        text in r"([abx]1? ?= ?!?(x[1-3]|[ab])([&|^](x[1-3]|[ab]|true)){0,2};? ?){0,3}[ab]([&|^]b)?"
+    ) {
+        match text.parse::<Formula>() {
+            Ok(formula) => {
+                let again: Formula = formula.to_string().parse().unwrap();
+                prop_assert!(Point::all(3).all(|point| again.eval(&point) == formula.eval(&point)));
+            }
             Err(error) => prop_assert!(error.position <= text.chars().count() + 1),
         }
     }

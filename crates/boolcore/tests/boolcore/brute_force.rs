@@ -4,38 +4,12 @@ use boolcore::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg as Rng;
 
-fn literal(vars: usize, rng: &mut Rng) -> Literal {
-    Literal::new(rng.random_range(0..vars), rng.random())
-}
+use crate::support::{formula, literal, truth_table};
 
 fn terms(vars: usize, count: usize, rng: &mut Rng) -> Vec<Term> {
     (0..count)
         .map(|_| (0..rng.random_range(0..12u32).div_ceil(3)).map(|_| literal(vars, rng)).collect())
         .collect()
-}
-
-/// Built from the bare variants, so that empty and single parts occur.
-fn formula(vars: usize, depth: usize, rng: &mut Rng) -> Formula {
-    let parts = |rng: &mut Rng| -> Vec<Formula> {
-        (0..rng.random_range(0..5)).map(|_| formula(vars, depth - 1, rng)).collect()
-    };
-    match rng.random_range(0..if depth == 0 { 8 } else { 24 }) {
-        0 => Formula::Constant(rng.random()),
-        1 => Formula::Minterm(Point::random(vars, rng)),
-        2..8 => Formula::Literal(literal(vars, rng)),
-        8..10 => Formula::Not(Box::new(formula(vars, depth - 1, rng))),
-        10..13 => Formula::And(parts(rng)),
-        13..16 => Formula::Or(parts(rng)),
-        16..20 => Formula::Xor(parts(rng)),
-        _ => Formula::AtLeast {
-            threshold: rng.random_range(0..9),
-            parts: parts(rng).into_iter().map(|part| (rng.random_range(0..6), part)).collect(),
-        },
-    }
-}
-
-fn truth_table(formula: &Formula, vars: usize) -> Bits {
-    Point::all(vars).map(|point| formula.eval(&point)).collect()
 }
 
 fn assert_difference_is_right(f: &Formula, g: &Formula, near: &Point) {
@@ -48,7 +22,7 @@ fn assert_difference_is_right(f: &Formula, g: &Formula, near: &Point) {
 #[test]
 fn text_columns_and_substitution_keep_the_function() {
     let rng = &mut Rng::seed_from_u64(1);
-    let names = Names::new(["a", "true", "two words", "\"\\\n", "é=1", "", "a.b_1"]).unwrap();
+    let names = Names::new(["a", "true", "two words", "\"\\\n", "é=1", "", "g2"]).unwrap();
     let rows = Columns::all_points(7);
     for _ in 0..2000 {
         let f = formula(7, 3, rng);
@@ -57,6 +31,8 @@ fn text_columns_and_substitution_keep_the_function() {
         assert_eq!(truth_table(&f.substitute(&Formula::var), 7), table, "{f}");
         let parsed = Formula::parse(&f.display(&names).to_string(), &names).unwrap();
         assert_eq!(truth_table(&parsed, 7), table, "{f}");
+        let wrapped = f.display_wrapped(&names, rng.random_range(0..40)).to_string();
+        assert_eq!(Formula::parse(&wrapped, &names).as_ref(), Ok(&parsed), "{wrapped}");
         let stored = serde_json::to_string(&parsed).unwrap();
         assert_eq!(serde_json::from_str::<Formula>(&stored).unwrap(), parsed);
     }
@@ -153,17 +129,9 @@ fn a_function_of_k_terms_agrees_with_its_formula_and_its_diagram() {
         let table: Bits = Point::all(7).map(|point| f.eval(&point)).collect();
         assert_eq!(f.eval_columns(&rows), table, "{f:?}");
         assert_eq!(truth_table(&f.to_formula(), 7), table, "{f:?}");
-        let order = [3, 0, 6, 1, 5, 2, 4];
-        let reader = diagram::TermReader::new([&f], &order).unwrap();
-        let mut builder = diagram::Builder::new(reader.start());
-        for var in order {
-            match reader.step(var) {
-                Some(step) => builder.branch(var, |&state, value| step(state, value)),
-                None => builder.skip(var),
-            }
-        }
-        let diagram = builder.finish(|state| reader.values(state)[0]);
-        assert_eq!(Bits::from_iter(Point::all(7).map(|point| *diagram.eval(&point))), table);
+        let mut diagram = diagram::Diagram::new([3, 0, 6, 1, 5, 2, 4]);
+        let root = diagram.add_kterm(&f, 10_000).unwrap();
+        assert_eq!(Bits::from_iter(Point::all(7).map(|point| diagram.eval(root, &point))), table);
         assert_eq!(serde_json::from_str::<KTerm>(&serde_json::to_string(&f).unwrap()).unwrap(), f);
     }
 }
