@@ -11,7 +11,7 @@
 //! let predictions = fit.model.predict(&pumps)?;
 //! let first = predictions.iter().next().expect("there is a row");
 //! assert_eq!(fit.model.label().classes[first.class], "yes");
-//! assert_eq!(fit.model.reasons(first), "hours > 6000 and seal = rubber");
+//! assert_eq!(fit.model.explain(&pumps)?.distinct[0], "hours > 6000 and seal = rubber");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -43,7 +43,7 @@ pub use fit::{Fit, Judgement, Size, Unseen, Validating, fit, fit_with};
 pub use judge::{CurvePoint, Metrics, Tally};
 pub use label::{Label, MAX_CLASSES};
 pub use model::{
-    Card, Condition, Drift, Form, Input, Model, Outcome, Prediction, Predictions, Profile,
+    ByRow, Card, Condition, Drift, Form, Input, Model, Outcome, Prediction, Predictions, Profile,
     Scorecard, Term, Test, Variables,
 };
 pub use note::Note;

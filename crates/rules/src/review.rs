@@ -41,7 +41,7 @@ impl Review {
     /// Judges the model on a dataset that was read [for](Dataset::for_models) it.
     pub fn with(model: Model, data: &Dataset) -> Result<Self> {
         let notes = [data.notes.clone(), model.surprises(&data.inputs)?].concat();
-        let support = model.support_in(&data.inputs, &data.labels);
+        let support = data.supports(model.covers(&data.inputs));
         Ok(Self {
             support,
             test: Some(Judgement::new(model.tally(data)?, None)),

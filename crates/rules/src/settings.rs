@@ -154,10 +154,9 @@ pub struct Tuning {
     pub zoom_nats: f64,
     /// The most times that bins are refined around a logical rule.
     pub refinements: usize,
-    /// A rough logical rule is searched further if it saves this share of what the scorecard does.
+    /// Logical rules are searched in full if a rough one, or the scorecard's own classes, save this
+    /// share of what the scorecard does.
     pub promise: f64,
-    /// It is also searched further if a scorecard leaves less than this share of a constant's loss.
-    pub little_noise: f64,
     /// The nats that write down one term's points, with two classes.
     pub points_nats: f64,
     /// The nats by which a logical rule must beat the scorecard, unless it has no error.
@@ -181,7 +180,6 @@ impl Default for Tuning {
             zoom_nats: 3.0,
             refinements: 3,
             promise: 0.9,
-            little_noise: 0.1,
             points_nats: 2.0,
             lead_nats: 5.0,
             threshold_nats: 4.0,

@@ -12,6 +12,8 @@ use crate::case::{Case, Run, mean};
 use crate::fitting::holdout;
 
 const TEST_ROWS: usize = 20_000;
+/// A wide table gets fewer rows.
+const TEST_CELLS: usize = 3_000_000;
 
 /// The values of each input.
 #[derive(Clone, Copy)]
@@ -82,6 +84,11 @@ pub(crate) fn cases() -> Vec<Case> {
     let smooth = [
         Family { tables: 20, ..exact("smooth-300", Inputs::Numbers, 8, 300, linear) },
         exact("smooth-10000", Inputs::Numbers, 12, 10_000, linear),
+        Family {
+            tables: 6,
+            ..exact("few-of-many", Inputs::Numbers, 1500, 300, |_, rng| linear(4, rng))
+        },
+        exact("many-categories", Inputs::Categories(100), 4, 40_000, by_category),
         exact("classes-1000", Inputs::Numbers, 8, 1000, nearest_centre),
         exact("classes-8000", Inputs::Numbers, 8, 8000, nearest_centre),
         Family {
@@ -120,7 +127,7 @@ impl Family {
             Inputs::Categories(levels) => rng.random_range(0..levels) as f64,
         };
         let rows = Vec::from_iter(
-            (0..self.rows + TEST_ROWS)
+            (0..self.rows + TEST_ROWS.min(TEST_CELLS / self.columns))
                 .map(|_| Vec::from_iter((0..self.columns).map(|_| cell(rng)))),
         );
         let mut labels = Vec::from_iter(rows.iter().map(|row| target(row, rng)));
@@ -222,6 +229,12 @@ fn linear(columns: usize, rng: &mut Rng) -> Target {
         x.iter().zip(&slopes).map(|(cell, slope)| (cell - 50.0) * slope).sum::<f64>()
     };
     Box::new(move |x, rng| rng.random_bool(1.0 / (1.0 + (-log_odds(x)).exp())).into())
+}
+
+/// A logistic model with an effect of each category of the first column.
+fn by_category(_: usize, rng: &mut Rng) -> Target {
+    let effects = Vec::from_iter((0..100).map(|_| rng.sample::<f64, _>(StandardNormal)));
+    Box::new(move |x, rng| rng.random_bool(1.0 / (1.0 + effects[x[0] as usize].exp())).into())
 }
 
 /// The nearest of five centres in the first four columns, by a distance with noise.

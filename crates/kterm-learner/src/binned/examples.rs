@@ -125,6 +125,11 @@ impl Examples {
         rows
     }
 
+    /// The same rows with these features.
+    pub fn with_features(self, features: Vec<Feature>) -> Self {
+        Self { features, ..self }
+    }
+
     /// The number of literals of a term.
     pub fn size(&self, term: &Conjunction) -> usize {
         let conditions = term.conditions().iter();

@@ -15,6 +15,27 @@ boolcore::dispatched! {
         dots
     }
 
+    /// For each of `vectors`, its weighted dot product with itself and with each before it.
+    pub(super) fn gram(vectors: &[Vec<f32>], weights: &[f32]) -> Vec<Vec<f64>> {
+        /// So many items of every vector stay in the cache.
+        const BLOCK: usize = 2048;
+        let mut rows = Vec::from_iter((1..=vectors.len()).map(|length| vec![0.0; length]));
+        let mut weighted = Vec::with_capacity(BLOCK.min(weights.len()));
+        for (block, weights) in weights.chunks(BLOCK).enumerate() {
+            let items = block * BLOCK..block * BLOCK + weights.len();
+            for (vector, row) in vectors.iter().zip(&mut rows) {
+                weighted.resize(weights.len(), 0.0);
+                for ((product, item), weight) in weighted.iter_mut().zip(&vector[items.clone()]).zip(weights) {
+                    *product = item * weight;
+                }
+                for (sum, other) in row.iter_mut().zip(vectors) {
+                    *sum += inline_dot(&other[items.clone()], &weighted);
+                }
+            }
+        }
+        rows
+    }
+
     pub(super) fn dot(left: &[f32], right: &[f32]) -> f64 {
         inline_dot(left, right)
     }

@@ -4,7 +4,7 @@
 //! gradients, which for two classes is Newton's method.
 
 use super::cells::Cells;
-use super::kernels::{add_scaled, combination, dot, dots, product, softmax};
+use super::kernels::{add_scaled, combination, dot, dots, gram, product, softmax};
 use super::matrix::{Matrix, inner};
 use super::settings::Tuning;
 
@@ -182,10 +182,10 @@ impl<'a> Problem<'a> {
 
     fn hessian(&self, curvatures: &[f32]) -> Matrix {
         let curvatures = product(curvatures, &self.masses);
+        let mut rows = gram(self.holds, &curvatures);
         Matrix::symmetric(self.holds.len(), |term| {
-            let mut row = dots(&self.holds[..=term], &product(&self.holds[term], &curvatures));
-            row[term] += self.ridge_of(term);
-            row
+            rows[term][term] += self.ridge_of(term);
+            std::mem::take(&mut rows[term])
         })
     }
 

@@ -43,10 +43,12 @@ impl<'a> Path<'a> {
         let reading =
             if settings.fills_limits { 0.0 } else { Self::reading_penalty(examples, settings) };
         // The best of more features is luckier.
-        let luck =
-            tuning.luck + (examples.features().len() as f64 / MOST_FEATURES as f64).ln().max(0.0);
+        let luck = tuning.luck
+            + tuning.width_luck
+                * (2.0 * examples.features().len() as f64 / MOST_FEATURES as f64).ln().max(0.0);
         let goal = |copies: f64| Goal {
             last_penalty: luck / copies + reading,
+            least_penalty: (luck / copies + reading).min(examples.literal_nats(0)),
             join: tuning.join / copies,
             limits,
             focuses: true,
@@ -59,6 +61,7 @@ impl<'a> Path<'a> {
 
         let teacher = Goal {
             last_penalty: tuning.teacher_penalty * luck,
+            least_penalty: f64::MAX,
             join: 2.0 * tuning.join,
             limits: automatic,
             focuses: false,
@@ -107,10 +110,14 @@ impl<'a> Path<'a> {
             - self.direct.all().map(|model| model.loss + of_terms(model)).fold(constant, f64::min)
     }
 
-    /// The least loss of its models, as a share of that of the constant.
-    pub fn noise(&self) -> f64 {
-        let losses = || self.direct.all().map(|model| model.loss);
-        losses().fold(f64::INFINITY, f64::min) / losses().next().expect("there is a constant")
+    /// The share of what its best model knows that is kept if only the likeliest class is given. It
+    /// is near 1 where the labels follow a logical rule, with or without noise.
+    pub fn crispness(&self, examples: &Examples) -> f64 {
+        let (totals, Model { loss, errors, .. }) = (examples.totals(), self.direct.best());
+        let (constant, right) = (entropy(&totals), totals.iter().sum::<f64>() - errors);
+        let of_errors =
+            entropy(&[right, *errors]) + errors * ((examples.classes() - 1) as f64).ln();
+        (constant - of_errors) / (constant - loss)
     }
 
     fn models(&self) -> &Models {

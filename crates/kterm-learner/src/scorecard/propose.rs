@@ -5,6 +5,7 @@ use boolcore::{Bits, Literal, Term};
 use super::kernels::{Gain, add_gains, add_scaled, greatest, product};
 use super::logistic::Logistic;
 use super::rows::{SLOTS, each_row};
+use crate::binned::Scale;
 
 /// A term that may be worth an exact offer.
 pub(super) struct Proposal {
@@ -220,8 +221,13 @@ impl<'a> Proposer<'a> {
             let Some(place) = position(&gains, top).filter(|_| top > 0.0) else { return };
             let (atom, value) = (place % atoms.len(), place < atoms.len());
             self.keep(parent.with(Literal::new(atom, value)), top, replaces);
+            let input =
+                &atoms.inputs[atoms.inputs.partition_point(|input| input.atoms.end <= atom)];
+            // The next best threshold is nearly the same test, but the next best category is not.
+            let has_many_levels =
+                matches!(input.feature.scale, Scale::Nominal { levels } if levels > count);
             let same_feature =
-                &atoms.inputs[atoms.inputs.partition_point(|input| input.atoms.end <= atom)].atoms;
+                if has_many_levels && count > 2 { atom..atom + 1 } else { input.atoms.clone() };
             gains
                 .chunks_exact_mut(atoms.len())
                 .for_each(|gains| gains[same_feature.clone()].fill(0.0));

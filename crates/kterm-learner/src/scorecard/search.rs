@@ -20,6 +20,8 @@ const FIRST_PENALTY: f64 = 0.1;
 pub(super) struct Goal {
     /// The penalty of a literal at which the search ends.
     pub(super) last_penalty: f64,
+    /// The one to which it goes on falling while no term pays.
+    pub(super) least_penalty: f64,
     /// What each literal of a term but the first costs besides.
     pub(super) join: f64,
     pub(super) limits: Limits,
@@ -36,6 +38,8 @@ pub(super) struct Model {
     pub(super) covariances: Vec<Matrix>,
     /// Its log-loss on the rows without focus.
     pub(super) loss: f64,
+    /// The mass of the rows that it gets wrong.
+    pub(super) errors: f64,
     /// What models of one size are compared by.
     cost: f64,
 }
@@ -90,12 +94,21 @@ pub(super) fn run(
             search.penalty = (search.penalty * decay).max(goal.last_penalty);
         }
     }
-    for _ in 0..tuning.last_rounds {
-        if !round(&mut search) && !goal.focuses {
+    let (mut last_penalty, mut rounds) = (goal.last_penalty, 0);
+    while rounds < tuning.last_rounds {
+        let size = search.model.size();
+        let has_moved = round(&mut search);
+        if search.model.size() == 0 && search.penalty > goal.least_penalty {
+            // A weak effect is still better than none.
+            search.penalty = (search.penalty * tuning.decay.powi(2)).max(goal.least_penalty);
+            last_penalty = search.penalty;
+        } else if !has_moved && !goal.focuses {
             break;
+        } else if search.model.size() <= size + tuning.last_rounds {
+            rounds += 1;
         }
     }
-    Models { by_size: search.by_size, last_penalty: goal.last_penalty }
+    Models { by_size: search.by_size, last_penalty }
 }
 
 struct Search<'a> {
@@ -245,7 +258,7 @@ impl Search<'_> {
         {
             let (weights, covariances) = (solution.weights.clone(), solution.covariances.clone());
             self.by_size[size] =
-                Some(Model { terms: terms.clone(), weights, covariances, loss, cost });
+                Some(Model { terms: terms.clone(), weights, covariances, loss, errors, cost });
         }
     }
 }

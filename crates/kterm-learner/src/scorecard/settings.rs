@@ -35,6 +35,8 @@ pub struct Tuning {
     pub stiffness: f64,
     /// What a literal must save to be more than luck.
     pub luck: f64,
+    /// What it must save besides in a wide table, for each factor of e in the width.
+    pub width_luck: f64,
     /// What each literal of a term but the first must save besides.
     pub join: f64,
     /// What a literal must save to be worth reading, as a share of the loss of a constant.
@@ -71,6 +73,7 @@ impl Default for Tuning {
             ridge: 0.5,
             stiffness: 1.75,
             luck: 2.0,
+            width_luck: 3.0,
             join: 3.0,
             reading: 0.0015,
             decay: 0.6,

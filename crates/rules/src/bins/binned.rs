@@ -38,13 +38,10 @@ impl<'a> Binned<'a> {
         hints: &Hints,
         tuning: &Tuning,
     ) -> Self {
-        let rows = (evidence.rows.count_ones() < data.rows())
-            .then(|| Vec::from_iter(evidence.rows.iter_ones()));
-        let labels = gathered(&data.labels, rows.as_deref());
-        let classes = data.label.classes.len();
-        let class_rows = Vec::from_iter(
-            (0..classes).map(|class| Bits::passing(&labels, |label| usize::from(label) == class)),
-        );
+        let Self { examples, rows, .. } = Self::without_features(data, evidence);
+        let (labels, classes) = (examples.labels(), examples.classes());
+        let class_rows =
+            Vec::from_iter((0..classes).map(|class| examples.class_rows(class).clone()));
         let sizes = Vec::from_iter(class_rows.iter().map(Bits::count_ones));
         let sought = match sizes[..] {
             [negatives, positives] => vec![usize::from(positives <= negatives)],
@@ -84,11 +81,20 @@ impl<'a> Binned<'a> {
             .with_min_len(columns_a_task)
             .filter_map(feature)
             .unzip();
+        Self { examples: examples.with_features(features), data, rows, meanings }
+    }
+
+    /// The rows of the evidence with their labels and weights alone.
+    pub(crate) fn without_features(data: &'a Dataset, evidence: &Evidence) -> Self {
+        let is_part = evidence.rows.count_ones() < data.rows();
+        let rows = is_part.then(|| Vec::from_iter(evidence.rows.iter_ones()));
         let weights = match &evidence.weights {
             Weights::ByRow(weights) => Weights::ByRow(gathered(weights, rows.as_deref())),
             by_class => by_class.clone(),
         };
-        Self { examples: Examples::new(features, labels, classes, weights), data, rows, meanings }
+        let labels = gathered(&data.labels, rows.as_deref());
+        let examples = Examples::new(Vec::new(), labels, data.label.classes.len(), weights);
+        Self { examples, data, rows, meanings: Vec::new() }
     }
 
     /// Adds to `hints` the bands and categories in which `marks` gather and which have no bins of

@@ -3,6 +3,8 @@
 use std::io::Read;
 use std::path::Path;
 
+use boolcore::Bits;
+use boolcore::kernels::count_and;
 use rustc_hash::FxHashSet;
 use tables::{
     Column, Field, Finder, Output, RawTable, ReadOptions, Selection, Table, Unheaded, Values,
@@ -251,6 +253,21 @@ impl Dataset {
     /// Each row's class, by its place among those of the label.
     pub fn labels(&self) -> &[u8] {
         &self.labels
+    }
+
+    /// The rows of each class.
+    pub(crate) fn class_rows(&self) -> Vec<Bits> {
+        let of_class =
+            |class: usize| Bits::passing(&self.labels, |label| usize::from(label) == class);
+        (0..self.label.classes.len()).map(of_class).collect()
+    }
+
+    /// For each of these sets of rows, its number of rows of each class.
+    pub(crate) fn supports(&self, sets: impl IntoIterator<Item = Bits>) -> Vec<Vec<usize>> {
+        let classes = self.class_rows();
+        let support =
+            |set: Bits| classes.iter().map(|rows| count_and(rows.words(), set.words())).collect();
+        sets.into_iter().map(support).collect()
     }
 
     /// The number of rows.

@@ -102,6 +102,16 @@ impl Evidence {
         })
     }
 
+    /// What the rows are worth that are in both sets, one of which is that of `class`.
+    pub(crate) fn mass(&self, class: usize, sets: [&Bits; 2]) -> f64 {
+        let mut rows = self.rows.clone();
+        sets.into_iter().for_each(|set| rows &= set);
+        match &self.weights {
+            Weights::ByClass(weights) => f64::from(weights[class]) * rows.count_ones() as f64,
+            Weights::ByRow(weights) => rows.iter_ones().map(|row| f64::from(weights[row])).sum(),
+        }
+    }
+
     /// Whether every row is worth 1.
     pub(crate) fn is_even(&self) -> bool {
         matches!(&self.weights, Weights::ByClass(weights) if weights.iter().all(|&weight| weight == 1.0))

@@ -3,100 +3,100 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use tables::{Texts, plain_number};
+use tables::{Table, Texts, plain_number};
 
 use crate::error::{Error, Result};
-use crate::model::{Model, Prediction, Predictions};
+use crate::model::{ByRow, Model, Prediction, Predictions};
 
-/// What to write about each row.
-#[derive(Clone, Copy, Debug)]
+/// A model's predictions for a table, with whatever else is to be said of each row.
+#[derive(Clone, Debug)]
 pub struct Listing<'a> {
-    model: &'a Model,
+    classes: &'a [String],
+    predictions: Predictions,
     has_probabilities: bool,
-    has_reasons: bool,
+    reasons: Option<ByRow<String>>,
 }
 
 impl<'a> Listing<'a> {
-    /// A listing of the model's classes, perhaps with their probabilities and reasons.
-    pub fn new(model: &'a Model, has_probabilities: bool, has_reasons: bool) -> Result<Self> {
-        match has_probabilities && !model.has_probabilities() {
-            true => Err(Error::NoProbabilities),
-            false => Ok(Self { model, has_probabilities, has_reasons }),
+    /// The class of each row, perhaps with its probabilities and its reasons.
+    pub fn new(
+        model: &'a Model,
+        table: &Table,
+        has_probabilities: bool,
+        has_reasons: bool,
+    ) -> Result<Self> {
+        if has_probabilities && !model.has_probabilities() {
+            return Err(Error::NoProbabilities);
         }
+        let reasons = has_reasons.then(|| model.explain(table)).transpose()?;
+        Ok(Self {
+            classes: &model.label.classes,
+            predictions: model.predict(table)?,
+            has_probabilities,
+            reasons,
+        })
     }
 
     /// Writes each row's class on a line. With more to say, such as a named column of identifiers, it
     /// writes CSV with a header.
-    pub fn write(
-        &self,
-        predictions: &Predictions,
-        id: Option<(&str, &Texts)>,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let classes = &self.model.label.classes;
-        let mut places = predictions.places.iter().map(|&place| place as usize);
-        if id.is_none() && !self.has_probabilities && !self.has_reasons {
+    pub fn write(&self, id: Option<(&str, &Texts)>, out: &mut dyn Write) -> io::Result<()> {
+        let ByRow { distinct, places } = &self.predictions;
+        if id.is_none() && !self.has_probabilities && self.reasons.is_none() {
             let line = |prediction: &Prediction| {
-                classes[prediction.class].replace(['\r', '\n'], " ") + "\n"
+                self.classes[prediction.class].replace(['\r', '\n'], " ") + "\n"
             };
-            let lines = Vec::from_iter(predictions.distinct.iter().map(line));
-            return places.try_for_each(|place| out.write_all(lines[place].as_bytes()));
+            let lines = Vec::from_iter(distinct.iter().map(line));
+            return places
+                .iter()
+                .try_for_each(|&place| out.write_all(lines[place as usize].as_bytes()));
         }
-        let probabilities =
-            classes.iter().filter(|_| self.has_probabilities).map(|class| format!("p({class})"));
-        let header = id
-            .map(|id| id.0.to_owned())
-            .into_iter()
-            .chain(["prediction".into()])
-            .chain(probabilities);
-        out.write_all(&record(header.chain(self.has_reasons.then(|| "reasons".into()))))?;
-        // Rows share few predictions, so each is put into words once.
-        let mut records = vec![Vec::new(); predictions.distinct.len()];
-        for (row, place) in places.enumerate() {
+        let mut header = Vec::from_iter(id.map(|id| id.0.to_owned()));
+        header.push("prediction".into());
+        header.extend(
+            self.classes
+                .iter()
+                .filter(|_| self.has_probabilities)
+                .map(|class| format!("p({class})")),
+        );
+        header.extend(self.reasons.as_ref().map(|_| "reasons".into()));
+        writeln!(out, "{}", Vec::from_iter(header.iter().map(|name| cell(name))).join(","))?;
+
+        let (said, mut line) = (
+            Vec::from_iter(distinct.iter().map(|prediction| self.cells(prediction))),
+            String::new(),
+        );
+        for (row, &place) in places.iter().enumerate() {
+            line.clear();
             if let Some((_, ids)) = id {
-                write_identifier(ids.get(row), out)?;
+                line.extend([&*cell(ids.get(row)), ","]);
             }
-            if records[place].is_empty() {
-                records[place] = record(self.cells(&predictions.distinct[place]));
+            line += &said[place as usize];
+            if let Some(reasons) = &self.reasons {
+                line.extend([",", &*cell(&reasons.distinct[reasons.places[row] as usize])]);
             }
-            out.write_all(&records[place])?;
+            line.push('\n');
+            out.write_all(line.as_bytes())?;
         }
         Ok(())
     }
 
-    fn cells(&self, prediction: &Prediction) -> impl Iterator<Item = String> {
-        let probabilities =
-            prediction.probabilities.iter().filter(|_| self.has_probabilities).map(f64::to_string);
-        let class = self.model.label.classes[prediction.class].clone();
-        [class]
-            .into_iter()
-            .chain(probabilities)
-            .chain(self.has_reasons.then(|| self.model.reasons(prediction)))
+    fn cells(&self, prediction: &Prediction) -> String {
+        let probabilities = prediction.probabilities.iter().filter(|_| self.has_probabilities);
+        probabilities.fold(cell(&self.classes[prediction.class]).into(), |cells, share| {
+            format!("{cells},{share}")
+        })
     }
 }
 
-fn record(cells: impl IntoIterator<Item = String>) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(64).from_writer(Vec::new());
-    writer
-        .write_record(cells.into_iter().map(|cell| inert(&cell).into_owned()))
-        .expect("memory takes any bytes");
-    writer.into_inner().expect("memory takes any bytes")
-}
-
-/// Writes a row's first cell, and the comma after it.
-fn write_identifier(id: &str, out: &mut dyn Write) -> io::Result<()> {
-    if id.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\r' | b'\n')) {
-        out.write_all(record([id.into()]).trim_ascii_end())?;
-    } else {
-        out.write_all(inert(id).as_bytes())?;
-    }
-    out.write_all(b",")
-}
-
-/// A cell that a spreadsheet would run as a formula gets an apostrophe before it.
-fn inert(cell: &str) -> Cow<'_, str> {
-    let is_formula = cell.len() > 1
-        && cell.starts_with(['=', '+', '-', '@', '\t', '\r'])
-        && plain_number(cell).is_none();
-    if is_formula { format!("'{cell}").into() } else { cell.into() }
+/// Text as a cell of CSV. What a spreadsheet would run as a formula gets an apostrophe before it.
+fn cell(text: &str) -> Cow<'_, str> {
+    let is_formula = text.len() > 1
+        && text.starts_with(['=', '+', '-', '@', '\t', '\r'])
+        && plain_number(text).is_none();
+    let text = if is_formula { Cow::Owned(format!("'{text}")) } else { text.into() };
+    // No branch for each byte, so that this vectorises.
+    let needs_quotes = text
+        .bytes()
+        .fold(text.is_empty(), |any, byte| any | matches!(byte, b',' | b'"' | b'\r' | b'\n'));
+    if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")).into() } else { text }
 }

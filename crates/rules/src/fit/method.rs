@@ -43,7 +43,7 @@ pub fn fit_with(data: &Dataset, settings: &Settings, control: &Control) -> Resul
         }
     };
     let validation = precision.and_then(|precision| {
-        Validation::run(&trainer, &evidence, copies.as_deref(), precision, control)
+        Validation::run(&trainer, &model, &evidence, copies.as_deref(), precision, control)
     });
     let unseen = validation.as_ref().map(Validation::pooled);
 

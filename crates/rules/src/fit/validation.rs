@@ -1,4 +1,4 @@
-//! Cross-validation: the whole method, run again for each fold.
+//! Cross-validation: the method that gave a model, run again for each fold.
 
 use oracles::Control;
 use rayon::prelude::*;
@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use crate::data::Evidence;
 use crate::judge::{self, Fold, Tally};
 use crate::learn::Trainer;
-use crate::model::Model;
+use crate::model::{Form, Model};
+use crate::settings::{FormChoice, Settings};
 
 /// What [`fit`](crate::fit) reports to its [`Control`] when it turns to the folds.
 #[derive(Clone, Copy, Debug)]
@@ -54,12 +55,14 @@ impl Validation {
     /// each row, which its copies share.
     pub(super) fn run(
         trainer: &Trainer,
+        model: &Model,
         evidence: &Evidence,
         copies: Option<&[u32]>,
         precision: Precision,
         control: &Control,
     ) -> Option<Self> {
-        let data = trainer.data;
+        let (data, settings) = (trainer.data, settings_of_folds(trainer.settings, model));
+        let trainer = trainer.with_settings(&settings);
         let (folds, independent) =
             judge::folds(data, copies, precision.enough_rows(), trainer.settings.seed);
         control.report(&Validating { folds: folds.len() });
@@ -100,5 +103,14 @@ impl Validation {
             self.results.iter().map(largest).collect::<Option<Vec<_>>>()?,
             self.independent,
         ))
+    }
+}
+
+/// The folds estimate how this model does, so they skip the dear searches for forms that it lacks.
+fn settings_of_folds(settings: &Settings, model: &Model) -> Settings {
+    match model.form {
+        _ if model.terms.is_empty() => Settings { max_terms: Some(0), ..settings.clone() },
+        Form::Scorecard(_) => Settings { form: FormChoice::Scorecard, ..settings.clone() },
+        _ => settings.clone(),
     }
 }

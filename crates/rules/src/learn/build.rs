@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use boolcore::Bits;
-use rustc_hash::FxHashMap;
 
 use super::plain_card::plain;
 use super::rule::{Crisp, Learned, Shape};
 use crate::bins::Binned;
 use crate::data::{Dataset, Evidence};
-use crate::model::{Form, Input, Model, Outcome, Scorecard, Term};
+use crate::model::{ByRow, Form, Input, Model, Outcome, Scorecard, Term};
 
 /// An outcome's probabilities are shrunk towards those of its class, as if by this many rows.
 const SHRINKAGE: f64 = 2.0;
@@ -90,21 +89,13 @@ pub(super) fn sort_causes(model: &mut Model, data: &Dataset, rows: &Bits) {
 /// set, the outcomes of one class are alike, which keeps a monotone rule's probabilities monotone.
 pub(super) fn calibrate(model: &mut Model, data: &Dataset, evidence: &Evidence, is_pooled: bool) {
     let classes = data.label.classes.len();
-    let mut masses = vec![vec![0.0; classes]; model.form.outcomes().len()];
-    if masses.is_empty() {
-        return;
-    }
-    let predictions = model.predict_aligned(&data.inputs);
-    let outcomes = Vec::from_iter(
-        predictions
-            .distinct
-            .iter()
-            .flat_map(|own| model.form.outcome_at(&own.holding, model.terms.len())),
-    );
-    for row in evidence.rows.iter_ones() {
-        masses[outcomes[predictions.places[row] as usize]][usize::from(data.labels[row])] +=
-            evidence.weight(data, row);
-    }
+    let class_rows = data.class_rows();
+    let masses_of = |rows: Bits| {
+        Vec::from_iter(
+            class_rows.iter().enumerate().map(|(class, own)| evidence.mass(class, [&rows, own])),
+        )
+    };
+    let masses = Vec::from_iter(model.outcome_rows(&data.inputs).into_iter().map(masses_of));
     let shares = |masses: Vec<f64>| {
         Vec::from_iter(masses.iter().map(|mass| mass / masses.iter().sum::<f64>()))
     };
@@ -123,30 +114,17 @@ pub(super) fn calibrate(model: &mut Model, data: &Dataset, evidence: &Evidence, 
 
 /// Records the rows of each class that each term, outcome and total has.
 pub(super) fn count_support(model: &mut Model, data: &Dataset) {
-    let classes = data.label.classes.len();
-    let supports = model.support_in(&data.inputs, &data.labels);
+    let supports = data.supports(model.covers(&data.inputs));
     model.terms.iter_mut().zip(supports).for_each(|(term, support)| term.support = support);
-    let predictions = model.predict_aligned(&data.inputs);
-    let mut counts = vec![0; predictions.distinct.len() * classes];
-    predictions
-        .places
-        .iter()
-        .zip(&data.labels)
-        .for_each(|(&place, &label)| counts[place as usize * classes + usize::from(label)] += 1);
-    let (terms, mut by_total) = (model.terms.len(), FxHashMap::<i64, [usize; 2]>::default());
-    model.form.outcomes_mut().iter_mut().for_each(|outcome| outcome.support = vec![0; classes]);
-    for (prediction, counts) in predictions.distinct.iter().zip(counts.chunks(classes)) {
-        let support = match (model.form.outcome_at(&prediction.holding, terms), &mut model.form) {
-            (Some(place), form) => &mut form.outcomes_mut()[place].support[..],
-            (None, Form::Scorecard(card)) if classes == 2 => {
-                by_total.entry(card.totals(&prediction.holding)[0]).or_default()
-            }
-            _ => continue,
-        };
-        support.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+    let supports = data.supports(model.outcome_rows(&data.inputs));
+    let outcomes = model.form.outcomes_mut().iter_mut();
+    outcomes.zip(supports).for_each(|(outcome, support)| outcome.support = support);
+    let Form::Scorecard(card @ Scorecard { cutoff: Some(_), .. }) = &model.form else { return };
+    let ByRow { distinct: mut support, places } =
+        model.by_total(card, &data.inputs, |total| (total, [0; 2]));
+    for (&place, &label) in places.iter().zip(&data.labels) {
+        support[place as usize].1[usize::from(label)] += 1;
     }
-    if let Form::Scorecard(card) = &mut model.form {
-        card.support = by_total.into_iter().collect();
-        card.support.sort_unstable();
-    }
+    support.sort_unstable();
+    model.form = Form::Scorecard(Scorecard { support, ..card.clone() });
 }

@@ -17,6 +17,8 @@ use crate::settings::{FormChoice, Settings};
 const MOST_LOGIC_BITS: usize = 1 << 30;
 /// A sketch may have this many literals more than the rule that it is to rival.
 const SPARE_LITERALS: usize = 8;
+/// The fewest literals of a list that another function of terms may shorten: a parity of two.
+const SHORTEST_PARITY: usize = 4;
 /// The most sizes below its own that a function of k terms is searched at.
 const MOST_SHORTENINGS: usize = 12;
 
@@ -128,8 +130,18 @@ impl<'a> Candidates<'a> {
             let settings = self.settings.of_list(only_causes, most_listed);
             self.enter(Crisp::of_list(list::fit(self.examples, &settings, self.control)));
         }
-        let is_exact = self.best(0.0).errors == 0.0 && form != FormChoice::Logic;
-        self.search_logic(if is_exact { self.settings.tuning.short_search } else { logic_work });
+        // Logic has little to add to a list with no error, or with errors that are noise.
+        let best = self.best(0.0);
+        if best.errors == 0.0
+            && best.rule.size(self.examples) < SHORTEST_PARITY
+            && form != FormChoice::Logic
+        {
+            return;
+        }
+        let is_settled =
+            best.errors == 0.0 || self.suits_logic() && self.logic().errs_by_noise(best);
+        let is_brief = is_settled && form != FormChoice::Logic;
+        self.search_logic(if is_brief { self.settings.tuning.short_search } else { logic_work });
     }
 
     /// Whether the best rule leaves a scorecard nothing to add: it has no error, or its errors look

@@ -46,8 +46,8 @@ struct Card {
     saved: f64,
     /// The least that a literal costs: what it takes to read one.
     reading: f64,
-    /// The least loss of any scorecard, as a share of that of a constant.
-    noise: f64,
+    /// Whether its classes say nearly as much as its probabilities do.
+    is_crisp: bool,
 }
 
 /// The best rule of the form that is asked for. A truth table gets an exact one.
@@ -59,10 +59,7 @@ pub(super) fn choose(
 ) -> Choice {
     let (mut candidates, form, tuning) =
         (Candidates::new(examples, settings, control), settings.form, &settings.tuning);
-    if candidates.constant().errors == 0.0
-        || examples.features().is_empty()
-        || !settings.limits().allow(1, 1)
-    {
+    if candidates.constant().errors == 0.0 || examples.features().is_empty() {
         return Choice::crisp(candidates.constant());
     }
     if is_truth_table
@@ -104,9 +101,16 @@ fn best_card(examples: &Examples, settings: &Settings, control: &Control) -> Opt
     let path = Path::fit(examples, &own, control);
     let points = settings.tuning.points_nats * ((examples.classes() - 1) as f64).sqrt();
     let saved = |reading: f64| path.nats_saved(|term| examples.term_nats(term, reading) + points);
-    let card = (saved(0.0) > 0.0).then(|| path.best()).filter(|card| !card.terms.is_empty())?;
+    // Neighbouring thresholds count as one, which flatters the best of very many.
+    let margin = (examples.features().len() as f64 / 100.0).ln_1p();
+    let card = (saved(0.0) > margin).then(|| path.best()).filter(|card| !card.terms.is_empty())?;
     let reading = if own.fills_limits { 0.0 } else { Path::reading_penalty(examples, &own) };
-    Some(Card { card, saved: saved(reading), reading, noise: path.noise() })
+    Some(Card {
+        card,
+        saved: saved(reading),
+        reading,
+        is_crisp: path.crispness(examples) >= settings.tuning.promise,
+    })
 }
 
 fn size(terms: &[Conjunction], examples: &Examples) -> usize {
@@ -145,7 +149,7 @@ fn against_card(mut candidates: Candidates, card: Card) -> Choice {
     let most_listed = candidates.sketch_list(2 * size(&card.card.terms, examples));
     let rough = candidates.best(card.reading);
     let saved = candidates.saved_by(rough, card.reading);
-    if !(saved > 0.0 && saved >= tuning.promise * card.saved || card.noise < tuning.little_noise) {
+    if !(saved > 0.0 && saved >= tuning.promise * card.saved || card.is_crisp) {
         // A bin is wide beside a rare class, so there a rule may need no more than finer thresholds.
         let is_rare =
             candidates.constant().errors < RARE_SHARE * examples.totals().iter().sum::<f64>();

@@ -13,6 +13,8 @@ use crate::error::Result;
 
 /// The work that even a tiny table may take, as if it had this many bits.
 const LEAST_BITS: usize = 100_000;
+/// More features than this earn no more work, since they only add ways to be lucky.
+const MOST_PAID_FEATURES: usize = 1000;
 /// With fewer errors than this, a pattern among them could go unseen.
 const ERRORS_TO_JUDGE: usize = 256;
 /// A column explains errors if it saves this many nats more than it takes to name it.
@@ -86,7 +88,9 @@ impl<'a> Logic<'a> {
             // A limit above the default is a wish for more terms; no limit is not.
             max_terms: if limits.terms == usize::MAX { defaults.max_terms } else { limits.terms },
             max_literals: limits.literals,
-            budget: ((work * (columns.rows() * features).max(LEAST_BITS) as f64) as u64)
+            budget: ((work
+                * (columns.rows() * features.min(MOST_PAID_FEATURES)).max(LEAST_BITS) as f64)
+                as u64)
                 .min(defaults.budget),
             seed: self.seed,
             ..defaults

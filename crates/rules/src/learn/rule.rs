@@ -2,10 +2,12 @@
 
 use std::f64::consts::LN_2;
 
-use boolcore::{Bits, Columns, KTerm, Literal, Outer};
+use boolcore::{Bits, Outer};
 use kterm_learner::binned::{Conjunction, Examples, Limits, Scale};
 use kterm_learner::list::{DecisionList, label_nats};
 use kterm_learner::scorecard::Scorecard;
+
+use crate::model::{false_and_true, first_to_hold};
 
 /// What the search for a form returns.
 #[derive(Clone)]
@@ -35,24 +37,15 @@ impl Shape {
     pub(super) fn class_rows(&self, covers: &[Bits], rows: usize, classes: usize) -> Vec<Bits> {
         match self {
             Self::List(given) => {
-                let (mut class_rows, mut open) =
-                    (vec![Bits::zeros(rows); classes], Bits::ones(rows));
-                for (cover, &class) in covers.iter().chain([&Bits::ones(rows)]).zip(given) {
-                    let mut decided = cover.clone();
-                    decided &= &open;
-                    open ^= &decided;
-                    class_rows[class] |= &decided;
+                let mut class_rows = vec![Bits::zeros(rows); classes];
+                for (decided, &class) in
+                    first_to_hold(covers.iter().cloned(), rows).iter().zip(given)
+                {
+                    class_rows[class] |= decided;
                 }
                 class_rows
             }
-            Self::Logic(outer) => {
-                let terms =
-                    (0..covers.len()).map(|term| vec![Literal::new(term, true)].into()).collect();
-                let formula =
-                    KTerm::new(terms, outer.clone()).expect("there is a cover for each term");
-                let positive = formula.eval_columns(&Columns::new(covers.to_vec(), rows));
-                vec![!positive.clone(), positive]
-            }
+            Self::Logic(outer) => false_and_true(outer, covers.to_vec(), rows).into(),
         }
     }
 }

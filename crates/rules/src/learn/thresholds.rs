@@ -87,9 +87,7 @@ pub(super) fn sharpen(
         return Vec::new();
     }
     let (rows, classes) = (data.rows(), data.label.classes.len());
-    let labels = Vec::from_iter(
-        (0..classes).map(|class| Bits::passing(&data.labels, |label| usize::from(label) == class)),
-    );
+    let labels = data.class_rows();
     let mut covers =
         Vec::from_iter(model.terms.iter().map(|term| model.cover(&term.conditions, &data.inputs)));
     let mut moves = Vec::new();

@@ -8,7 +8,7 @@ use tables::{Kind, Values};
 
 use super::candidates::Candidates;
 use super::choose::{Choice, choose, other_sizes};
-use super::rule::{Judged, Learned};
+use super::rule::{Crisp, Judged, Learned};
 use super::truth_table::is_truth_table;
 use super::{build, thresholds};
 use crate::bins::{Binned, Hints};
@@ -18,7 +18,7 @@ use crate::model::{Model, Profile};
 use crate::settings::{FormChoice, Learner, Settings};
 
 /// The most rows that are searched. Thresholds and probabilities still come from all.
-const MOST_ROWS: usize = 1 << 18;
+const MOST_ROWS: usize = 1 << 17;
 /// The same for a table of flags, which takes far less memory.
 const MOST_ROWS_OF_FLAGS: usize = 1 << 20;
 
@@ -87,6 +87,11 @@ impl<'a> Trainer<'a> {
         })
     }
 
+    /// The same trainer with other settings, which keep the same directions.
+    pub(crate) fn with_settings(&self, settings: &'a Settings) -> Self {
+        Self { settings, directions: self.directions.clone(), ..*self }
+    }
+
     /// The best model for some rows. Only on all rows is a truth table one.
     pub(crate) fn train(
         &self,
@@ -105,6 +110,15 @@ impl<'a> Trainer<'a> {
                 other_sizes: Vec::new(),
                 status,
             });
+        }
+        if !settings.limits().allow(1, 1) {
+            let binned = Binned::without_features(self.data, evidence);
+            let model = self.finished(
+                &Learned::Crisp(Crisp::constant(&binned.examples)),
+                &binned,
+                evidence,
+            );
+            return Ok(Trained { model, other_sizes: Vec::new(), status: Status::Fitted });
         }
         let (mut binned, mut choice) = self.search(evidence, is_truth_table, control);
         // An exact rule is the best under any weights, though light rows may be too weak to show it.

@@ -1,34 +1,44 @@
-//! The reasons for one prediction.
+//! The reasons for each prediction.
 
 use boolcore::Outer;
+use tables::Table;
 
 use super::form::Form;
 use super::parts::Model;
-use super::predict::Prediction;
+use super::predict::ByRow;
+use crate::error::Result;
 
 impl Model {
-    /// The terms that hold on a row, in words and with any points, the weightiest first.
-    pub fn reasons(&self, prediction: &Prediction) -> String {
-        let points = |term: usize| match &self.form {
-            Form::Scorecard(card) => {
-                Some(card.points[term][if card.bases.len() == 1 { 0 } else { prediction.class }])
+    /// For each row of a table, the terms that hold on it, in words and with any points, the
+    /// weightiest first.
+    pub fn explain(&self, table: &Table) -> Result<ByRow<String>> {
+        let table = table.aligned(self.inputs.iter().map(|input| &input.field))?;
+        let words = Vec::from_iter(self.terms.iter().map(|term| self.term_words(term)));
+        Ok(self.by_holding(&table, |holding| self.reasons(holding, &words)))
+    }
+
+    fn reasons(&self, holding: &[usize], words: &[String]) -> String {
+        // With many classes, the points are those of the class that wins.
+        let score = match &self.form {
+            Form::Scorecard(card) if card.cutoff.is_none() => {
+                Some(card.class(&card.totals(holding)))
             }
+            _ => None,
+        };
+        let points = |term: usize| match &self.form {
+            Form::Scorecard(card) => Some(card.points[term][score.unwrap_or(0)]),
             Form::Logic { outer: Outer::Scorecard { points, .. }, .. } => Some(points[term]),
             _ => None,
         };
-        let mut holding =
-            Vec::from_iter(prediction.holding.iter().map(|&term| (points(term), term)));
+        let mut holding = Vec::from_iter(holding.iter().map(|&term| (points(term), &words[term])));
         holding.retain(|(points, _)| *points != Some(0));
         holding.sort_by_key(|&(points, _)| std::cmp::Reverse(points));
-        let reason = |(points, term): (Option<i32>, usize)| {
-            let words = self.term_words(&self.terms[term]);
+        let reason = |(points, words): (Option<i32>, &String)| {
             points.map_or(words.clone(), |points| format!("{words} ({points:+})"))
         };
-        match (&holding[..], &self.form) {
-            ([], Form::Scorecard(card)) if card.bases.len() > 1 => {
-                "no term gives this class points, and no other class has more".into()
-            }
-            ([], _) => "no term holds".into(),
+        match (&holding[..], score) {
+            ([], Some(_)) => "no term gives this class points, and no other class has more".into(),
+            ([], None) => "no term holds".into(),
             _ => Vec::from_iter(holding.into_iter().map(reason)).join("; "),
         }
     }

@@ -1,5 +1,7 @@
 //! How the terms that hold on a row give its class and its probabilities.
 
+use std::ops::RangeInclusive;
+
 use boolcore::Outer;
 use serde::{Deserialize, Serialize};
 
@@ -98,13 +100,15 @@ impl Scorecard {
 
     /// The least total whose probability of the positive class is `threshold` or more.
     pub(crate) fn cutoff_at(&self, threshold: f64) -> i32 {
-        let sum = |part: fn(i32, i32) -> i32| {
-            self.points.iter().map(|points| part(points[0], 0)).sum::<i32>()
-        };
-        let (least, most) = (sum(i32::min), sum(i32::max));
-        (least..=most)
-            .find(|&total| self.probabilities(&[total.into()])[1] >= threshold)
-            .unwrap_or(most + 1)
+        let reaches = |&total: &i32| self.probabilities(&[total.into()])[1] >= threshold;
+        self.total_range().find(reaches).unwrap_or(self.total_range().end() + 1)
+    }
+
+    /// The totals that there may be, with two classes.
+    pub(super) fn total_range(&self) -> RangeInclusive<i32> {
+        let sum =
+            |part: fn(i32, i32) -> i32| self.points.iter().map(|points| part(points[0], 0)).sum();
+        sum(i32::min)..=sum(i32::max)
     }
 }
 
@@ -136,28 +140,14 @@ impl Form {
         }
     }
 
-    /// The place of the outcome where these of `terms` terms hold, in rising order.
-    pub(crate) fn outcome_at(&self, holding: &[usize], terms: usize) -> Option<usize> {
+    /// The class that it gives if it has no terms.
+    pub(crate) fn constant_class(&self) -> usize {
         match self {
-            Self::Causes(_) | Self::List(_) => Some(holding.first().copied().unwrap_or(terms)),
-            Self::Logic { outer, .. } => {
-                Some(outer.eval((0..terms).map(|term| holding.binary_search(&term).is_ok())).into())
+            Self::Causes(outcomes) | Self::List(outcomes) => outcomes[0].class,
+            Self::Logic { outer, outcomes } => {
+                outcomes[usize::from(outer.eval([].into_iter()))].class
             }
-            Self::Scorecard(_) => None,
-        }
-    }
-
-    /// The class and the probabilities where these of `terms` terms hold, in rising order.
-    pub(crate) fn decide(&self, holding: &[usize], terms: usize) -> (usize, Vec<f64>) {
-        match (self, self.outcome_at(holding, terms)) {
-            (Self::Scorecard(card), _) => {
-                let totals = card.totals(holding);
-                (card.class(&totals), card.probabilities(&totals))
-            }
-            (_, place) => {
-                let outcome = &self.outcomes()[place.expect("only a scorecard lists no outcomes")];
-                (outcome.class, outcome.probabilities.clone())
-            }
+            Self::Scorecard(card) => card.class(&card.totals(&[])),
         }
     }
 

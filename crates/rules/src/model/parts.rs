@@ -1,6 +1,6 @@
 //! The parts of a model, and the check that they agree.
 
-use boolcore::{Bits, KTerm, kernels};
+use boolcore::{Bits, KTerm};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tables::Table;
@@ -125,6 +125,7 @@ impl Model {
                         .chain([card.bases.len()])
                         .all(|length| length == scores)
                     && card.points.iter().flatten().all(|points| points.unsigned_abs() <= 1000)
+                    && terms <= 10_000
                     && card.bases.iter().chain([&card.unit]).all(|number| number.abs() < 1e12)
                     && card.unit > 0.0
                     && card.cutoff.is_some() == (scores == 1)
@@ -215,18 +216,6 @@ impl Model {
         let mut rows = Bits::ones(table.rows());
         conditions.into_iter().for_each(|condition| rows &= &self.condition_rows(condition, table));
         rows
-    }
-
-    /// For each term, the rows of each class on which it holds, of such a table.
-    pub(crate) fn support_in(&self, table: &Table, labels: &[u8]) -> Vec<Vec<usize>> {
-        let classes = Vec::from_iter(
-            (0..self.label.classes.len())
-                .map(|class| Bits::passing(labels, |label| usize::from(label) == class)),
-        );
-        let support = |cover: Bits| {
-            classes.iter().map(|rows| kernels::count_and(rows.words(), cover.words())).collect()
-        };
-        self.terms.iter().map(|term| support(self.cover(&term.conditions, table))).collect()
     }
 
     /// A condition in words.

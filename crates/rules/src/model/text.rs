@@ -36,7 +36,7 @@ impl Model {
         };
         let (headline, tables) = match &self.form {
             _ if self.terms.is_empty() => {
-                (format!("{column} = {} always", classes[self.form.decide(&[], 0).0]), Vec::new())
+                (format!("{column} = {} always", classes[self.form.constant_class()]), Vec::new())
             }
             Form::Causes(_) => (either(any, [0, 1]), vec![self.term_table(numbers())]),
             Form::List(outcomes) => (

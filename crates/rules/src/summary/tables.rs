@@ -156,7 +156,7 @@ pub(super) fn in_one_line(model: &Model) -> String {
     let listed =
         |parts: &mut dyn Iterator<Item = String>, separator| Vec::from_iter(parts).join(separator);
     match &model.form {
-        form if model.terms.is_empty() => format!("always {}", classes[form.decide(&[], 0).0]),
+        form if model.terms.is_empty() => format!("always {}", classes[form.constant_class()]),
         Form::Causes(_) => listed(&mut { words }, ", or "),
         Form::List(outcomes) => {
             let rules = words

@@ -169,10 +169,7 @@ fn a_listing_is_csv_in_which_no_cell_is_a_formula() {
         model.read_from(file.as_bytes(), &ReadOptions::default(), Some("ID")).unwrap();
     let written = |id, probabilities, reasons| {
         let mut text = Vec::new();
-        Listing::new(&model, probabilities, reasons)
-            .unwrap()
-            .write(&model.predict(&table).unwrap(), id, &mut text)
-            .unwrap();
+        Listing::new(&model, &table, probabilities, reasons).unwrap().write(id, &mut text).unwrap();
         String::from_utf8(text).unwrap()
     };
     assert_eq!(written(None, false, false), "=1+1\n-\n-\n-\n");

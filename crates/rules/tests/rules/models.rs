@@ -33,7 +33,10 @@ fn version_1_keeps_its_predictions_and_is_described_truthfully() {
             words(&model),
             ["age is missing", "smoker and (age > 50.5 or missing)", "ward = 007"]
         );
-        assert_refused(Listing::new(&model, true, false), &["no probabilities"]);
+        assert_refused(
+            Listing::new(&model, &tables::Table::from_text(file).unwrap(), true, false),
+            &["no probabilities"],
+        );
     }
 }
 

@@ -50,11 +50,10 @@ pub(super) fn run(args: Args) -> CommandResult {
     check_one_pipe(&args.model, Some(&args.data))?;
     args.threads.apply()?;
     let model = Model::load(&args.model)?;
-    let listing = Listing::new(&model, args.proba, args.explain)?;
     let (table, ids) = model.read(&args.data, &args.reading.options(), args.id.as_deref())?;
     let reading = table.notes().iter().cloned().map(Note::Reading);
     print_notes(&Vec::from_iter(reading.chain(model.surprises(&table)?)));
-    let predictions = model.predict(&table)?;
-    output::print(|out| listing.write(&predictions, args.id.as_deref().zip(ids.as_ref()), out))?;
+    let listing = Listing::new(&model, &table, args.proba, args.explain)?;
+    output::print(|out| listing.write(args.id.as_deref().zip(ids.as_ref()), out))?;
     Ok(ExitCode::SUCCESS)
 }
