@@ -58,7 +58,16 @@ impl Label {
             missing: column.field().missing.clone(),
         };
         let names = Vec::from_iter(values.iter().map(|value| value.name));
-        let chosen = positive.map(|class| find(&names, class.trim()).ok_or(class));
+        // A long class is printed by its first word.
+        let by_first_word = |word: &str| {
+            let mut alike = (0..names.len()).filter(|&class| {
+                names[class].split(' ').next().is_some_and(|first| first.eq_ignore_ascii_case(word))
+            });
+            alike.next().filter(|_| alike.next().is_none())
+        };
+        let chosen = positive.map(|class| {
+            find(&names, class.trim()).or_else(|| by_first_word(class.trim())).ok_or(class)
+        });
         let against_rest = |class: usize| {
             let others = names
                 .iter()

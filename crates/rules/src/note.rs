@@ -23,6 +23,11 @@ pub enum Note {
     Sampled { rows: usize, of: usize },
     ClassNeverPredicted { class: String },
     EveryRowIsPositive,
+    NoRowIsPositive,
+    ThresholdOverrules,
+    Memorised,
+    Counts,
+    SpecialCodes { column: String, example: String },
     Leak { column: String, error: f64 },
     LooksLikeCode { column: String },
     NewCategory { column: String, example: String, rows: usize },
@@ -38,6 +43,7 @@ impl Note {
             | Self::HiddenColumn { column }
             | Self::Leak { column, .. }
             | Self::LooksLikeCode { column }
+            | Self::SpecialCodes { column, .. }
             | Self::NewCategory { column, .. }
             | Self::NewlyMissing { column, .. } => Some(column),
             _ => None,
@@ -95,8 +101,13 @@ impl Display for Note {
             Self::Sampled { rows, of } => format!("the rule comes from a random {rows} of the {of} rows, to fit in memory"),
             Self::ClassNeverPredicted { class } => format!("{} is too rare for the rule ever to predict it", quoted(class)),
             Self::EveryRowIsPositive => "at this threshold every row is positive".into(),
+            Self::NoRowIsPositive => "at this threshold no row is positive".into(),
+            Self::ThresholdOverrules => "at this threshold, some terms give another class than the likelier one".into(),
+            Self::Memorised => "the rule is exact, but is longer than the labels themselves; if they are noisy, it has learned the noise".into(),
+            Self::Counts => "the weights are whole and no row stands twice, so each is taken as a count of rows".into(),
+            Self::SpecialCodes { example, .. } => format!("has a few negative values such as {example}, which may be codes, and the rule cuts there"),
             Self::Leak { error, .. } => format!(
-                "alone nearly gives the label ({} error); check that it is known before the label is",
+                "alone nearly gives the label ({} error), so it is a cause, or is filled in afterwards",
                 percent(*error)
             ),
             Self::LooksLikeCode { .. } => "looks like a code, but is cut as a quantity".into(),

@@ -163,6 +163,8 @@ pub struct Tuning {
     pub lead_nats: f64,
     /// The nats more for each of its thresholds.
     pub threshold_nats: f64,
+    /// It needs no lead if the two differ on fewer rows than this share of its errors.
+    pub disputed: f64,
     /// The work of a first logical search, for each bit of the table.
     pub short_search: f64,
     /// The work of a full one.
@@ -183,6 +185,7 @@ impl Default for Tuning {
             points_nats: 2.0,
             lead_nats: 5.0,
             threshold_nats: 4.0,
+            disputed: 0.2,
             short_search: 100.0,
             long_search: 3000.0,
             scorecard: scorecard::Tuning::default(),

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use boolcore::{Bits, Literal, Term};
 
-use crate::binned::{BinSet, Condition, Conjunction, Examples, Feature};
+use crate::binned::{BinSet, Condition, Conjunction, Examples, Feature, Scale};
 
 /// A slot is one bin of one feature, and its number fits in 16 bits. Slot 0 stays empty.
 pub(super) const SLOTS: usize = 1 << 16;
@@ -76,6 +76,17 @@ impl<'a> Atoms<'a> {
         let sign =
             |literal: Literal| self.signs[literal.var()] * if literal.value() { 1.0 } else { -1.0 };
         term.iter().all(|literal| f64::from(sign(literal)) * weight >= 0.0)
+    }
+
+    /// Whether a term says "neither this category nor that one" of different features. That is a pair of
+    /// causes turned inside out, which reads badly and fails the wrong way on a missing value.
+    pub(super) fn is_inside_out(&self, term: &Term) -> bool {
+        let inputs = || term.iter().map(|literal| self.all[literal.var()].input);
+        let is_negation = |(literal, input): (Literal, usize)| {
+            !literal.value()
+                && matches!(self.inputs[input].feature.scale, Scale::Nominal { levels } if levels > 2)
+        };
+        inputs().min() != inputs().max() && term.iter().zip(inputs()).all(is_negation)
     }
 
     pub(super) fn conjunction(&self, term: &Term) -> Conjunction {

@@ -182,7 +182,10 @@ impl Search<'_> {
 
     /// The most hopeful of the proposed terms that the model lacks.
     fn shortlist(&self, proposals: Vec<Proposal>) -> Vec<Term> {
-        let is_new = |proposal: &Proposal| !self.model.terms.contains(&proposal.term);
+        let is_new = |proposal: &Proposal| {
+            !self.model.terms.contains(&proposal.term)
+                && !self.model.rows.atoms.is_inside_out(&proposal.term)
+        };
         let with_hope = |proposal: Proposal| {
             let refund =
                 proposal.replaces.map_or(0.0, |old| self.penalty_of(&self.model.terms[old]));

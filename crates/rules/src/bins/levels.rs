@@ -38,10 +38,10 @@ pub(super) fn chosen(
     let mut codes = Vec::from_iter(
         (0..counts.len()).filter(|&code| counts[code] > 0 && categories.level(code).is_some()),
     );
-    let levels = codes.len();
-    codes.retain(|&code| counts[code] >= LEAST_ROWS || levels <= FEW_LEVELS);
     // The order of the rows then plays no part.
     codes.sort_by_key(|&code| categories.level(code));
+    let (present, levels) = (codes.clone(), codes.len());
+    codes.retain(|&code| counts[code] >= LEAST_ROWS || levels <= FEW_LEVELS);
     if codes.len() > MOST_LEVELS {
         let mut says = vec![0.0; counts.len()];
         for rows in &class_rows[usize::from(class_rows.len() == 2)..] {
@@ -53,6 +53,10 @@ pub(super) fn chosen(
         codes.sort_by(|&left, &right| says[right].total_cmp(&says[left]));
         codes.truncate(MOST_LEVELS);
         codes.sort_by_key(|&code| categories.level(code));
+    }
+    // The rest is never one category alone, as that can be named.
+    if codes.len() + 1 == levels {
+        codes = present;
     }
     (codes, levels)
 }

@@ -83,6 +83,15 @@ impl Dataset {
         }
         let (is_specification, unheaded_width) = (raw.is_exhaustive(), raw.unheaded_width());
         let table = raw.inferred()?;
+        // A column that is named as text is meant as an input.
+        let as_text =
+            options.text.iter().filter(|name| table.find(name).is_ok() && roles.only.is_empty());
+        let is_input =
+            |name: &&String| roles.others().all(|other| !other.0.eq_ignore_ascii_case(name));
+        let roles = &Roles {
+            keep: roles.keep.iter().chain(as_text.filter(is_input)).cloned().collect(),
+            ..roles.clone()
+        };
         notes.splice(..0, table.notes().iter().cloned().map(Note::Reading));
         Ok(Self {
             is_specification,

@@ -1,8 +1,7 @@
 //! The rows that a learner gets, with weights of which 1 is as much evidence as one independent row.
 //!
 //! Weights say how much rows matter, and do not add evidence: they are scaled to Kish's effective
-//! number of rows. The exception is whole numbers on rows that could have repeated by chance, which
-//! are counts.
+//! number of rows. Copies of a row count once.
 
 use boolcore::Bits;
 use kterm_learner::binned::Weights;
@@ -10,6 +9,7 @@ use rand::RngExt;
 
 use super::dataset::Dataset;
 use super::repeats::{Repeats, may_repeat};
+use super::subjects::columns_of_subjects;
 
 /// A row with more copies than this many times what is usual in its class counts for no more.
 const MOST_TIMES_USUAL: usize = 4;
@@ -29,30 +29,23 @@ impl Evidence {
             .weights
             .as_deref()
             .filter(|weights| weights.iter().any(|&weight| weight != weights[0]));
-        let may_be_counts = given.is_some_and(|weights| {
-            weights.iter().all(|&weight| weight.fract() == 0.0 && weight < 1e12)
-        });
-        let repeats = (may_be_counts || may_repeat(data)).then(|| Repeats::new(data));
-        let are_counts = may_be_counts
-            && repeats
-                .as_ref()
-                .is_some_and(|repeats| !repeats.are_copies(data, |group| group.weight));
-        let copies = repeats
-            .filter(|repeats| !are_counts && repeats.are_copies(data, |group| group.rows as f64));
-        let weights = copies
-            .as_ref()
-            .map(|copies| weights_of_first_copies(data, copies))
-            .or(given.map(<[f64]>::to_vec));
-        let evidence = Self::weighed(data, weights, are_counts, is_balanced);
+        let all = Vec::from_iter(0..data.inputs.columns().len());
+        let exact = may_repeat(data).then(|| Repeats::new(data, &all));
+        let exact = exact.filter(|repeats| repeats.are_copies(data, |group| group.rows as f64));
+        let weights = exact.as_ref().map(|copies| weights_of_first_copies(data, copies));
+        let copies = exact.or_else(|| Some(Repeats::new(data, &columns_of_subjects(data)?)));
+        // Near copies differ, so each stays, and together they are worth one row.
+        let each = || copies.as_ref().map(|_| vec![1.0; data.rows()]);
+        let weights = weights.or(given.map(<[f64]>::to_vec)).or_else(each);
+        let mut evidence = Self::weighed(data, weights, is_balanced);
+        if let (Some(copies), Weights::ByRow(weights)) = (&copies, &mut evidence.weights) {
+            let share = (copies.groups.len() as f32 / weights.iter().sum::<f32>()).min(1.0);
+            weights.iter_mut().for_each(|weight| *weight *= share);
+        }
         (evidence, copies.map(|copies| copies.group_of))
     }
 
-    fn weighed(
-        data: &Dataset,
-        weights: Option<Vec<f64>>,
-        are_counts: bool,
-        is_balanced: bool,
-    ) -> Self {
+    fn weighed(data: &Dataset, weights: Option<Vec<f64>>, is_balanced: bool) -> Self {
         // For each class, the sum of its weights, and of their squares as evidence goes.
         let mut sums = vec![[0.0; 2]; data.label.classes.len()];
         match &weights {
@@ -62,7 +55,7 @@ impl Evidence {
                 *sums = [sums[0] + weight, sums[1] + weight * weight];
             }),
         }
-        if are_counts || weights.is_none() {
+        if weights.is_none() {
             sums.iter_mut().for_each(|sums| sums[1] = sums[0]);
         }
         let factors = Vec::from_iter(

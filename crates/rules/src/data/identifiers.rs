@@ -61,8 +61,10 @@ pub(super) fn identifier(table: &Table, place: usize, labels: &[u8]) -> Option<I
         return Some(Identifier::OfRows);
     }
     let is_number = matches!(values, Values::Numbers(_));
-    let is_named_id = has(ID_WORDS, &words);
-    if is_named_id || has_others && has(SUBJECT_WORDS, last_word) {
+    let is_numbered_subject = has(NAMING_WORDS, last_word) && has(SUBJECT_WORDS, &words);
+    let is_named_id = has(ID_WORDS, &words) || is_numbered_subject;
+    let is_subject = has(SUBJECT_WORDS, last_word) && !has("per by", &words);
+    if is_named_id || has_others && is_subject {
         return named_identifier(values, labels, is_named_id);
     }
     let all_differ = || {
@@ -90,7 +92,7 @@ fn named_identifier(values: &Values, labels: &[u8], is_named_id: bool) -> Option
         let subject = subjects.entry(value.to_bits()).or_insert((label, false));
         subject.1 |= subject.0 != label;
     }
-    let (rows, count) = (known.count(), subjects.len());
+    let (rows, count) = (known.clone().count(), subjects.len());
     let mut by_class = [0; 256];
     subjects
         .values()
@@ -102,6 +104,17 @@ fn named_identifier(values: &Values, labels: &[u8], is_named_id: bool) -> Option
     let has_own_label = 10 * pure >= 9 * count && 2 * (pure - commonest) >= MANY_SUBJECTS;
     if 10 * count >= 9 * rows && count > 0 {
         return Some(Identifier::OfRows);
+    }
+    // A value that has much of a class is no subject: it is a cause, as a bad batch is.
+    let mut of_classes = FxHashMap::<(u64, u8), usize>::default();
+    known.for_each(|(value, label)| *of_classes.entry((value.to_bits(), label)).or_default() += 1);
+    let mut sizes = [0; 256];
+    labels.iter().for_each(|&label| sizes[usize::from(label)] += 1);
+    if of_classes
+        .iter()
+        .any(|(&(_, label), &rows)| rows >= MIN_ROWS && 4 * rows >= sizes[usize::from(label)])
+    {
+        return None;
     }
     let has_few_rows = is_named_id
         && (2 * count > rows || count >= MANY_SUBJECTS && rows < ROWS_OF_A_SUBJECT * count);

@@ -1,11 +1,13 @@
 //! A table with a label, and how much each of its rows is worth as evidence.
 
+mod counts;
 mod dataset;
 mod evidence;
 mod identifiers;
 mod repeats;
 mod roles;
 mod split;
+mod subjects;
 
 pub use dataset::Dataset;
 pub(crate) use evidence::Evidence;

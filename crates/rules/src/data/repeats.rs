@@ -120,9 +120,12 @@ pub(super) fn may_repeat(data: &Dataset) -> bool {
 }
 
 impl Repeats {
-    /// The groups of the rows that have weight. The others are in none.
-    pub(super) fn new(data: &Dataset) -> Self {
-        let hashes = row_hashes(data.inputs.columns().iter().enumerate(), data.rows());
+    /// The groups of the rows that agree in the columns at these places.
+    pub(super) fn new(data: &Dataset, places: &[usize]) -> Self {
+        let hashes = row_hashes(
+            places.iter().map(|&place| (place, &data.inputs.columns()[place])),
+            data.rows(),
+        );
         let (mut groups, mut numbers) = (Vec::<Group>::new(), FxHashMap::default());
         let group = |(row, (&hash, &label)): (usize, (&u64, &u8))| {
             let weight = data.weights.as_ref().map_or(1.0, |weights| weights[row]);

@@ -21,6 +21,21 @@ pub(crate) enum Split {
 }
 
 impl Split {
+    /// The same for these rows, in this order.
+    pub(super) fn subset(&self, rows: &[usize]) -> Self {
+        match self {
+            Self::Random => Self::Random,
+            Self::Groups { column, groups } => Self::Groups {
+                column: column.clone(),
+                groups: rows.iter().map(|&row| groups[row]).collect(),
+            },
+            Self::Time { column, times } => Self::Time {
+                column: column.clone(),
+                times: rows.iter().map(|&row| times[row]).collect(),
+            },
+        }
+    }
+
     /// The column that the folds go by.
     pub(crate) fn column(&self) -> Option<&str> {
         match self {

@@ -115,8 +115,10 @@ fn reading(input: &Input) -> String {
         Kind::Category(Case::Ignored) => ("_lower_text", String::new()),
         Kind::Category(Case::Matters) => ("_text", String::new()),
         Kind::Number(format) => {
-            let (mark, unit) =
-                (format.decimal.unwrap_or(Decimal::Point).mark(), String::from_iter(format.unit()));
+            let (mark, unit) = (
+                format.decimal.unwrap_or(Decimal::Point).mark(),
+                format.unit().unwrap_or_default().to_owned(),
+            );
             ("_number", format!(", \"{mark}\", {}", string(&unit)))
         }
         Kind::Time(format) => {
@@ -172,14 +174,6 @@ fn string(text: &str) -> String {
 
 /// Words for a comment, with nothing that ends its line or reorders the code around it.
 fn comment(words: &str) -> String {
-    format!(
-        "where {}",
-        words.replace(
-            |c: char| !(c.is_alphanumeric()
-                || c == ' '
-                || c.is_ascii_graphic()
-                || tables::NumberFormat::UNITS.contains(&c)),
-            "?"
-        )
-    )
+    let is_plain = |c: char| c.is_alphanumeric() || c.is_ascii_graphic() || " €£¥°".contains(c);
+    format!("where {}", words.replace(|c| !is_plain(c), "?"))
 }

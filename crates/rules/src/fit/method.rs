@@ -8,12 +8,12 @@ use super::frontier::frontier;
 use super::result::{Fit, Judgement, Size, Unseen};
 use super::validation::{Precision, Validation};
 use crate::data::{Dataset, Evidence};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judge::{self, Tally};
 use crate::learn::{Trained, Trainer};
 use crate::model::Model;
 use crate::note::Note;
-use crate::settings::{Goal, Settings};
+use crate::settings::{FormChoice, Goal, Learner, Settings};
 
 /// Fits a short rule to a dataset, and estimates its error on unseen rows.
 pub fn fit(data: &Dataset, settings: &Settings) -> Result<Fit> {
@@ -23,8 +23,45 @@ pub fn fit(data: &Dataset, settings: &Settings) -> Result<Fit> {
 /// As [`fit`]. When `control` stops it, it gives the best rule so far. Threads come from the current
 /// rayon pool.
 pub fn fit_with(data: &Dataset, settings: &Settings, control: &Control) -> Result<Fit> {
-    let start = Instant::now();
     settings.goal.map_or(Ok(()), Goal::check)?;
+    let spelt_out = data.spelt_out();
+    let data = spelt_out.as_ref().unwrap_or(data);
+    let mut fit = fit_form(data, settings, control);
+    // A logical rule has few probabilities, so a scorecard may meet a goal that it cannot.
+    let is_coarse = match &fit {
+        Ok(fit) => fit.notes.contains(&Note::ThresholdOverrules),
+        Err(error) => matches!(error, Error::PrecisionOutOfReach { .. }),
+    };
+    if is_coarse
+        && settings.form == FormChoice::Auto
+        && settings.learner == Learner::Search
+        && !control.should_stop()
+    {
+        let graded =
+            fit_form(data, &Settings { form: FormChoice::Scorecard, ..settings.clone() }, control);
+        fit = if merit(&graded) >= merit(&fit) { graded } else { fit };
+    }
+    let mut fit = fit?;
+    fit.notes.extend(spelt_out.map(|_| Note::Counts));
+    fit.settings = settings.clone();
+    Ok(fit)
+}
+
+/// How well a result serves its goal. Any rule that meets it is better than none.
+fn merit(fit: &Result<Fit>) -> f64 {
+    match fit {
+        Ok(fit) => match fit.settings.goal {
+            Some(Goal::MinRecall(_)) => 1.0 + fit.train.metrics.precision.unwrap_or(0.0),
+            Some(Goal::MinPrecision(_)) => 1.0 + fit.train.metrics.recall.unwrap_or(0.0),
+            _ => 1.0,
+        },
+        Err(Error::PrecisionOutOfReach { precision, .. }) => *precision,
+        Err(_) => 0.0,
+    }
+}
+
+fn fit_form(data: &Dataset, settings: &Settings, control: &Control) -> Result<Fit> {
+    let start = Instant::now();
     let trainer = Trainer::new(data, settings)?;
     let (evidence, copies) = Evidence::of(data, settings.balanced);
     let Trained { mut model, other_sizes, status } = trainer.train(&evidence, true, control)?;
@@ -50,7 +87,17 @@ pub fn fit_with(data: &Dataset, settings: &Settings, control: &Control) -> Resul
     // A search that was stopped has no folds, and its rule is still worth having.
     let judged = unseen.as_ref().or((!has_unseen_rows || control.should_stop()).then_some(&train));
     let threshold = settings.goal.map(|goal| judge::threshold(goal, &train, judged)).transpose()?;
-    let model = model.with_threshold(threshold);
+    let mut notes =
+        Vec::from_iter(copies.as_deref().map(copied_rows).map(|rows| Note::Copies { rows }));
+    let (unruled, model) = (model.clone(), model.with_threshold(threshold));
+    notes.extend(
+        (!model.terms.is_empty() && model.form.outcomes() != unruled.form.outcomes())
+            .then_some(Note::ThresholdOverrules),
+    );
+    notes.extend(
+        (!has_unseen_rows && !data.is_specification && trainer.memorises(&model))
+            .then_some(Note::Memorised),
+    );
     let train = Judgement::new(train.with_threshold(threshold), None);
     let constant = Some(train.metrics.commonest());
     let judged = |tally: Tally| Judgement::new(tally.with_threshold(threshold), constant);
@@ -77,8 +124,6 @@ pub fn fit_with(data: &Dataset, settings: &Settings, control: &Control) -> Resul
             other_sizes.into_iter().map(size).collect(),
         )
     });
-    let distinct_rows =
-        copies.and_then(|groups| groups.into_iter().max()).map(|last| last as usize + 1);
     Ok(Fit {
         model,
         status,
@@ -86,9 +131,14 @@ pub fn fit_with(data: &Dataset, settings: &Settings, control: &Control) -> Resul
         train,
         unseen,
         frontier,
-        notes: Vec::from_iter(distinct_rows.map(|rows| Note::Copies { rows: data.rows() - rows })),
+        notes,
         left_out: data.left_out.clone(),
         settings: settings.clone(),
         fit_seconds,
     })
+}
+
+/// The rows that are not the first of their group, where groups are numbered from 0.
+fn copied_rows(groups: &[u32]) -> usize {
+    groups.len() - groups.iter().max().map_or(0, |&last| last as usize + 1)
 }

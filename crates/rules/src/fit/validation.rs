@@ -3,7 +3,7 @@
 use oracles::Control;
 use rayon::prelude::*;
 
-use crate::data::Evidence;
+use crate::data::{Evidence, Split};
 use crate::judge::{self, Fold, Tally};
 use crate::learn::Trainer;
 use crate::model::{Form, Model};
@@ -83,6 +83,9 @@ impl Validation {
             (!control.should_stop()).then_some(FoldResult { tally, sizes })
         };
         let results: Vec<_> = folds.par_iter().map(test).collect::<Option<_>>()?;
+        let is_grouped = matches!(data.split, Split::Groups { .. }) && copies.is_none();
+        let independent =
+            if is_grouped { independent.max(share_by_spread(&results)) } else { independent };
         (!results.is_empty()).then_some(Self { results, independent })
     }
 
@@ -113,4 +116,21 @@ fn settings_of_folds(settings: &Settings, model: &Model) -> Settings {
         Form::Scorecard(_) => Settings { form: FormChoice::Scorecard, ..settings.clone() },
         _ => settings.clone(),
     }
+}
+
+/// The share of the rows that is independent, by how little the folds' errors differ. The rows of a
+/// group may be much alike or not at all, and this is one over that design effect.
+fn share_by_spread(results: &[FoldResult]) -> f64 {
+    /// A variance from so few folds is rough, so it is doubled, as by Student's t.
+    const CAUTION: f64 = 2.0;
+    let folds = Vec::from_iter(
+        results.iter().map(|fold| fold.tally.metrics(None)).map(|own| (own.rows as f64, own.error)),
+    );
+    let mean = folds.iter().map(|(rows, error)| rows * error).sum::<f64>()
+        / folds.iter().map(|fold| fold.0).sum::<f64>();
+    let spread = folds.iter().map(|(rows, error)| rows * (error - mean).powi(2)).sum::<f64>()
+        / (folds.len() as f64 - 1.0);
+    Some(mean * (1.0 - mean) / (CAUTION * spread))
+        .filter(|share| !share.is_nan())
+        .map_or(0.0, |share| share.min(1.0))
 }

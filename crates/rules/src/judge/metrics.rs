@@ -162,12 +162,16 @@ impl Tally {
 
     /// The chance that a row of a class is ranked above one of another, with ties as half.
     fn auc(&self, class: usize) -> Option<f64> {
-        let (mut others, mut members, mut wins) = (0.0, 0.0, 0.0);
-        for (_, [tied_others, tied_members]) in self.ranked(class) {
-            wins += tied_others * (members + tied_members / 2.0);
-            (others, members) = (others + tied_others, members + tied_members);
+        let (mut wins, mut pairs) = (0.0, 0.0);
+        for fold in 0..=self.groups.last()?.fold {
+            let (mut others, mut members) = (0.0, 0.0);
+            for (_, [tied_others, tied_members]) in self.ranked(class, Some(fold)) {
+                wins += tied_others * (members + tied_members / 2.0);
+                (others, members) = (others + tied_others, members + tied_members);
+            }
+            pairs += others * members;
         }
-        share(wins, others * members)
+        share(wins, pairs)
     }
 }
 

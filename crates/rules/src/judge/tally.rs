@@ -19,6 +19,8 @@ pub struct Tally {
 
 #[derive(Clone, Debug)]
 pub(super) struct Group {
+    /// The fold that it is from. Only the probabilities of one fold rank rows against each other.
+    pub(super) fold: usize,
     pub(super) class: usize,
     pub(super) probabilities: Vec<f64>,
     /// By true class.
@@ -69,6 +71,7 @@ impl Tally {
         let groups = groups.map(|(prediction, sums)| {
             let (rows, weights) = sums.iter().copied().unzip();
             Group {
+                fold: 0,
                 class: prediction.class,
                 probabilities: prediction.probabilities.clone(),
                 rows,
@@ -80,12 +83,15 @@ impl Tally {
 
     /// The rows of all of these, of which this share is independent.
     pub(crate) fn pooled(parts: impl IntoIterator<Item = Self>, independent_share: f64) -> Self {
-        parts.into_iter().fold(Self { independent_share, ..Self::default() }, |mut all, part| {
-            (all.classes, all.squared_weight) =
-                (part.classes, all.squared_weight + part.squared_weight);
-            all.groups.extend(part.groups);
-            all
-        })
+        parts.into_iter().enumerate().fold(
+            Self { independent_share, ..Self::default() },
+            |mut all, (fold, part)| {
+                (all.classes, all.squared_weight) =
+                    (part.classes, all.squared_weight + part.squared_weight);
+                all.groups.extend(part.groups.into_iter().map(|group| Group { fold, ..group }));
+                all
+            },
+        )
     }
 
     /// The same rows of two classes, called positive from any such probability on.
@@ -102,14 +108,15 @@ impl Tally {
     }
 
     /// For each probability of a class, from the highest down, the weight of its rows that are of
-    /// another class and of that one.
-    pub(super) fn ranked(&self, class: usize) -> Vec<(f64, [f64; 2])> {
+    /// another class and of that one, in one fold or in all.
+    pub(super) fn ranked(&self, class: usize, fold: Option<usize>) -> Vec<(f64, [f64; 2])> {
         let weights = |group: &Group| {
             [group.weights.iter().sum::<f64>() - group.weights[class], group.weights[class]]
         };
         let known = self
             .groups
             .iter()
+            .filter(|group| fold.is_none_or(|fold| group.fold == fold))
             .filter_map(|group| Some((*group.probabilities.get(class)?, weights(group))));
         let mut ranked = Vec::from_iter(known.filter(|(_, weights)| weights[0] + weights[1] > 0.0));
         ranked.sort_by(|left, right| right.0.total_cmp(&left.0));
@@ -124,7 +131,7 @@ impl Tally {
 
     /// Precision and recall for one class against the rest, from the highest threshold down.
     pub fn curve(&self, class: usize) -> Vec<CurvePoint> {
-        let ranked = self.ranked(class);
+        let ranked = self.ranked(class, None);
         let (all, mut called) = (ranked.iter().map(|step| step.1[1]).sum::<f64>(), [0.0; 2]);
         let point = |(threshold, weights): (f64, [f64; 2])| {
             called = [called[0] + weights[0], called[1] + weights[1]];
@@ -139,7 +146,7 @@ impl Tally {
 
     /// The mean probability of a class and its true share, in up to `ranges` ranges of equal weight.
     pub fn calibration(&self, class: usize, ranges: usize) -> Vec<[f64; 2]> {
-        let ranked = self.ranked(class);
+        let ranked = self.ranked(class, None);
         let all: f64 = ranked.iter().map(|step| step.1[0] + step.1[1]).sum();
         let (mut sums, mut before) = (vec![[0.0; 3]; ranges], 0.0);
         for (probability, [others, members]) in ranked.into_iter().rev() {

@@ -161,12 +161,12 @@ fn against_card(mut candidates: Candidates, card: Card) -> Choice {
     let crisp = candidates.best(0.0);
     let (reading, lead) =
         if crisp.errors == 0.0 { (0.0, 0.0) } else { (card.reading, tuning.lead_nats) };
-    // Where the two give the same classes, the shorter one is no gamble.
-    let lead = if card.card.mistakes(examples) == crisp.mistakes {
-        0.0
-    } else {
-        lead + luck(&candidates, crisp)
-    };
+    // Where the two give nearly the same classes, the shorter one is no gamble.
+    let mut disputed = card.card.mistakes(examples);
+    disputed ^= &crisp.mistakes;
+    let are_alike =
+        disputed.count_ones() as f64 <= tuning.disputed * crisp.mistakes.count_ones() as f64;
+    let lead = if are_alike { 0.0 } else { lead + luck(&candidates, crisp) };
     let behind = card.saved + lead - candidates.saved_by(crisp, reading);
     tracing::debug!(card = card.saved, sketch = saved, behind, errors = crisp.errors, "nats saved");
     match (crisp.rule.terms.is_empty(), behind < 0.0) {

@@ -7,6 +7,7 @@ use kterm_learner::scorecard::Scorecard;
 const MOST_POINTS: i32 = 9;
 
 pub(super) fn plain(mut card: Scorecard, examples: &Examples) -> Scorecard {
+    uncancel(&mut card, examples);
     let mut lines = Vec::<(Conjunction, Vec<i32>)>::new();
     for (mut term, mut points) in
         std::mem::take(&mut card.terms).into_iter().zip(std::mem::take(&mut card.points))
@@ -50,6 +51,39 @@ pub(super) fn plain(mut card: Scorecard, examples: &Examples) -> Scorecard {
     keyed.sort();
     (card.terms, card.points) = keyed.into_iter().map(|entry| entry.1).unzip();
     card
+}
+
+/// Turns `+8 a` beside `-8 a and b` into `+8 a and not b`.
+fn uncancel(card: &mut Scorecard, examples: &Examples) {
+    let weight = |points: &[i32]| points.iter().map(|points| points.abs()).sum::<i32>();
+    for longer in 0..card.terms.len() {
+        let rewritten = |condition: &Condition| {
+            let (feature, rest) = (
+                &examples.features()[condition.feature],
+                card.terms[longer].without(condition.feature),
+            );
+            let opposite = Condition { bins: feature.all() - condition.bins, ..*condition };
+            let shorter = card.terms.iter().position(|term| *term == rest)?;
+            let sum = Vec::from_iter(
+                card.points[shorter]
+                    .iter()
+                    .zip(&card.points[longer])
+                    .map(|(own, other)| own + other),
+            );
+            let is_plain = feature.size(condition.bins) == 1
+                && feature.size(opposite.bins) == 1
+                && !opposite.bins.is_empty()
+                && !feature.is_negation(opposite.bins);
+            (is_plain && weight(&sum) < weight(&card.points[shorter]))
+                .then(|| (shorter, sum, rest.and(opposite)))
+        };
+        if let Some((shorter, sum, term)) =
+            card.terms[longer].conditions().iter().find_map(rewritten)
+        {
+            (card.points[shorter], card.terms[longer]) = (sum, term);
+            card.points[longer].iter_mut().for_each(|points| *points = -*points);
+        }
+    }
 }
 
 /// The negation of a term of one condition, if that reads better: it names a category, or needs no

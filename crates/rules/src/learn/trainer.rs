@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use kterm_learner::binned::Direction;
+use kterm_learner::binned::{Direction, entropy};
 use oracles::{Control, Status};
 use tables::{Kind, Values};
 
@@ -228,6 +228,16 @@ impl<'a> Trainer<'a> {
         (model.is_balanced, model.unheaded_width) =
             (self.settings.balanced, self.data.unheaded_width);
         model
+    }
+
+    /// Whether a model takes more to write down than the labels themselves, as one of noise would.
+    pub(crate) fn memorises(&self, model: &Model) -> bool {
+        /// A smaller table is read whole anyway.
+        const LEAST_ROWS: usize = 16;
+        let sizes =
+            Vec::from_iter(self.data.class_rows().iter().map(|rows| rows.count_ones() as f64));
+        let literal_nats = (2.0 * self.data.inputs.columns().len() as f64).ln();
+        self.data.rows() >= LEAST_ROWS && model.literals() as f64 * literal_nats > entropy(&sizes)
     }
 
     /// Records in a model what people want to know of its training rows.

@@ -144,9 +144,7 @@ impl Form {
     pub(crate) fn constant_class(&self) -> usize {
         match self {
             Self::Causes(outcomes) | Self::List(outcomes) => outcomes[0].class,
-            Self::Logic { outer, outcomes } => {
-                outcomes[usize::from(outer.eval([].into_iter()))].class
-            }
+            Self::Logic { outer, outcomes } => outcomes[usize::from(outer.eval([]))].class,
             Self::Scorecard(card) => card.class(&card.totals(&[])),
         }
     }

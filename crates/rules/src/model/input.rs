@@ -146,7 +146,9 @@ fn other_spellings(level: &str, case: Case, are_truths: bool) -> Vec<String> {
             TRUTH_WORDS[truth].map(str::to_owned).to_vec()
         }
         (_, Ok(number)) if case == Case::Ignored || number.to_string() == whole => {
-            vec![whole.to_owned(), format!("{whole}.0"), number.to_string(), format!("{number}.0")]
+            [whole.to_owned(), number.to_string()]
+                .map(|digits| ["", ".0", ".00"].map(|zeros| format!("{digits}{zeros}")))
+                .concat()
         }
         _ => Vec::new(),
     };

@@ -11,6 +11,9 @@ use crate::layout::{Grid, percent, printable, short_names};
 /// The most columns of the table from points to risk.
 const MOST_RISKS: usize = 9;
 
+/// A longer formula of the terms stands below them, not in the headline.
+const LONGEST_FORMULA: usize = 80;
+
 /// A model as a sentence and tables, which a terminal, a report and a notebook each lay out.
 #[derive(Clone, Debug)]
 pub struct Card {
@@ -34,6 +37,7 @@ impl Model {
         let signed = |points: &mut dyn Iterator<Item = i32>| {
             points.map(|points| format!("{points:+}")).collect()
         };
+        let mut remarks = Vec::new();
         let (headline, tables) = match &self.form {
             _ if self.terms.is_empty() => {
                 (format!("{column} = {} always", classes[self.form.constant_class()]), Vec::new())
@@ -49,11 +53,13 @@ impl Model {
                 } else {
                     numbers()
                 };
+                let mut when = self.outer_words(outer);
+                if when.len() > LONGEST_FORMULA {
+                    remarks.push(format!("The formula is {}", when.trim_start_matches("if ")));
+                    when = "if the formula below holds".into();
+                }
                 (
-                    either(
-                        &self.outer_words(outer),
-                        outcomes.each_ref().map(|outcome| outcome.class),
-                    ),
+                    either(&when, outcomes.each_ref().map(|outcome| outcome.class)),
                     vec![self.term_table(marks)],
                 )
             }
@@ -70,7 +76,6 @@ impl Model {
                 vec![self.class_table(card)],
             ),
         };
-        let mut remarks = Vec::new();
         if let Some(threshold) = self.threshold {
             remarks.push(format!(
                 "A row is {} from a probability of {}.",

@@ -19,7 +19,7 @@ impl Fit {
         let lead = format!(
             "{}, from {} and {columns}. Its status is {}: {}.",
             model.size_words(),
-            counted(data.rows(), "row"),
+            counted(self.train.metrics.rows, "row"),
             self.status,
             self.status_words()
         );

@@ -5,7 +5,7 @@ use tables::wording::counted;
 use crate::fit::{Fit, Size, Unseen};
 use crate::judge::Metrics;
 use crate::layout::{Grid, percent, printable, short_names};
-use crate::model::{Form, Model, Term};
+use crate::model::{Form, Model};
 
 /// With more classes, a confusion matrix is too wide, and each class gets its figures alone.
 const MOST_CONFUSED_CLASSES: usize = 12;
@@ -181,7 +181,24 @@ pub(super) fn in_one_line(model: &Model) -> String {
     }
 }
 
-/// Error against size. Of a long rule, it shows the terms that the one before lacks.
+/// The terms that a model has gained and lost since the one before.
+fn change(before: Option<&Model>, model: &Model) -> String {
+    let words = |model: Option<&Model>| {
+        Vec::from_iter(
+            model.iter().flat_map(|model| model.terms.iter().map(|term| model.term_words(term))),
+        )
+    };
+    let (old, new) = (words(before), words(Some(model)));
+    let part = |verb: &str, these: &[String], others: &[String]| {
+        let only =
+            Vec::from_iter(these.iter().filter(|term| !others.contains(term)).map(String::as_str));
+        (!only.is_empty()).then(|| format!("{verb} {}", only.join("; ")))
+    };
+    Vec::from_iter([part("adds", &new, &old), part("drops", &old, &new)].into_iter().flatten())
+        .join("; ")
+}
+
+/// Error against size. Of a long rule, it shows how it differs from the one before.
 pub(crate) fn frontier_table(sizes: &[Size], chosen: &Model) -> Grid {
     let error = |metrics: &Metrics| percent(metrics.error_for(chosen).0);
     let mut grid =
@@ -191,15 +208,7 @@ pub(crate) fn frontier_table(sizes: &[Size], chosen: &Model) -> Grid {
         if rule.chars().count() > LONGEST_RULE / 2 && matches!(model.form, Form::Scorecard(_))
             || rule.chars().count() > LONGEST_RULE
         {
-            let before = place.checked_sub(1).map_or(&[][..], |before| &sizes[before].model.terms);
-            let is_new = |term: &&Term| before.iter().all(|old| old.conditions != term.conditions);
-            rule = format!(
-                "now with {}",
-                Vec::from_iter(
-                    model.terms.iter().filter(is_new).map(|term| model.term_words(term))
-                )
-                .join("; ")
-            );
+            rule = change(place.checked_sub(1).map(|before| &sizes[before].model), model);
         }
         if let Some((end, _)) = rule.char_indices().nth(LONGEST_RULE) {
             rule = format!(

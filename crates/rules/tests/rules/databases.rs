@@ -153,7 +153,7 @@ fn they_agree_on_a_table_with_types() {
 fn model_of(cells: &[&str]) -> Model {
     let file = table("a,y", 60, 1, |row, _| {
         format!(
-            "{},{}",
+            "\"{}\",{}",
             cells[row % cells.len()],
             if row % cells.len() == 0 { "yes" } else { "no" }
         )
@@ -166,6 +166,19 @@ fn a_model_meets_its_data_in_another_form() {
     let cases = [
         (&["t", "f"][..], "BOOLEAN", ["true", "false"]),
         (&["2", "4", "more"], "FLOAT8", ["2.0", "4.0"]),
+        (&["20", "31", "more"], "DECIMAL(9, 2)", ["20", "31"]),
+        (&["90.1 kg", "20.1 kg"], "TEXT", ["'91.5 kg'", "'19kg'"]),
+        (&["1e9", "3", "4", "5", "6", "7"], "TEXT", ["'inf'", "'-inf'"]),
+        (
+            &["Friday, 05 July 2024", "Monday, 15 January 2024"],
+            "TEXT",
+            ["'Saturday, 06 July 2024'", "'Monday, 15 January 2024'"],
+        ),
+        (
+            &["2024-01-31 13:00:00", "2024-01-31 12:00:00"],
+            "TEXT",
+            ["'2024-01-31 11:00:00-02:00'", "'2024-01-31 14:00:00+02:00'"],
+        ),
         (&["7.3", "7.4", "7.5"], "FLOAT4", ["7.3", "7.4"]),
         (&["0.111061", "0.111062"], "FLOAT8", ["0.111061", "0.111062"]),
         (

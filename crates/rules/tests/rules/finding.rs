@@ -227,3 +227,55 @@ fn the_segments_of_a_digit_are_exact_with_dont_cares() {
         );
     }
 }
+
+#[test]
+fn small_tables_of_many_categories_get_a_model_that_is_saved_as_it_is() {
+    for seed in 0..150 {
+        let (levels, rows) = (6 + seed % 43, 40 + 7 * seed % 360);
+        let text = table("kind,size,y", rows as usize, seed, |_, rng| {
+            let kind = rng.random_range(0..levels);
+            format!(
+                "k{kind},{},{}",
+                rng.random_range(0..9),
+                u8::from((kind % 3 > 0) ^ rng.random_bool(0.03))
+            )
+        });
+        let model = found(&text);
+        assert_eq!(Model::from_json(&model.to_json()).unwrap(), model);
+    }
+}
+
+#[test]
+fn a_weak_effect_in_a_large_table_is_structure() {
+    let text =
+        numbers(150_000, 1, |[a, ..], rng| rng.random_bool(if a > 50.0 { 0.515 } else { 0.485 }));
+    assert!(words(&found(&text))[0].contains("a "));
+}
+
+#[test]
+fn a_scorecard_turns_no_causes_inside_out_and_has_no_terms_that_cancel() {
+    for seed in 0..10 {
+        let text = table("hobby,damage,heat,speed,y", 1500, seed, |_, rng| {
+            let [hobby, damage, heat, speed] =
+                [12, 4, 100, 100].map(|values| rng.random_range(0..values));
+            let risk = if hobby < 2 || damage == 0 {
+                0.7
+            } else if heat > 60 && speed <= 40 {
+                0.5
+            } else {
+                0.04
+            };
+            format!("h{hobby},d{damage},{heat},{speed},{}", u8::from(rng.random_bool(risk)))
+        });
+        let model = fit(&text, |settings| {
+            (settings.form, settings.validates) = (FormChoice::Scorecard, false)
+        })
+        .model;
+        assert_eq!(
+            predict(&model, "hobby,damage,heat,speed\n?,d1,10,90\nh5,d1,90,90\nh0,d0,10,90\n")
+                .unwrap(),
+            ["0", "0", "1"],
+            "{model}"
+        );
+    }
+}

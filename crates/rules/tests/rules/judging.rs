@@ -225,3 +225,80 @@ fn a_cancelled_fit_still_gives_a_model() {
             && fit.to_string().contains("interrupted")
     );
 }
+
+#[test]
+fn copies_with_a_column_of_their_own_show_no_skill() {
+    let subjects = table("a,b,c,d,e,f,y", 100, 1, |_, rng| {
+        format!("{},{}", measurements(rng), rng.random_range(0..2))
+    });
+    let subjects = Vec::from_iter(subjects.lines().skip(1));
+    let fit = fit(
+        &table("amount,a,b,c,d,e,f,y", 400, 1, |row, rng| {
+            format!("{},{}", rng.random_range(0..200), subjects[row % 100])
+        }),
+        |_| {},
+    );
+    assert!(
+        fit.notes == [Note::Copies { rows: 300 }]
+            && fit.model.literals() == 0
+            && unseen(&fit).balanced_error > 0.4,
+        "{fit}"
+    );
+}
+
+#[test]
+fn a_table_of_counts_is_the_table_that_it_counts() {
+    let counts = [
+        ("f,1,yes", 140),
+        ("f,1,no", 5),
+        ("f,3,yes", 90),
+        ("f,3,no", 106),
+        ("m,1,yes", 62),
+        ("m,1,no", 118),
+        ("m,3,yes", 88),
+        ("m,3,no", 422),
+    ];
+    let short = table("sex,class,y,n", counts.len(), 1, |row, _| {
+        format!("{},{}", counts[row].0, counts[row].1)
+    });
+    let long = String::from_iter(counts.map(|(row, count)| format!("{row}\n").repeat(count)));
+    let counted =
+        try_fit(&read_as(&short, |roles| roles.weights = Some("n".into())).unwrap(), |_| {})
+            .unwrap();
+    assert_eq!(counted.to_string(), fit(&format!("sex,class,y\n{long}"), |_| {}).to_string());
+    assert!(counted.notes == [Note::Counts] && unseen(&counted).error < 0.3);
+}
+
+#[test]
+fn survey_weights_add_no_evidence() {
+    let text = table("a,b,c,w,y", 120, 1, |_, rng| {
+        let [a, b, c, y] = [4, 2, 3, 2].map(|values| rng.random_range(0..values));
+        format!("a{a},b{b},c{c},{},{y}", rng.random_range(500..2000))
+    });
+    assert_eq!(
+        try_fit(&read_as(&text, |roles| roles.weights = Some("w".into())).unwrap(), |_| {})
+            .unwrap()
+            .model
+            .literals(),
+        0
+    );
+}
+
+#[test]
+fn groups_that_are_alike_give_a_narrow_range() {
+    let lines = Vec::from_iter(
+        noisy(5000, 1).lines().enumerate().map(|(row, line)| format!("h{},{line}", row % 5)),
+    );
+    let data = read_as(&lines.join("\n").replacen("h0", "hospital", 1), |roles| {
+        roles.groups = Some("hospital".into())
+    });
+    let [low, high] = unseen(&try_fit(&data.unwrap(), |_| {}).unwrap()).error_interval;
+    assert!(high - low < 0.06, "{low} to {high}");
+}
+
+#[test]
+fn a_recall_that_causes_miss_is_met_by_a_scorecard() {
+    let data = Dataset::from_text(include_str!("../../../../docs/examples/pumps.csv")).unwrap();
+    let fit = try_fit(&data, |settings| settings.goal = Some(Goal::MinRecall(0.9))).unwrap();
+    assert!(unseen(&fit).recall >= Some(0.9) && fit.train.metrics.precision > Some(0.4), "{fit}");
+}

@@ -92,6 +92,7 @@ fn identifiers_are_not_inputs_even_if_they_repeat() {
         ("order_no", 7001, 1),
         ("Nummer", 1, 1),
         ("patient_id", 1000, 3),
+        ("customer_no", 1000, 3),
     ] {
         assert_eq!(
             input_names(&Dataset::from_text(&sorted(name, first, times)).unwrap()),
@@ -103,6 +104,17 @@ fn identifiers_are_not_inputs_even_if_they_repeat() {
     assert_eq!(
         input_names(&read_as(&sorted("id", 1, 1), |roles| roles.keep = vec!["ID".into()]).unwrap()),
         ["id", "coin"]
+    );
+}
+
+#[test]
+fn a_quantity_or_a_bad_batch_is_no_identifier() {
+    let batches = table("batch_id,revenue_per_customer,y", 600, 1, |row, _| {
+        format!("B{},{},{}", if row < 20 { 0 } else { row / 4 }, 7 * row, u8::from(row < 20))
+    });
+    assert_eq!(
+        input_names(&Dataset::from_text(&batches).unwrap()),
+        ["batch_id", "revenue_per_customer"]
     );
 }
 

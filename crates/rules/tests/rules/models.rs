@@ -34,7 +34,7 @@ fn version_1_keeps_its_predictions_and_is_described_truthfully() {
             ["age is missing", "smoker and (age > 50.5 or missing)", "ward = 007"]
         );
         assert_refused(
-            Listing::new(&model, &tables::Table::from_text(file).unwrap(), true, false),
+            Listing::new(&model, &tables::Table::new(Vec::new()).unwrap(), true, false),
             &["no probabilities"],
         );
     }

@@ -85,8 +85,14 @@ fn read_off(card: &rules::Card, row: &Row) -> String {
         ["if", "exactly", ..] => numbers.contains(&count),
         ["if", "the", "points", ..] => total(0) >= numbers[0],
         _ => {
-            let formula =
-                Formula::parse(&when[3..], &Names::numbered('t', terms.rows.len() - 1)).unwrap();
+            let formula = Formula::parse(
+                card.remarks
+                    .iter()
+                    .find_map(|remark| remark.strip_prefix("The formula is "))
+                    .unwrap_or(&when[3..]),
+                &Names::numbered('t', terms.rows.len() - 1),
+            )
+            .unwrap();
             formula.eval(&Point::from_iter(terms.rows[1..].iter().map(|line| holds(&line))))
         }
     };

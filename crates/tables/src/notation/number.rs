@@ -43,12 +43,18 @@ pub struct NumberFormat {
 }
 
 impl NumberFormat {
-    /// The signs that count as a unit.
-    pub const UNITS: [char; 8] = ['%', '$', '€', '£', '¥', '₹', '₩', '₽'];
+    /// The units of money, which may stand on either side.
+    const CURRENCIES: [&str; 12] =
+        ["$", "€", "£", "¥", "₹", "₩", "₽", "USD", "EUR", "GBP", "CHF", "JPY"];
+    /// The other units, which follow the number. A single letter needs its space.
+    const MEASURES: [&str; 20] = [
+        "%", "kg", "mg", " g", "lb", "km", "cm", "mm", " m", "ms", " s", "min", " h", "ml", " l",
+        "MB", "GB", "TB", "°C", "°F",
+    ];
 
     /// Its unit, on whichever side.
-    pub fn unit(&self) -> Option<char> {
-        self.prefix.chars().chain(self.suffix.chars()).find(|sign| Self::UNITS.contains(sign))
+    pub fn unit(&self) -> Option<&str> {
+        unit_of(&self.prefix, &self.suffix)
     }
 
     /// The fewest digits that read back as `number`, with an exponent if it is very large or small.
@@ -71,7 +77,11 @@ impl NumberFormat {
             text.extend(self.thousands.filter(|_| starts_group).into_iter().chain([digit]));
         }
         if !fraction.is_empty() {
-            let width = if self.unit() == Some('%') { 1 } else { 2 };
+            let width = if self.unit().is_some_and(|unit| Self::CURRENCIES.contains(&unit)) {
+                2
+            } else {
+                1
+            };
             text += &format!("{}{fraction:0<width$}", self.decimal.map_or('.', Decimal::mark));
         }
         text + &self.suffix
@@ -125,13 +135,20 @@ impl<'a> Written<'a> {
         let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
         let negated = bracketed.or_else(|| cell.strip_prefix(['-', '−']));
         let (unsigned, sign) = (negated.unwrap_or(cell), negated.map_or(1.0, |_| -1.0));
-        let from_digits = unsigned.strip_prefix(NumberFormat::UNITS).map(str::trim_start);
+        let from_digits = NumberFormat::CURRENCIES
+            .iter()
+            .find_map(|unit| unsigned.strip_prefix(unit))
+            .map(str::trim_start);
         let (prefix, rest) =
             unsigned.split_at(unsigned.len() - from_digits.unwrap_or(unsigned).len());
-        let digits = match rest.strip_suffix(NumberFormat::UNITS) {
-            Some(digits) if prefix.is_empty() => digits.trim_end(),
-            _ => rest,
-        };
+        let mut units = NumberFormat::CURRENCIES.iter().chain(&NumberFormat::MEASURES);
+        let may_have_unit = rest.starts_with(|c: char| c.is_ascii_digit() || "+-.,".contains(c))
+            && !rest.ends_with(|c: char| c.is_ascii_digit());
+        let digits =
+            match may_have_unit.then(|| units.find_map(|unit| rest.strip_suffix(unit))).flatten() {
+                Some(digits) if prefix.is_empty() => digits.trim_end(),
+                _ => rest,
+            };
         let may_be_number =
             digits.starts_with(|c: char| c.is_ascii_digit() || "+-.,iI".contains(c));
         if !may_be_number || negated.is_some() && digits.starts_with(['+', '-']) {
@@ -161,7 +178,11 @@ impl<'a> Written<'a> {
         self.with_point.zip(self.with_comma).is_some_and(|(point, comma)| point != comma)
     }
 
-    pub(crate) fn unit(&self) -> Option<char> {
-        self.prefix.chars().next().or(self.suffix.chars().next_back())
+    pub(crate) fn unit(&self) -> Option<&'a str> {
+        unit_of(self.prefix, self.suffix)
     }
+}
+
+fn unit_of<'a>(prefix: &'a str, suffix: &'a str) -> Option<&'a str> {
+    [prefix, suffix].map(str::trim).into_iter().find(|unit| !unit.is_empty())
 }

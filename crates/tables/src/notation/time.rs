@@ -12,7 +12,7 @@ pub(crate) const DAY: f64 = 86_400.0;
 
 const ISO_DATE: &str = "%Y-%m-%d";
 /// Patterns of `strftime`. Of two that differ in order alone, the one with the day first leads.
-const DATES: [&str; 21] = [
+const DATES: [&str; 24] = [
     ISO_DATE,
     "%Y/%m/%d",
     "%Y.%m.%d",
@@ -31,6 +31,9 @@ const DATES: [&str; 21] = [
     "%b %d, %Y",
     "%B %d, %Y",
     "%b %d %Y",
+    "%A, %d %B %Y",
+    "%A, %B %d, %Y",
+    "%a, %d %b %Y",
     "%Y-%m",
     "%b %Y",
     "%b-%Y",

@@ -101,6 +101,12 @@ fn read_format(start: &[u8], input: &mut (dyn Read + Send), request: &Request) -
         (None, [0xd0, 0xcf, 0x11, 0xe0, ..]) => Err(Error::malformed(
             "this is an xls workbook or has a password; save it as xlsx or CSV",
         )),
+        (
+            None,
+            [b'B', b'Z', b'h', b'1'..=b'9', b'1']
+            | [0xfd, b'7', b'z', ..]
+            | [0x28, 0xb5, 0x2f, 0xfd, ..],
+        ) => Err(Error::malformed("this is compressed, and not with gzip; unpack it first")),
         (format, _) => {
             let mut blocks = Blocks::new(decoded(input, request.options.encoding.as_deref())?);
             let found = text_format(blocks.peek(BLOCK_BYTES)?);
@@ -120,6 +126,9 @@ fn text_format(start: &[u8]) -> Result<Format> {
     let line = lines.find(|line| !matches!(line, [] | [b'%' | b'#', ..])).unwrap_or_default();
     let word = line.split(u8::is_ascii_whitespace).next().unwrap_or_default().to_ascii_lowercase();
     match &word[..] {
+        _ if start.starts_with(b"ARROW1\0") => {
+            Err(Error::malformed("this is an Arrow or Feather file; save the table as Parquet"))
+        }
         b"@relation" | b"@attribute" => Ok(Format::Arff),
         word if PLA_KEYWORDS.contains(&word) => Ok(Format::Pla),
         [b'[', b'{', ..] | [b'{', b'"', ..] | b"[" | b"{" => {

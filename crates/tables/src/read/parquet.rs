@@ -3,8 +3,10 @@
 use std::fmt::Display;
 use std::io::Read;
 
+use arrow_schema::Schema;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+use serde_json::Value;
 
 use super::raw::RawTable;
 use super::request::Request;
@@ -36,7 +38,17 @@ pub(super) fn read(input: impl Read, request: &Request) -> Result<RawTable> {
         let mask = ProjectionMask::roots(builder.parquet_schema(), kept);
         builder = builder.with_projection(mask);
     }
-    super::arrow::read(builder.with_batch_size(BATCH_ROWS).build().map_err(damaged)?, request)
+    let indices = pandas_indices(builder.schema()).unwrap_or_default();
+    let mut table =
+        super::arrow::read(builder.with_batch_size(BATCH_ROWS).build().map_err(damaged)?, request)?;
+    // pandas saves its index last, where a label would be. In CSV it stands first.
+    table.columns.sort_by_key(|column| !indices.iter().any(|name| *name == *column.name));
+    Ok(table)
+}
+
+fn pandas_indices(schema: &Schema) -> Option<Vec<Value>> {
+    let pandas: Value = serde_json::from_str(schema.metadata().get("pandas")?).ok()?;
+    pandas["index_columns"].as_array().cloned()
 }
 
 fn damaged(cause: impl Display) -> Error {

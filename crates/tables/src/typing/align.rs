@@ -90,7 +90,7 @@ fn numbers(
 ) -> Result<Vec<f64>> {
     let sorted = Sorted::new(cells);
     // `5%` may stand for 5 or for 0.05, but a price is the number that it shows.
-    let suits = |unit: char| format.unit().map_or(unit != '%', |known| known == unit);
+    let suits = |unit: &str| format.unit().map_or(unit != "%", |known| known == unit);
     let misfit = sorted.written.iter().find(|cell| !cell.1.unit().is_none_or(suits));
     match misfit.map(|cell| cell.0).or(sorted.units().1) {
         Some(entry) => Err(unexpected(name, entry, "a number with the unit that the model knows")),

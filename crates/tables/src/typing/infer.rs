@@ -95,7 +95,14 @@ fn are_numbers(name: &str, sorted: &Sorted, declared: Declared, notes: &mut Vec<
         return true;
     }
     if word_cells > 0 {
+        // `5 kg` beside `bulk` is a size like any other.
+        let has_word_unit = sorted
+            .units()
+            .0
+            .and_then(|cell| cell.1.unit())
+            .is_some_and(|unit| unit.ends_with(char::is_alphabetic));
         return declared == Declared::Nothing
+            && !has_word_unit
             && (word_cells == 1 && number_cells > 1
                 || word_cells * CELLS_FOR_A_SLIP <= word_cells + number_cells
                 || sorted.words.len() <= 2 && distinct > LONGEST_SCALE);
@@ -110,6 +117,12 @@ fn are_numbers(name: &str, sorted: &Sorted, declared: Declared, notes: &mut Vec<
     }
     // Codes have no fractions, and a scale has few steps.
     let is_padded = |digits: &str| matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let is_postcode = |digits: &str| {
+        is_padded(digits) && digits.len() >= 5 && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    if sorted.written.iter().any(|cell| is_postcode(cell.1.digits)) {
+        return false;
+    }
     let is_measured = sorted.written.iter().any(|cell| cell.1.digits.contains(['.', ',']));
     declared == Declared::Nothing
         || sorted.units().0.is_some()

@@ -89,6 +89,20 @@ fn columns_in_memory_read_as_their_csv_would() {
 }
 
 #[test]
+fn an_index_of_pandas_stands_first() {
+    let cells: ArrayRef = Arc::new(Int64Array::from(vec![7]));
+    let batch = RecordBatch::try_from_iter(["y", "key"].map(|name| (name, cells.clone()))).unwrap();
+    let metadata = std::collections::HashMap::from([(
+        "pandas".to_owned(),
+        r#"{"index_columns": ["key"]}"#.to_owned(),
+    )]);
+    let schema = Arc::new((*batch.schema()).clone().with_metadata(metadata));
+    let mut writer = ArrowWriter::try_new(Vec::new(), schema, None).unwrap();
+    writer.write(&batch).unwrap();
+    assert_eq!(shown(read(writer.into_inner().unwrap())), "key: 7; y: 7");
+}
+
+#[test]
 fn its_text_stays_text() {
     let codes: ArrayRef =
         Arc::new(StringArray::from(vec![Some("20"), Some("NA"), Some("3"), None]));

@@ -48,7 +48,13 @@ fn for_note(note: &Note) -> Option<String> {
     Some(match note {
         Note::Reading(note) => for_remedy(&note.remedy()?),
         Note::Identifier { .. } | Note::HiddenColumn { .. } => "--keep uses it".into(),
-        Note::Leak { column, .. } => for_remedy(&Remedy::Ignore(column.clone())),
+        Note::Leak { column, .. } => {
+            format!("in that case {}", for_remedy(&Remedy::Ignore(column.clone())))
+        }
+        Note::SpecialCodes { column, example } => {
+            for_remedy(&Remedy::Missing(format!("{column}={example}")))
+        }
+        Note::Memorised => "--form scorecard allows for noise".into(),
         Note::LooksLikeCode { column } => for_remedy(&Remedy::Text(column.clone())),
         Note::ClassNeverPredicted { .. } => {
             "--min-recall, --threshold or --balanced finds its rows".into()

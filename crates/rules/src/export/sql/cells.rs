@@ -113,30 +113,17 @@ impl Reader {
     /// The number in a cell that is not missing.
     fn number(&self, cell: &str, format: &NumberFormat) -> String {
         let (dialect, decimal) = (self.dialect, format.decimal.unwrap_or(Decimal::Point));
-        let marks = [
-            (format.unit(), ""),
-            (format.thousands, ""),
-            (Some('.').filter(|_| decimal == Decimal::Comma), ""),
-        ];
-        let mut changes =
-            Vec::from_iter(marks.into_iter().filter_map(|(sign, by)| Some((sign?, by))));
+        let thousands = format.thousands.map(String::from);
+        let removed =
+            [format.unit(), thousands.as_deref(), (decimal == Decimal::Comma).then_some(".")];
+        let mut changes = Vec::from_iter(removed.into_iter().flatten().map(|sign| (sign, "")));
         changes.dedup();
-        changes.extend(
-            format
-                .unit()
-                .into_iter()
-                .flat_map(|_| [('(', "-"), (')', ""), ('\u{a0}', ""), (' ', "")]),
-        );
-        changes.extend((decimal == Decimal::Comma).then_some((',', ".")));
-        let replaced = |text, &(sign, by): &(char, &str)| match sign {
-            '\u{a0}' | '\u{202f}' if dialect != Dialect::Mysql => {
-                format!(
-                    "replace({text}, {}({}), '')",
-                    if dialect == Dialect::Sqlite { "char" } else { "chr" },
-                    u32::from(sign)
-                )
-            }
-            _ => format!("replace({text}, {}, '{by}')", dialect.string(&sign.to_string())),
+        if format.unit().is_some() {
+            changes.extend([("(", "-"), (")", ""), ("\u{a0}", ""), (" ", "")]);
+        }
+        changes.extend((decimal == Decimal::Comma).then_some((",", ".")));
+        let replaced = |text, &(sign, by): &(&str, &str)| {
+            format!("replace({text}, {}, '{by}')", dialect.string(sign))
         };
         let plain = changes.iter().fold(dialect.text(cell), replaced);
         let cast = |value: &str| format!("{value}::float8");
@@ -152,7 +139,7 @@ impl Reader {
                 "CASE WHEN typeof({cell}) <> 'text' THEN {cell} ELSE\n      (SELECT CASE WHEN x = CAST(x AS NUMERIC) THEN x + 0 WHEN lower(x) = 'inf' THEN 9e999 WHEN lower(x) = '-inf' THEN -9e999 ELSE {UNREADABLE} END FROM (SELECT {plain} AS x)) END"
             ),
             _ => format!(
-                "CASE WHEN CHARSET({cell}) = 'binary' THEN {cell} + 0e0\n      WHEN {plain} REGEXP '^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$' THEN {plain} + 0e0 ELSE {UNREADABLE} END"
+                "CASE WHEN CHARSET({cell}) = 'binary' THEN {cell} + 0e0\n      WHEN {plain} REGEXP '^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$' THEN {plain} + 0e0\n      WHEN lower({plain}) = 'inf' THEN 1.7e308 WHEN lower({plain}) = '-inf' THEN -1.7e308 ELSE {UNREADABLE} END"
             ),
         }
     }

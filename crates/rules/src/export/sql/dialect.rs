@@ -53,23 +53,23 @@ impl Dialect {
         Ok(parts.join("."))
     }
 
-    /// A string with no control character in the query itself.
+    /// A string with no unseen character in the query itself.
     pub(super) fn string(self, text: &str) -> String {
         let plain = |text: &str| format!("'{}'", text.replace('\'', "''"));
         match self {
             // Whether a backslash escapes depends on a setting of the server.
             Self::Mysql
-                if text.contains(|c: char| c.is_control() || c == '\\' || c.len_utf8() > 3) =>
+                if text.contains(|c: char| is_unseen(c) || c == '\\' || c.len_utf8() > 3) =>
             {
                 format!(
                     "_utf8mb4 X'{}'",
                     joined(text.bytes().map(|byte| format!("{byte:02x}")), "")
                 )
             }
-            _ if text.contains(char::is_control) => {
+            _ if text.contains(is_unseen) => {
                 let function = if self == Self::Sqlite { "char" } else { "chr" };
                 let part =
-                    |part: &str| match part.chars().next_back().filter(|last| last.is_control()) {
+                    |part: &str| match part.chars().next_back().filter(|&last| is_unseen(last)) {
                         Some(last) => format!(
                             "{} || {function}({})",
                             plain(&part[..part.len() - last.len_utf8()]),
@@ -77,7 +77,7 @@ impl Dialect {
                         ),
                         None => plain(part),
                     };
-                format!("({})", joined(text.split_inclusive(char::is_control).map(part), " || "))
+                format!("({})", joined(text.split_inclusive(is_unseen).map(part), " || "))
             }
             _ => plain(text),
         }
@@ -128,4 +128,9 @@ pub(super) fn distinct_in_any_case<'a>(names: impl Iterator<Item = &'a str>) -> 
         .zip(numbered)
         .map(|(name, numbered)| if name.to_lowercase() == numbered { name } else { numbered })
         .collect()
+}
+
+/// Whether a reviewer could not tell a character from a space or from nothing.
+fn is_unseen(character: char) -> bool {
+    character.is_control() || character.is_whitespace() && character != ' '
 }

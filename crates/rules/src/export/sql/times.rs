@@ -54,7 +54,10 @@ pub(super) fn value(dialect: Dialect, text: &str, format: TimeFormat) -> String 
             );
             let own = translated(
                 &pattern,
-                ["YYYY", "YY", "MM", "Mon", "Month", "DD", "HH24", "HH12", "MI", "SS", "AM"],
+                [
+                    "YYYY", "YY", "MM", "Mon", "Month", "DD", "HH24", "HH12", "MI", "SS", "AM",
+                    "Day", "Dy",
+                ],
             );
             format!(
                 "({})::{}",
@@ -70,14 +73,20 @@ pub(super) fn value(dialect: Dialect, text: &str, format: TimeFormat) -> String 
             } else {
                 "date"
             };
-            let iso = format!("{text}::{}", if has_date { "timestamp" } else { "time" });
+            let moved = format!("make_timestamp(epoch_us({text}::timestamptz))");
+            let iso = match has_date {
+                true => format!(
+                    "CASE WHEN regexp_matches({text}, ':.*[-+]') THEN {moved} ELSE {text}::timestamp END"
+                ),
+                false => format!("{text}::time"),
+            };
             let own = format!("strptime({text}, ['{pattern}', '{}'])", parts[0]);
             format!("({})::{kind}", either(iso, if has_date { own } else { own + "::time" }))
         }
         Dialect::Mysql => {
             let own = translated(
                 &pattern,
-                ["%Y", "%y", "%m", "%b", "%M", "%d", "%H", "%h", "%i", "%s", "%p"],
+                ["%Y", "%y", "%m", "%b", "%M", "%d", "%H", "%h", "%i", "%s", "%p", "%W", "%a"],
             );
             let own = match has_date && !pattern.contains("%d") {
                 true => format!("STR_TO_DATE(CONCAT('1 ', {text}), '%d {own}')"),
@@ -88,9 +97,14 @@ pub(super) fn value(dialect: Dialect, text: &str, format: TimeFormat) -> String 
                 (true, false) => ("DATETIME(6)", "%Y-%m-%d"),
                 (false, _) => ("TIME(6)", "%H:%i:%s.%f"),
             };
-            // It would drop an offset from UTC without a word.
-            let iso =
-                format!("CASE WHEN {text} NOT REGEXP ':.*[-+]' THEN CAST({text} AS {kind}) END");
+            // A cast would drop an offset from UTC without a word.
+            let local = format!("CAST(LEFT({text}, CHAR_LENGTH({text}) - 6) AS {kind})");
+            let moved = format!(
+                "WHEN {text} REGEXP '-.*:.*[-+]..:..$' THEN CONVERT_TZ({local}, RIGHT({text}, 6), '+00:00')"
+            );
+            let iso = format!(
+                "CASE WHEN {text} NOT REGEXP ':.*[-+]' THEN CAST({text} AS {kind})\n      {moved} END"
+            );
             format!(
                 "{}_FORMAT({}, '{output}')",
                 if has_date { "DATE" } else { "TIME" },
@@ -105,10 +119,10 @@ fn directives(pattern: &str) -> impl Iterator<Item = char> {
     pattern.split('%').skip(1).filter_map(|rest| rest.chars().next())
 }
 
-/// A pattern in another notation, which has these words for `%Y %y %m %b %B %d %H %I %M %S %p`.
-fn translated(pattern: &str, words: [&str; 11]) -> String {
+/// A pattern in another notation, which has these words for `%Y %y %m %b %B %d %H %I %M %S %p %A %a`.
+fn translated(pattern: &str, words: [&str; 13]) -> String {
     let part = |rest: &str| {
-        "YymbBdHIMSp"
+        "YymbBdHIMSpAa"
             .find(&rest[..1])
             .map_or(rest.into(), |place| format!("{}{}", words[place], &rest[1..]))
     };

@@ -25,7 +25,9 @@ pub(super) fn load(input: impl Read) -> Result<Vec<u8>> {
 }
 
 pub(super) fn damaged(cause: impl Display) -> Error {
-    Error::malformed(format!("this is not an xlsx workbook that can be read: {cause}"))
+    Error::malformed(format!(
+        "this is a zip archive, but no xlsx workbook that can be read: {cause}"
+    ))
 }
 
 fn too_large() -> Error {
