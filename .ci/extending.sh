@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the shell blocks of docs/extending.md, in order, in a scratch copy of the checkout.
+# Runs the shell blocks of docs/guide/extending.md, in order, in a scratch copy of the checkout.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -25,7 +25,7 @@ export CARGO_TARGET_DIR=$scratch/target CARGO_INCREMENTAL=0
 
 cd "$scratch/checkout"
 sed -i 's/ --release//' .cargo/config.toml
-awk '/^```/ { inside = $0 == "```sh"; next } inside' docs/extending.md | sed 's/ --release//' >../steps.sh
+awk '/^```/ { inside = $0 == "```sh"; next } inside' docs/guide/extending.md | sed 's/ --release//' >../steps.sh
 bash -eux ../steps.sh
 
 # Each thing that was plugged in ran and learned. A PAC learner may miss a share δ of 0.1.

@@ -217,7 +217,7 @@ fn the_page_renders_wide_and_narrow() {
 #[test]
 fn the_main_on_the_page_is_that_of_the_example() {
     let read = |path: &str| fs::read_to_string(crate::support::root().join(path)).unwrap();
-    let page = read("docs/extending.md");
+    let page = read("docs/guide/extending.md");
     let shown = page.split("```rust").nth(1).unwrap().split("```").next().unwrap();
     assert!(read("crates/boollearn/examples/plug_in.rs").contains(shown));
 }
