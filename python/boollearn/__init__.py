@@ -1,0 +1,27 @@
+"""Learns short Boolean formulas from tables, from queries and from runs of a program.
+
+`RuleClassifier` is a scikit-learn estimator whose model is a short rule.
+"""
+
+from typing import TYPE_CHECKING
+
+from ._native import VERSION
+from ._results import Record, RuleWarning
+
+__all__ = ["Record", "RuleClassifier", "RuleWarning"]
+__version__ = VERSION
+
+if TYPE_CHECKING:
+    from ._classifier import RuleClassifier
+else:
+
+    def __getattr__(name):
+        # scikit-learn takes a second to import, so only the estimator's users wait for it.
+        if name == "RuleClassifier":
+            from ._classifier import RuleClassifier
+
+            return RuleClassifier
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,101 @@
+"""Checks of parameters. Each error names the parameter."""
+
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+LARGEST_COUNT = 2**31 - 1
+LARGEST_SEED = 2**64 - 1
+MOST_THREADS = 1024
+YEAR = 365 * 24 * 3600
+
+
+def whole(name: str, value: object, least: int = 0, most: int = LARGEST_COUNT) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if not least <= int(value) <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {value}")
+    return int(value)
+
+
+def number(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    try:
+        return float(value)
+    except OverflowError:
+        raise ValueError(f"{name} is too large") from None
+
+
+def share(name: str, value: object) -> float:
+    if not 0 <= (checked := number(name, value)) <= 1:
+        raise ValueError(f"{name} must be from 0 to 1, not {value}")
+    return checked
+
+
+def tolerance(name: str, value: object) -> float:
+    if not 0 < (checked := number(name, value)) < 1:
+        raise ValueError(f"{name} must be above 0 and below 1, not {value}")
+    return checked
+
+
+def seconds(name: str, value: object) -> float | None:
+    if value is None:
+        return None
+    if not 0 < (checked := number(name, value)) <= YEAR:
+        raise ValueError(f"{name} must be above 0 seconds and at most a year, not {value}")
+    return checked
+
+
+def flag(name: str, value: object) -> bool:
+    if not is_truth(value):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def is_truth(value: object) -> bool:
+    """Whether it is a truth value of Python or NumPy."""
+    numpy = sys.modules.get("numpy")
+    return isinstance(value, bool) or numpy is not None and isinstance(value, numpy.bool_)
+
+
+def text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a string, not {value!r}")
+    return value
+
+
+def choice(name: str, value: object, *choices: str) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+    return value
+
+
+def several(name: str, value: Any) -> list[Any]:
+    """The items of a parameter that takes `None`, one item or a list of them."""
+    if isinstance(value, Mapping):
+        raise TypeError(f"{name} must be a list, not {value!r}")
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return list(value)
+    return [] if value is None else [value]
+
+
+def path(name: str, value: object) -> str:
+    if not isinstance(value, str | os.PathLike) or not os.fspath(value):
+        raise TypeError(f"{name} must be the path of a file, not {value!r}")
+    # The libraries take "-" for standard input.
+    return "./-" if os.fsdecode(value) == "-" else os.fsdecode(value)
+
+
+def threads(name: str, value: object) -> int:
+    """The threads for a number of jobs, counted as in scikit-learn."""
+    jobs = 1 if value is None else whole(name, value, -MOST_THREADS, MOST_THREADS)
+    if jobs == 0:
+        raise ValueError(f"{name} must not be 0; -1 is one thread for each core")
+    if jobs > 0:
+        return jobs
+    from joblib import cpu_count
+
+    return max(1, int(cpu_count()) + 1 + jobs)

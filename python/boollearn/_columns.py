@@ -1,0 +1,112 @@
+"""One column of NumPy or pandas, as the native module takes it."""
+
+import datetime
+import sys
+from collections.abc import Iterable
+from decimal import Decimal
+from numbers import Integral, Number, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._native import Cells
+
+#: A float holds every whole number below this.
+_EXACT = 2**53
+
+
+def of_numbers(matrix: NDArray[Any], places: list[int]) -> list[Cells]:
+    """Some columns of a matrix of numbers, in which True is 1."""
+    kind, size = matrix.dtype.kind, matrix.dtype.itemsize
+    if kind == "b":
+        matrix = matrix.view(np.uint8)
+    elif kind == "f" and size not in (4, 8):
+        matrix = matrix.astype(np.float64)
+    elif not (matrix.dtype.isnative and matrix.flags.aligned):
+        matrix = matrix.astype(f"{kind}{size}")
+    return Cells.of_matrix(matrix, places)
+
+
+def of_array(values: NDArray[Any]) -> Cells:
+    """The cells of an array with one axis."""
+    kind = values.dtype.kind
+    if values.ndim != 1:
+        raise ValueError(f"it must have one value in each row, but has the shape {values.shape}")
+    if kind in "fiu":
+        return of_numbers(values[:, np.newaxis], [0])[0]
+    if kind == "b":
+        return Cells.of_truths(values.view(np.uint8))
+    if kind == "M":
+        return Cells.of_moments(values.astype("datetime64[us]").view(np.int64))
+    if kind == "m":
+        return of_array(values / np.timedelta64(1, "s"))
+    if kind == "c":
+        raise ValueError("Complex data not supported")
+    # An array of strings has lost the types of its columns, as a text file has.
+    return Cells.of_objects(np.require(values, object, "A"), _plain, kind in "US")
+
+
+def of_series(series: Any) -> Cells:
+    """The cells of a series of pandas."""
+    pandas, dtype = sys.modules["pandas"], series.dtype
+    if isinstance(dtype, np.dtype):
+        return of_array(series.values)
+    values = series.array
+    if isinstance(values, pandas.arrays.ArrowExtensionArray):
+        return Cells.of_chunks(values.__arrow_array__().chunks)
+    if isinstance(dtype, pandas.CategoricalDtype):
+        return Cells.of_codes(values.codes.astype(np.int32), [*map(spelling, dtype.categories)])
+    if isinstance(dtype, pandas.DatetimeTZDtype):
+        return of_array(values.tz_convert(None).to_numpy())
+    if isinstance(dtype, pandas.SparseDtype):
+        return of_array(values.to_dense())
+    if dtype.kind in "fiu":
+        numbers = values.to_numpy(np.float64, na_value=np.nan)
+        if dtype.kind == "f" or not (np.abs(numbers) >= _EXACT).any():
+            return of_array(numbers)
+    return of_array(values.to_numpy(object, na_value=None))
+
+
+def spelling(value: object) -> str:
+    """A class or a category, as a file would have it."""
+    if isinstance(value, bytes):
+        return value.decode()
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    return str.__str__(value) if isinstance(value, str) else str(value)
+
+
+def is_missing(value: object) -> bool:
+    """Whether it is `None`, a NaN, or one of pandas' words for a missing value."""
+    pandas = sys.modules.get("pandas")
+    if value is None or pandas is not None and value is pandas.NA:
+        return True
+    may_be_nan = Number, datetime.date, np.datetime64
+    return isinstance(value, may_be_nan) and bool(value != value)  # noqa: PLR0124
+
+
+def _plain(value: object) -> str | float | None:
+    """Any cell, as one of Python's own strings, numbers and truth values."""
+    if is_missing(value):
+        return None
+    if isinstance(value, np.datetime64):
+        return str(value.astype("datetime64[us]"))
+    if isinstance(value, np.timedelta64):
+        return float(value / np.timedelta64(1, "s"))
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if isinstance(value, datetime.timedelta):
+        return value.total_seconds()
+    if isinstance(value, np.bool_):
+        return bool(value)
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Real | Decimal):
+        return float(value)
+    if isinstance(value, Iterable | complex) and not isinstance(value, str | bytes):
+        raise TypeError(
+            "each cell of the argument must be a string, a number, a date or missing, "
+            f"not a {type(value).__name__}"
+        )
+    return spelling(value)

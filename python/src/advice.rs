@@ -1,0 +1,73 @@
+//! The library's errors and notes, with the parameters that would answer them.
+
+use std::io;
+
+use pyo3::PyErr;
+use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
+use rules::{Error, Note};
+use tables::wording::quoted;
+use tables::{Cause, Remedy};
+
+/// The exception for an error.
+pub(crate) fn raised(error: impl Into<Error>) -> PyErr {
+    let error = error.into();
+    let message = advised(&error, for_error(error.cause()));
+    match error.cause() {
+        Error::CannotWrite { cause, .. } => io::Error::new(cause.kind(), message).into(),
+        Error::WouldReplace { .. } => PyFileExistsError::new_err(message),
+        Error::Table(error) if matches!(error.cause(), Cause::Io(_)) => PyOSError::new_err(message),
+        _ => PyValueError::new_err(message),
+    }
+}
+
+/// The text of each warning, with the notes of one kind merged.
+pub(crate) fn warnings(notes: &[Note]) -> Vec<String> {
+    Note::merged(notes).into_iter().map(|(note, words)| advised(words, for_note(note))).collect()
+}
+
+fn advised(message: impl ToString, advice: Option<String>) -> String {
+    Vec::from_iter([message.to_string()].into_iter().chain(advice)).join("; ")
+}
+
+fn for_error(error: &Error) -> Option<String> {
+    match error {
+        Error::Table(error) => error
+            .remedies()
+            .iter()
+            .filter_map(for_remedy)
+            .reduce(|first, second| format!("{first}, or {second}")),
+        Error::OneClassOrMissing { word, .. } => for_remedy(&Remedy::NotMissing(word.clone())),
+        Error::TooManyClasses { .. } | Error::NeedsTwoClasses { .. } => {
+            Some("the parameter positive sets one class against the rest".into())
+        }
+        _ => None,
+    }
+}
+
+fn for_note(note: &Note) -> Option<String> {
+    match note {
+        Note::Reading(note) => for_remedy(&note.remedy()?),
+        Note::Identifier { column } => Some(format!("keep=[{}] uses it", quoted(column))),
+        Note::Leak { column, .. } => for_remedy(&Remedy::Ignore(column.clone())),
+        Note::LooksLikeCode { column } => for_remedy(&Remedy::Text(column.clone())),
+        Note::ClassNeverPredicted { .. } => {
+            Some("the parameter min_recall, threshold or balanced finds its rows".into())
+        }
+        _ => None,
+    }
+}
+
+/// The other remedies are for files.
+fn for_remedy(remedy: &Remedy) -> Option<String> {
+    Some(match remedy {
+        Remedy::Decimal => {
+            r#"decimal="point" reads 1,234.5 and decimal="comma" reads 1.234,5"#.into()
+        }
+        Remedy::DateOrder => r#"dates="dmy" or dates="mdy" says which"#.into(),
+        Remedy::Ignore(column) => format!("ignore=[{}] leaves it out", quoted(column)),
+        Remedy::Missing(word) => format!("missing=[{}] reads it as missing", quoted(word)),
+        Remedy::NotMissing(word) => format!("not_missing=[{}] reads it as a value", quoted(word)),
+        Remedy::Text(column) => format!("text=[{}] reads the column as categories", quoted(column)),
+        _ => return None,
+    })
+}

@@ -1,0 +1,85 @@
+//! Fitting a frame.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use oracles::{Control, StopReason};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use rules::{Dataset, Report, Roles, Settings};
+use tables::Selection;
+
+use crate::advice::{raised, warnings};
+use crate::frame::Frame;
+use crate::model::{Model, Summary};
+use crate::work;
+
+/// The estimator's parameters, in the library's terms.
+#[derive(FromPyObject)]
+pub(crate) struct Request {
+    #[pyo3(from_py_with = roles)]
+    roles: Roles,
+    #[pyo3(from_py_with = from_json)]
+    settings: Settings,
+    time_limit: Option<f64>,
+    threads: usize,
+}
+
+/// The path of a report, and the code that makes it again.
+pub(crate) type Page = (PathBuf, String);
+
+/// Gives the model and its summary. A test or a report that fails after the search is the third
+/// member, so that the fit is not lost.
+#[pyfunction]
+pub(crate) fn fit(
+    py: Python,
+    frame: Frame,
+    unheaded_width: Option<usize>,
+    request: Request,
+    test: Option<Frame>,
+    page: Option<Page>,
+) -> PyResult<(Model, Summary, Option<PyErr>)> {
+    page.iter().try_for_each(|page| Report::OUTPUT.check(&page.0)).map_err(raised)?;
+    let control = Control::default();
+    let (remote, Request { roles, settings, time_limit, threads }) = (control.clone(), request);
+    let fitted = work::on_threads(py, threads, move || {
+        let options = frame.options.clone();
+        let raw = frame.read(&Selection::default()).map_err(raised)?;
+        let raw = raw.with_unheaded_width(unheaded_width);
+        let data = Dataset::from_raw(raw, &options, &roles).map_err(raised)?;
+        let deadline = time_limit.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
+        let control = control.with_deadline(deadline);
+        let mut fit = rules::fit_with(&data, &settings, &control).map_err(raised)?;
+
+        let tested = test.map(|test| fit.test_with(&test.test_for(&fit.models())?).map_err(raised));
+        let is_wanted = control.stop_reason() != Some(StopReason::Cancelled);
+        let reported = page
+            .filter(|_| is_wanted)
+            .map(|(path, code)| fit.report(&data).reproduced_by(code).save(path).map_err(raised));
+        let summary = Summary {
+            json: fit.to_json().to_string(),
+            text: fit.to_string(),
+            warnings: warnings(&[data.notes(), &fit.notes, &fit.advice(&data)].concat()),
+        };
+        let failure = tested.into_iter().chain(reported).find_map(Result::err);
+        Ok((Model::from(fit.model), summary, failure))
+    });
+    fitted.inspect_err(|_| remote.cancel())
+}
+
+pub(crate) fn from_json<T: serde::de::DeserializeOwned>(json: &Bound<PyAny>) -> PyResult<T> {
+    serde_json::from_str(json.extract()?).map_err(|error| PyValueError::new_err(error.to_string()))
+}
+
+fn roles(roles: &Bound<PyAny>) -> PyResult<Roles> {
+    Ok(Roles {
+        label: roles.get_item("label")?.extract()?,
+        positive: roles.get_item("positive")?.extract()?,
+        weights: roles.get_item("weights")?.extract()?,
+        groups: roles.get_item("groups")?.extract()?,
+        time: roles.get_item("time")?.extract()?,
+        only: roles.get_item("only")?.extract()?,
+        keep: roles.get_item("keep")?.extract()?,
+        keeps_all: roles.get_item("keeps_all")?.extract()?,
+    })
+}

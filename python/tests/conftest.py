@@ -1,0 +1,50 @@
+"""What the tests share."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = ROOT / "docs/examples"
+
+
+def command(*arguments, status=0):
+    """What the package's `boollearn` prints."""
+    line = [sys.executable, "-m", "boollearn", *map(str, arguments)]
+    done = subprocess.run(line, capture_output=True, text=True, check=False)
+    assert done.returncode == status, done.stderr
+    return done.stdout
+
+
+def saved(model, folder):
+    model.save(folder / "saved.json")
+    return (folder / "saved.json").read_text()
+
+
+@pytest.fixture
+def pumps():
+    table = pd.read_csv(EXAMPLES / "pumps.csv")
+    return table.drop(columns=["pump_id", "failed"]), table["failed"]
+
+
+@pytest.fixture
+def loans():
+    """A noisy table whose label depends on a column of each kind, and on a missing value."""
+    random, rows = np.random.default_rng(1), 3000
+    X = pd.DataFrame(
+        {
+            "income": random.integers(100, 900, rows) / 4,
+            "children": random.integers(0, 5, rows),
+            "city": random.choice(["Oslo", "Rome", "Łódź", None], rows),
+            "opened": np.datetime64("2020-01-01", "s") + random.integers(0, 900, rows) * 86400,
+            "owner": random.random(rows) < 0.5,
+        }
+    )
+    X.loc[random.random(rows) < 0.2, "income"] = np.nan
+    causes = [X.income.isna(), X.children > 2, X.city == "Łódź", X.opened > "2021-06-01", X.owner]
+    risk = sum(cause.astype(int) for cause in causes) + random.normal(0, 0.5, rows)
+    return X, pd.Series(np.where(risk > 2.2, "late", "paid"), name="status")

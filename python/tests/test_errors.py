@@ -1,0 +1,115 @@
+"""Bad input raises an error that names the column or the parameter."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import scipy.sparse
+
+from boollearn import RuleClassifier
+
+ODD_VALUES = [-1, 2**70, float("nan"), "no such thing", {"a": 1}, [None], object(), 1j, b"\xff"]
+
+
+@pytest.mark.filterwarnings("ignore::boollearn.RuleWarning")
+@pytest.mark.parametrize("name", RuleClassifier().get_params())
+def test_an_odd_parameter_is_used_or_named(pumps, name):
+    refused = 0
+    for value in ODD_VALUES:
+        try:
+            RuleClassifier(**{name: value}).fit(*pumps)
+        except (TypeError, ValueError) as error:
+            refused += 1
+            assert name in str(error) or str(value) in str(error), (value, error)
+    assert refused > 0
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"threshold": 0.5, "min_recall": 0.5}, "threshold and min_recall cannot both"),
+        ({"k": 1, "max_k": 1}, "k and max_k cannot both"),
+        ({"groups": "site", "time": "hours"}, "groups and time cannot both"),
+        ({"epsilon": 0.1}, "epsilon and delta are for"),
+        ({"learner": "sakai"}, "needs k"),
+        ({"increasing": "seal"}, '"seal" cannot have a direction'),
+        ({"min_precision": 0.999}, "the best is 0.977"),
+        ({"only": []}, "only names no column"),
+    ],
+)
+def test_parameters_that_cannot_be_met(pumps, parameters, message):
+    with pytest.raises(ValueError, match=message):
+        RuleClassifier(**parameters).fit(*pumps)
+
+
+def test_bad_columns(pumps):
+    X, y = pumps
+    for table, kind in [
+        (X.assign(odd=[[1]] * 400), TypeError),
+        (X.assign(odd=1j), ValueError),
+        (X.assign(odd=pd.Series(["\ud800"] * 400, dtype=object)), ValueError),
+        (X.assign(odd=[*range(399), "n.a."]), ValueError),
+        (X.rename(columns={"site": "odd", "seal": "odd"}), ValueError),
+        (pl.from_pandas(X).with_columns(odd=pl.lit([1])), ValueError),
+        (pl.from_pandas(X).with_columns(odd=pl.lit(1, pl.Int128)), ValueError),
+    ]:
+        with pytest.raises(kind, match="odd"):
+            RuleClassifier().fit(table, y)
+
+
+def test_bad_tables_labels_and_weights(pumps):
+    X, y = pumps
+    for arguments, kind, message in [
+        (("pumps.csv", y), TypeError, "X must be a data frame or an array"),
+        ((X.hours, y), ValueError, "X must have rows and columns"),
+        ((scipy.sparse.csc_array((400, 2**21)), y), ValueError, "X is sparse"),
+        ((X, y[1:]), ValueError, "X has 400 rows, but y has 399"),
+        ((X, y.where(X.index != 7)), ValueError, "y is missing .* 1 of 400 rows, .* position 7"),
+        ((X, [None, "a"] * 200), ValueError, "y is missing"),
+        ((X, [1, "a"] * 200), TypeError, "classes in y"),
+        ((X, ["a"] * 400), ValueError, "y has only one class"),
+        ((X, X.vibration), ValueError, "y is continuous"),
+        ((X, range(400)), ValueError, "400 values in 400 rows.* positive"),
+        ((X, y, X.site), ValueError, "sample_weight must be numbers"),
+        ((X, y, [1, 2]), ValueError, "sample_weight has the shape"),
+        ((X, y, -X.hours), ValueError, '"sample_weight" cannot give weights'),
+    ]:
+        with pytest.raises(kind, match=message):
+            RuleClassifier().fit(*arguments)
+
+
+def test_bad_later_tables(pumps, tmp_path):
+    X, y = pumps
+    model = RuleClassifier().fit(X, y)
+    with pytest.raises(ValueError, match='no column is named "seal"'):
+        model.predict(X.drop(columns="seal"))
+    with pytest.raises(ValueError, match='"hours" has "many" where a number'):
+        model.predict(X.assign(hours="many"))
+    with pytest.raises(ValueError, match='"failed" is "maybe"'):
+        model.evaluate(X, np.full(400, "maybe"))
+    model.save(tmp_path / "m.json")
+    with pytest.raises(ValueError, match="finds its columns by name"):
+        RuleClassifier.load(tmp_path / "m.json").predict(X.to_numpy())
+
+
+def test_a_bad_test_table_does_not_lose_the_fit(pumps):
+    X, y = pumps
+    model = RuleClassifier()
+    with pytest.raises(ValueError, match='"hours"'):
+        model.fit(X, y, test=(X.assign(hours="many"), y))
+    assert model.score(X, y) > 0.9
+
+
+def test_no_other_file_is_replaced(pumps, tmp_path):
+    model, notes = RuleClassifier().fit(*pumps), tmp_path / "notes.txt"
+    notes.write_text("mine")
+    with pytest.raises(FileExistsError):
+        model.save(notes)
+    with pytest.raises(FileExistsError):
+        model.fit(*pumps, report=notes)
+    with pytest.raises(ValueError, match="not a boollearn model"):
+        RuleClassifier.load(notes)
+    assert notes.read_text() == "mine"
+    for action in model.save, RuleClassifier.load:
+        with pytest.raises(FileNotFoundError):
+            action(tmp_path / "absent/m.json")

@@ -1,0 +1,125 @@
+"""The estimator among scikit-learn's tools."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.compose import make_column_transformer
+from sklearn.datasets import load_iris
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from boollearn import RuleClassifier
+
+NO_EVIDENCE = "Weights say how much rows matter. Unlike more rows, they add no evidence for a term."
+EXPECTED_FAILURES = {}
+
+
+@pytest.mark.filterwarnings("ignore::boollearn.RuleWarning")
+@parametrize_with_checks([RuleClassifier()], expected_failed_checks=lambda _: EXPECTED_FAILURES)
+def test_scikit_learns_own_checks(estimator, check):
+    check(estimator)
+
+
+def test_a_grid_search_in_other_processes_finds_the_size_of_the_planted_rule(pumps):
+    search = GridSearchCV(RuleClassifier(), {"max_literals": [1, 2, 4]}, n_jobs=2).fit(*pumps)
+    assert search.best_params_ == {"max_literals": 4}
+    scores = cross_val_score(RuleClassifier(max_literals=4), *pumps)
+    assert search.best_score_ == pytest.approx(scores.mean())
+
+
+def test_a_pipeline_may_hand_it_a_sparse_matrix(pumps):
+    X, y = pumps
+    encoder = make_column_transformer(
+        (OneHotEncoder(), ["seal", "site", "inspected"]),
+        remainder="passthrough",
+        sparse_threshold=1,
+    )
+    pipeline = make_pipeline(encoder, RuleClassifier()).fit(X, y)
+    assert (pipeline.predict(X) == RuleClassifier().fit(X, y).predict(X)).all()
+
+
+def test_it_can_be_calibrated(loans):
+    X, y = loans
+    model = CalibratedClassifierCV(RuleClassifier(), cv=2).fit(X, y)
+    assert roc_auc_score(y == "paid", model.predict_proba(X)[:, 1]) > 0.9
+
+
+def test_a_pickle_is_whole_and_a_clone_is_blank(loans):
+    X, y = loans
+    model = RuleClassifier(max_literals=3, increasing=["children"]).fit(X, y)
+    copy = pickle.loads(pickle.dumps(model))
+    assert (copy.predict_proba(X) == model.predict_proba(X)).all()
+    assert (copy.summary_, str(copy.summary_)) == (model.summary_, str(model.summary_))
+    assert clone(model).get_params() == model.get_params()
+    assert not hasattr(clone(model), "rules_")
+
+
+@pytest.mark.parametrize(
+    "classes", [("late", "paid"), ("yes", "no"), (1, 0), (-1, 7), (True, False), (2.0, 1.0)]
+)
+@pytest.mark.parametrize("container", [np.array, list, pd.Series, pd.Categorical])
+def test_classes_keep_their_type_and_the_columns_follow_them(loans, classes, container):
+    X, y = loans
+    y = container(np.where(y == "late", *classes).tolist())
+    model = RuleClassifier().fit(X, y)
+    assert model.classes_.tolist() == sorted(classes)
+    assert type(model.predict(X).tolist()[0]) is type(classes[0])
+    assert (model.classes_[model.predict_proba(X).argmax(axis=1)] == model.predict(X)).all()
+    assert model.score(X, y) > 0.85
+
+
+@pytest.mark.filterwarnings("ignore:.*nearly gives the label")
+def test_many_classes_and_one_against_the_rest():
+    X, y = load_iris(return_X_y=True)
+    # As text, 10 comes before 9.
+    y = np.array([10, 9, 200])[y]
+    model = RuleClassifier().fit(X, y)
+    assert (model.classes_[model.predict_proba(X).argmax(axis=1)] == y).mean() > 0.9
+    model = RuleClassifier(positive=9).fit(X, y)
+    assert model.classes_.tolist() == ["not 9", "9"]
+    assert model.score(X, y) == ((model.predict(X) == "9") == (y == 9)).mean() > 0.9
+
+
+def test_it_drops_no_column_and_runs_no_folds_unless_asked():
+    X = pd.DataFrame({"customer_id": np.arange(300), "noise": np.arange(300) % 7})
+    y = (X.customer_id > 199) & (X.noise > 2)
+    summary = RuleClassifier().fit(X, y).summary_
+    assert (summary.left_out, summary.unseen, summary.train_error) == ([], None, 0)
+    with pytest.warns(UserWarning, match=r'keep=\["customer_id"\]'):
+        summary = RuleClassifier(drop_identifiers=True, validate=True).fit(X, y).summary_
+    assert (summary.left_out, summary.unseen.rows) == (["customer_id"], 300)
+
+
+def test_the_rules_are_a_frame_whose_points_and_support_are_true(loans):
+    X, y = loans
+    model = RuleClassifier(form="scorecard").fit(X, y)
+    rule = model.rules_.set_index("conditions").loc["city = Łódź"]
+    holds = X.city == "Łódź"
+    assert (rule.support, rule["support(late)"]) == (holds.sum(), (holds & (y == "late")).sum())
+    explained = model.explain(X.set_index(X.index + 5))
+    assert (explained.index == X.index + 5).all()
+    assert explained.reasons.str.contains(f"Łódź ({rule.points:+})", regex=False).tolist() == [
+        *holds
+    ]
+    assert (explained["p(late)"] == model.predict_proba(X)[:, 0]).all()
+
+
+def test_a_constant_has_no_rules():
+    model = RuleClassifier().fit([[1.5]] * 6, [0, 1, 1, 0, 1, 1])
+    assert model.rules_.empty and model.predict([[2.0]]).tolist() == [1]
+
+
+def test_a_notebook_shows_a_card_in_which_names_stay_text(pumps):
+    X, y = pumps
+    model = RuleClassifier()
+    assert "RuleClassifier" in model._repr_html_()
+    shown = model.fit(X.rename(columns={"hours": "<script>"}), y)._repr_mimebundle_()
+    assert "<table>" in shown["text/html"] and "<script>" not in shown["text/html"]
+    assert "<script> > 6000 and seal = rubber" in shown["text/plain"]
