@@ -1,14 +1,16 @@
 """Learns short Boolean formulas from tables, from queries and from runs of a program.
 
-`RuleClassifier` is a scikit-learn estimator whose model is a short rule.
+`RuleClassifier` is a scikit-learn estimator whose model is a short rule. `probe` finds the options
+that make a function fail.
 """
 
 from typing import TYPE_CHECKING
 
 from ._native import VERSION
+from ._probe import ProbeReport, probe
 from ._results import Record, RuleWarning
 
-__all__ = ["Record", "RuleClassifier", "RuleWarning"]
+__all__ = ["ProbeReport", "Record", "RuleClassifier", "RuleWarning", "probe"]
 __version__ = VERSION
 
 if TYPE_CHECKING:

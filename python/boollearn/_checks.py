@@ -20,6 +20,16 @@ def whole(name: str, value: object, least: int = 0, most: int = LARGEST_COUNT) -
     return int(value)
 
 
+def counts(**values: object) -> dict[str, int]:
+    """Those that are given. The library has a default for the others."""
+    return {name: whole(name, value, 1) for name, value in values.items() if value is not None}
+
+
+def seed(name: str, value: object) -> dict[str, int]:
+    """The library's setting, unless it is to keep its default."""
+    return {} if value is None else {"seed": whole(name, value, 0, LARGEST_SEED)}
+
+
 def number(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
@@ -59,6 +69,20 @@ def is_truth(value: object) -> bool:
     """Whether it is a truth value of Python or NumPy."""
     numpy = sys.modules.get("numpy")
     return isinstance(value, bool) or numpy is not None and isinstance(value, numpy.bool_)
+
+
+def function(name: str, value: object) -> None:
+    if not callable(value):
+        raise TypeError(f"{name} must be callable, not {value!r}")
+
+
+def answer(value: Any, expected: str) -> bool | None:
+    """What a user's function returned. 0 and 1 count as truth values."""
+    if value is None or value is True or value is False:
+        return value
+    if (is_truth(value) or isinstance(value, Real)) and value in (0, 1):
+        return bool(value)
+    raise TypeError(f"function must return {expected}, not {value!r}")
 
 
 def text(name: str, value: object) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +21,9 @@ from ._training import Fitted, train
 
 if TYPE_CHECKING:
     import pandas
+    from typing_extensions import Self
 
 Path: TypeAlias = str | os.PathLike[str]
-Self = TypeVar("Self", bound="RuleClassifier")
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator, Parameters):  # type: ignore[misc]
@@ -114,14 +114,14 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, Parameters):  # type: ignor
     feature_names_in_: NDArray[np.object_]
 
     def fit(
-        self: Self,
+        self,
         X: Any,
         y: Any,
         sample_weight: Any = None,
         *,
         test: tuple[Any, Any] | None = None,
         report: Path | None = None,
-    ) -> Self:
+    ) -> "Self":
         """Finds a rule that predicts `y` from `X`.
 
         `test` is another `(X, y)`, on which `summary_.unseen` is measured in place of folds.
@@ -214,7 +214,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, Parameters):  # type: ignor
         self._fitted.model.save(check.path("path", path))
 
     @classmethod
-    def load(cls: type[Self], path: Path) -> Self:
+    def load(cls, path: Path) -> "Self":
         """Reads a model that `save` or `boollearn fit --output` wrote.
 
         The file has no parameters, so those are the defaults. Its classes are text, unless all are
@@ -232,7 +232,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, Parameters):  # type: ignor
 
     def _take(self, fitted: Fitted) -> None:
         self._state, self.classes_, self.summary_ = fitted, fitted.classes.values, fitted.summary
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if names := fitted.header.names:
             self.n_features_in_ = len(names)
             if not fitted.header.is_numbered:

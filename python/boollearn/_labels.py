@@ -1,7 +1,6 @@
 """A model spells its classes as text. This module goes between those and the values of `y`."""
 
 import re
-import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,7 @@ from sklearn.utils.validation import column_or_1d
 
 from ._columns import is_missing, spelling
 from ._native import Cells, Model
-from ._sources import array_of
+from ._sources import array_of, is_instance
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Labels:
 
 def _factorized(y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     """The distinct values and each row's place among them. Sorting every string would be slow."""
-    if isinstance(y, getattr(sys.modules.get("pandas"), "Series", ())):
+    if is_instance(y, "pandas", "Series"):
         codes, distinct = y.factorize(use_na_sentinel=False)
         values = np.asarray(distinct)
     else:

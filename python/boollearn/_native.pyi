@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 VERSION: str
 FEW_ROWS: int
+MAX_VALUES: int
 
 @type_check_only
 class Summary(TypedDict):
@@ -18,7 +19,7 @@ class Predicted(TypedDict):
     places: NDArray[np.uint32]
     classes: NDArray[np.uintp]
     probabilities: NDArray[np.float64]
-    reasons: list[str]
+    reasons: tuple[list[str], NDArray[np.uint32]] | None
     warnings: list[str]
 
 @type_check_only
@@ -52,7 +53,7 @@ class Cells:
 
 @final
 class Model:
-    def __new__(cls, json: str) -> Model: ...  # noqa: PYI034
+    def __new__(cls, json: str) -> Model: ...
     def __getnewargs__(self) -> tuple[str]: ...
     @staticmethod
     def load(path: str) -> Model: ...
@@ -86,4 +87,12 @@ def fit(
     test: object,
     page: tuple[str, str] | None,
 ) -> tuple[Model, Summary, Exception | None]: ...
+def probe(
+    run: Callable[[list[list[int]]], list[tuple[bool | None, str | None]]],
+    factors: Sequence[object],
+    never: list[str],
+    settings: str,
+    time_limit: float | None,
+) -> str: ...
+def printable(text: str) -> str: ...
 def run_command(arguments: list[str]) -> int: ...

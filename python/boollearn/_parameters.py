@@ -17,8 +17,7 @@ Column: TypeAlias = str | int
 Columns: TypeAlias = Column | Iterable[Column] | None
 Words: TypeAlias = str | float | Iterable[str | float] | None
 
-#: The command's defaults.
-_SEED = 1
+#: The command's default.
 _TOLERANCE = 0.1
 
 
@@ -168,7 +167,7 @@ class Parameters:
             "validates": bool(wants_folds or has_report) and not has_test,
             "frontier": frontier or has_report and learner == "search",
             "learner": learner,
-            "seed": self._seed(),
+            **self._seed(),
         }
         time_limit = check.seconds("time_limit", self.time_limit)
         return Request(
@@ -190,9 +189,7 @@ class Parameters:
             tolerances[name] = check.tolerance(name, getattr(self, name))
         return {"sakai": {"k": check.whole("k", self.k), **tolerances}}
 
-    def _seed(self) -> int:
-        if self.random_state is None:
-            return _SEED
+    def _seed(self) -> dict[str, int]:
         if isinstance(self.random_state, np.random.RandomState):
-            return int(self.random_state.randint(check.LARGEST_COUNT))
-        return check.whole("random_state", self.random_state, 0, check.LARGEST_SEED)
+            return {"seed": int(self.random_state.randint(check.LARGEST_COUNT))}
+        return check.seed("random_state", self.random_state)

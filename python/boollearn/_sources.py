@@ -39,26 +39,26 @@ class Source(ABC):
 def source_of(table: Any) -> Source:
     if type(table) is np.ndarray and table.dtype.names is None:
         return _Matrix(table)
-    if _is_instance(table, "pandas", "DataFrame"):
+    if is_instance(table, "pandas", "DataFrame"):
         return _Pandas(table)
-    if _is_instance(table, "polars", "DataFrame"):
+    if is_instance(table, "polars", "DataFrame"):
         return _Polars(table)
-    if _is_instance(table, "pyarrow", "Table"):
+    if is_instance(table, "pyarrow", "Table"):
         return _PyArrow(table)
-    if _is_instance(table, "scipy.sparse", "sparray", "spmatrix") and table.ndim == 2:
+    if is_instance(table, "scipy.sparse", "sparray", "spmatrix") and table.ndim == 2:
         return _Sparse(table)
     if hasattr(table, "__arrow_c_stream__") and not hasattr(table, "dtype"):
         return _Stream(table)
-    if isinstance(table, str | bytes | Mapping) or not hasattr(table, "__len__"):
-        if not hasattr(table, "__array__"):
-            raise TypeError(f"X must be a data frame or an array, not a {type(table).__name__}")
+    has_rows = hasattr(table, "__len__") and not isinstance(table, str | bytes | Mapping)
+    if not has_rows and not hasattr(table, "__array__"):
+        raise TypeError(f"X must be a data frame or an array, not a {type(table).__name__}")
     array = array_of(table)
     return _Records(array) if array.dtype.names and array.ndim == 1 else _Matrix(array)
 
 
 def array_of(values: Any) -> NDArray[Any]:
     """As `numpy.asarray`, but numbers beside strings stay numbers, and masked cells are missing."""
-    if _is_instance(values, "numpy.ma", "MaskedArray") and values.dtype.names is None:
+    if is_instance(values, "numpy.ma", "MaskedArray") and values.dtype.names is None:
         if values.dtype.kind in "biuf":
             return np.asarray(values.astype(np.float64).filled(np.nan))
         return np.where(np.ma.getmaskarray(values), np.array(None), values.data.astype(object))
@@ -67,7 +67,7 @@ def array_of(values: Any) -> NDArray[Any]:
     return np.array(values, dtype=object) if is_mixed else array
 
 
-def _is_instance(value: object, module: str, *classes: str) -> bool:
+def is_instance(value: object, module: str, *classes: str) -> bool:
     """A module that has not been imported has no instances, so this imports none."""
     found = sys.modules.get(module)
     return isinstance(value, tuple(getattr(found, name, ()) for name in classes))

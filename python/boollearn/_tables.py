@@ -12,11 +12,10 @@ def rules(fitted: Fitted) -> "pandas.DataFrame":
     import pandas
 
     model, values, places = fitted.model, fitted.classes.values, fitted.classes.places
-    terms = model.terms()
+    terms: list[Any] = model.terms()
 
     def counts(field: str, place: int) -> Any:
-        rows: list[Any] = terms
-        return pandas.array([row[field][place] if row[field] else None for row in rows], "Int64")
+        return pandas.array([row[field][place] if row[field] else None for row in terms], "Int64")
 
     columns: dict[str, Any] = {"conditions": pandas.array([t["conditions"] for t in terms], str)}
     if fitted.summary.form == "scorecard" and len(model.classes) > 2:
@@ -42,6 +41,8 @@ def explanation(fitted: Fitted, predicted: Any, X: Any) -> "pandas.DataFrame":
     columns = {"prediction": classes.values[classes.places[predicted["classes"]]]}
     for name, shares in zip(fitted.model.classes, predicted["probabilities"].T, strict=False):
         columns[f"p({name})"] = shares
-    rows = pandas.DataFrame({**columns, "reasons": predicted["reasons"]}).take(predicted["places"])
+    rows = pandas.DataFrame(columns).take(predicted["places"])
+    reasons, places = predicted["reasons"]
+    rows["reasons"] = pandas.Series(reasons, dtype=str).array.take(places)
     rows.index = X.index if isinstance(X, pandas.DataFrame) else pandas.RangeIndex(len(rows))
     return rows

@@ -48,7 +48,13 @@ fn for_note(note: &Note) -> Option<String> {
     match note {
         Note::Reading(note) => for_remedy(&note.remedy()?),
         Note::Identifier { column } => Some(format!("keep=[{}] uses it", quoted(column))),
-        Note::Leak { column, .. } => for_remedy(&Remedy::Ignore(column.clone())),
+        Note::Leak { column, .. } => {
+            Some(format!("in that case {}", for_remedy(&Remedy::Ignore(column.clone()))?))
+        }
+        Note::SpecialCodes { column, example } => {
+            for_remedy(&Remedy::Missing(format!("{column}={example}")))
+        }
+        Note::Memorised => Some(r#"form="scorecard" allows for noise"#.into()),
         Note::LooksLikeCode { column } => for_remedy(&Remedy::Text(column.clone())),
         Note::ClassNeverPredicted { .. } => {
             Some("the parameter min_recall, threshold or balanced finds its rows".into())

@@ -16,10 +16,11 @@ use arrow_schema::DataType;
 use numpy::ndarray::Axis;
 use numpy::prelude::*;
 use numpy::{Element, PyArray2, PyReadonlyArray1};
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use tables::ArrowColumn;
 
+use crate::arguments::invalid;
 use crate::objects;
 
 /// A matrix is copied in blocks of this many rows, which stay in the cache while each column is read.
@@ -88,7 +89,7 @@ impl Cells {
         let codes = codes.as_array().into_iter().map(|&code| (code >= 0).then_some(code));
         let levels = Arc::new(LargeStringArray::from_iter_values(levels));
         let array = DictionaryArray::try_new(Int32Array::from_iter(codes), levels);
-        Ok(Self::of(Arc::new(array.map_err(|error| PyValueError::new_err(error.to_string()))?)))
+        Ok(Self::of(Arc::new(array.map_err(invalid)?)))
     }
 
     /// Python's objects. `plain` turns any other into a string, a number, a truth or `None`. With

@@ -1,15 +1,12 @@
 //! Fitting a frame.
 
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
-
 use oracles::{Control, StopReason};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use rules::{Dataset, Report, Roles, Settings};
 use tables::Selection;
 
 use crate::advice::{raised, warnings};
+use crate::arguments::{Page, deadline, from_json};
 use crate::frame::Frame;
 use crate::model::{Model, Summary};
 use crate::work;
@@ -24,9 +21,6 @@ pub(crate) struct Request {
     time_limit: Option<f64>,
     threads: usize,
 }
-
-/// The path of a report, and the code that makes it again.
-pub(crate) type Page = (PathBuf, String);
 
 /// Gives the model and its summary. A test or a report that fails after the search is the third
 /// member, so that the fit is not lost.
@@ -47,8 +41,7 @@ pub(crate) fn fit(
         let raw = frame.read(&Selection::default()).map_err(raised)?;
         let raw = raw.with_unheaded_width(unheaded_width);
         let data = Dataset::from_raw(raw, &options, &roles).map_err(raised)?;
-        let deadline = time_limit.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
-        let control = control.with_deadline(deadline);
+        let control = control.with_deadline(deadline(time_limit));
         let mut fit = rules::fit_with(&data, &settings, &control).map_err(raised)?;
 
         let tested = test.map(|test| fit.test_with(&test.test_for(&fit.models())?).map_err(raised));
@@ -65,10 +58,6 @@ pub(crate) fn fit(
         Ok((Model::from(fit.model), summary, failure))
     });
     fitted.inspect_err(|_| remote.cancel())
-}
-
-pub(crate) fn from_json<T: serde::de::DeserializeOwned>(json: &Bound<PyAny>) -> PyResult<T> {
-    serde_json::from_str(json.extract()?).map_err(|error| PyValueError::new_err(error.to_string()))
 }
 
 fn roles(roles: &Bound<PyAny>) -> PyResult<Roles> {

@@ -4,12 +4,19 @@
 //! into Arrow's arrays, so that `tables` reads them as it reads a Parquet file.
 
 mod advice;
+mod arguments;
+mod callable;
 mod cells;
 mod fit;
 mod frame;
 mod model;
 mod objects;
+mod probe;
 mod work;
+
+/// As in the command. Python's own objects keep their allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pyo3::pymodule]
 mod _native {
@@ -20,13 +27,21 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::{cells::Cells, fit::fit, model::Model};
+    use crate::{cells::Cells, fit::fit, model::Model, probe::run};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     /// With fewer rows than this, a prediction starts no thread.
     #[pymodule_export]
     const FEW_ROWS: usize = tables::RawTable::FEW_ROWS;
+    #[pymodule_export]
+    const MAX_VALUES: usize = ::probe::MAX_VALUES;
+
+    /// Text without the control characters that would act on a terminal.
+    #[pyfunction]
+    fn printable(text: &str) -> String {
+        ::probe::printable(text)
+    }
 
     /// Runs the `boollearn` command, and gives its exit status.
     #[pyfunction]

@@ -7,11 +7,11 @@ use boolcore::Outer;
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
-use rules::{Dialect, Error, Form, Note, Predictions, Report, Review, SqlOptions};
+use rules::{ByRow, Dialect, Error, Form, Note, Report, Review, SqlOptions};
 use tables::{Finder, RawTable, Selection};
 
 use crate::advice::{raised, warnings};
-use crate::fit::{Page, from_json};
+use crate::arguments::{Page, from_json};
 use crate::frame::Frame;
 use crate::work;
 
@@ -39,7 +39,8 @@ struct Predicted<'py> {
     places: Bound<'py, PyArray1<u32>>,
     classes: Bound<'py, PyArray1<usize>>,
     probabilities: Bound<'py, PyArray2<f64>>,
-    reasons: Vec<String>,
+    /// The same for the reasons, if they are wanted.
+    reasons: Option<(Vec<String>, Bound<'py, PyArray1<u32>>)>,
     warnings: Vec<String>,
 }
 
@@ -123,23 +124,27 @@ impl Model {
         threads: usize,
     ) -> PyResult<Predicted<'py>> {
         let (model, is_brief) = (self.0.clone(), frame.rows < RawTable::FEW_ROWS);
-        let predict = move || {
-            let (Predictions { distinct, places }, notes) = apply(&model, frame).map_err(raised)?;
-            let classes = Vec::from_iter(distinct.iter().map(|prediction| prediction.class));
-            let probabilities = distinct.iter().flat_map(|prediction| &prediction.probabilities);
-            let explained = distinct.iter().filter(|_| has_reasons);
-            let reasons = explained.map(|prediction| model.reasons(prediction)).collect();
-            Ok((places, classes, Vec::from_iter(probabilities.copied()), reasons, warnings(&notes)))
+        let predict = move || -> Result<_, Error> {
+            let fields = model.fields();
+            let selection = Selection { fields: Some(fields.clone()), ..Selection::default() };
+            let table = frame.read(&selection)?.aligned(&fields)?;
+            let reading = table.notes().iter().cloned().map(Note::Reading);
+            let notes = Vec::from_iter(reading.chain(model.surprises(&table)?));
+            let reasons = has_reasons.then(|| model.explain(&table)).transpose()?;
+            Ok((model.predict(&table)?, reasons, notes))
         };
-        let (places, classes, probabilities, reasons, warnings) =
+        let predict = move || predict().map_err(raised);
+        let (ByRow { distinct, places }, reasons, notes) =
             if is_brief { py.detach(predict) } else { work::on_threads(py, threads, predict) }?;
+        let probabilities = distinct.iter().flat_map(|own| own.probabilities.iter().copied());
         let width = if self.0.has_probabilities() { self.classes().len() } else { 0 };
         Ok(Predicted {
             places: places.into_pyarray(py),
-            probabilities: probabilities.into_pyarray(py).reshape([classes.len(), width])?,
-            classes: classes.into_pyarray(py),
-            reasons,
-            warnings,
+            classes: PyArray1::from_iter(py, distinct.iter().map(|own| own.class)),
+            probabilities: PyArray1::from_iter(py, probabilities)
+                .reshape([distinct.len(), width])?,
+            reasons: reasons.map(|reasons| (reasons.distinct, reasons.places.into_pyarray(py))),
+            warnings: warnings(&notes),
         })
     }
 
@@ -218,13 +223,4 @@ impl Model {
         let model = self.0.clone();
         work::on_threads(py, 1, move || model.to_pla().map_err(raised))
     }
-}
-
-/// The predictions for a frame, and what a user should be told about it.
-fn apply(model: &rules::Model, frame: Frame) -> Result<(Predictions, Vec<Note>), Error> {
-    let fields = model.fields();
-    let selection = Selection { fields: Some(fields.clone()), ..Selection::default() };
-    let table = frame.read(&selection)?.aligned(&fields)?;
-    let reading = table.notes().iter().cloned().map(Note::Reading);
-    Ok((model.predict(&table)?, reading.chain(model.surprises(&table)?).collect()))
 }

@@ -3,16 +3,22 @@
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from boollearn import RuleClassifier
+
+#: `X` and `y`.
+Table: TypeAlias = tuple[Any, Any]
+
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "docs/examples"
 
 
-def command(*arguments, status=0):
+def command(*arguments: object, status: int = 0) -> str:
     """What the package's `boollearn` prints."""
     line = [sys.executable, "-m", "boollearn", *map(str, arguments)]
     done = subprocess.run(line, capture_output=True, text=True, check=False)
@@ -20,26 +26,26 @@ def command(*arguments, status=0):
     return done.stdout
 
 
-def saved(model, folder):
+def saved(model: RuleClassifier, folder: Path) -> str:
     model.save(folder / "saved.json")
     return (folder / "saved.json").read_text()
 
 
 @pytest.fixture
-def pumps():
+def pumps() -> Table:
     table = pd.read_csv(EXAMPLES / "pumps.csv")
     return table.drop(columns=["pump_id", "failed"]), table["failed"]
 
 
 @pytest.fixture
-def loans():
+def loans() -> Table:
     """A noisy table whose label depends on a column of each kind, and on a missing value."""
     random, rows = np.random.default_rng(1), 3000
     X = pd.DataFrame(
         {
             "income": random.integers(100, 900, rows) / 4,
             "children": random.integers(0, 5, rows),
-            "city": random.choice(["Oslo", "Rome", "Łódź", None], rows),
+            "city": random.choice(np.array(["Oslo", "Rome", "Łódź", None]), rows),
             "opened": np.datetime64("2020-01-01", "s") + random.integers(0, 900, rows) * 86400,
             "owner": random.random(rows) < 0.5,
         }

@@ -4,11 +4,13 @@ import io
 import json
 import re
 import sqlite3
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import EXAMPLES, ROOT, command, saved
+from conftest import EXAMPLES, ROOT, Table, command, saved
 
 from boollearn import RuleClassifier
 
@@ -19,14 +21,14 @@ NO_PARAMETER = """output report json label test help format encoding delimiter h
 skip-rows pad-rows sheet""".split()
 
 
-def test_each_flag_is_a_parameter():
+def test_each_flag_is_a_parameter() -> None:
     flags = re.findall(r"^ +(?:-\w, )?--?([\w-]+)", command("fit", "--help"), re.MULTILINE)
     other_names = {"seed": "random_state", "threads": "n_jobs"}
     wanted = {other_names.get(f, f.replace("-", "_")) for f in flags if f not in NO_PARAMETER}
     assert wanted == set(RuleClassifier().get_params()) - {"validate", "drop_identifiers"}
 
 
-CASES = {
+CASES: dict[str, Any] = {
     "": {},
     "--form list --max-k 2": {"form": "list", "max_k": 2},
     "--form logic --seed 7 --threads 2": {"form": "logic", "random_state": 7, "n_jobs": -1},
@@ -52,7 +54,9 @@ CASES = {
 
 
 @pytest.mark.parametrize("flags", CASES)
-def test_the_same_table_and_seed_give_the_same_model_and_figures(loans, flags, tmp_path):
+def test_the_same_table_and_seed_give_the_same_model_and_figures(
+    loans: Table, flags: str, tmp_path: Path
+) -> None:
     X, y = loans
     X.join(y).to_csv(tmp_path / "loans.csv", index=False)
     model = RuleClassifier(validate=True, **CASES[flags]).fit(X, y)
@@ -64,7 +68,7 @@ def test_the_same_table_and_seed_give_the_same_model_and_figures(loans, flags, t
     assert f"{model.summary_}\n" == command(*line, status=status)
 
 
-def test_sample_weight_is_a_column_of_weights(loans, tmp_path):
+def test_sample_weight_is_a_column_of_weights(loans: Table, tmp_path: Path) -> None:
     X, y = loans
     inputs = X.drop(columns="children")
     by_argument = saved(RuleClassifier().fit(inputs, y, sample_weight=X.children), tmp_path)
@@ -72,7 +76,7 @@ def test_sample_weight_is_a_column_of_weights(loans, tmp_path):
     assert by_argument != saved(RuleClassifier().fit(inputs, y), tmp_path)
 
 
-def test_text_is_read_in_the_notation_that_is_named():
+def test_text_is_read_in_the_notation_that_is_named() -> None:
     X = pd.DataFrame({"day": ["01/02/2024", "02/01/2024"] * 20, "price": ["1,500 €", "2 €"] * 20})
     for column, choices in (
         ("day", {"dates": ["dmy", "mdy"]}),
@@ -80,13 +84,13 @@ def test_text_is_read_in_the_notation_that_is_named():
     ):
         [(parameter, values)] = choices.items()
         for value, sign in zip(values, [">", "<="], strict=True):
-            model = RuleClassifier(form="causes", **{parameter: value})
+            model = RuleClassifier(form="causes").set_params(**{parameter: value})
             model.fit(X[[column]].assign(other=0), [1, 0] * 20)
             assert model.predict(X[:2]).tolist() == [1, 0]
             assert f"{column} {sign}" in str(model)
 
 
-def test_a_test_table_a_later_one_and_their_reports(pumps, tmp_path):
+def test_a_test_table_a_later_one_and_their_reports(pumps: Table, tmp_path: Path) -> None:
     later = pd.read_csv(EXAMPLES / "next-month.csv")
     model = RuleClassifier().fit(*pumps, test=(later, later.failed), report=tmp_path / "fit.html")
     model.save(tmp_path / "m.json")
@@ -98,7 +102,7 @@ def test_a_test_table_a_later_one_and_their_reports(pumps, tmp_path):
     assert "hours has drifted" in (tmp_path / "show.html").read_text()
 
 
-def test_each_opens_the_others_files(loans, tmp_path):
+def test_each_opens_the_others_files(loans: Table, tmp_path: Path) -> None:
     X, y = loans
     X.to_csv(tmp_path / "loans.csv", index=False)
     model = RuleClassifier().fit(X, y)
@@ -118,7 +122,7 @@ def test_each_opens_the_others_files(loans, tmp_path):
     assert sql == command(*export, "sql", *flags)
 
 
-def test_a_database_predicts_alike(loans):
+def test_a_database_predicts_alike(loans: Table) -> None:
     X, y = loans
     model, database = RuleClassifier().fit(X, y), sqlite3.connect(":memory:")
     X.to_sql("data", database)
@@ -126,7 +130,7 @@ def test_a_database_predicts_alike(loans):
 
 
 @pytest.mark.parametrize("classes", [(0, 1), (False, True), ("007", "7a")])
-def test_an_array_is_a_file_without_a_header(classes, tmp_path):
+def test_an_array_is_a_file_without_a_header(classes: tuple[Any, Any], tmp_path: Path) -> None:
     X = np.random.default_rng(1).integers(0, 9, (300, 3))
     y = np.array(classes)[((X[:, 0] > 4) & (X[:, 2] > 2)).astype(int)]
     RuleClassifier().fit(X, y).save(tmp_path / "python.json")
@@ -146,7 +150,7 @@ def test_an_array_is_a_file_without_a_header(classes, tmp_path):
             loaded.predict(X[:, 1:])
 
 
-def test_a_model_of_the_first_version_predicts_but_has_no_probabilities():
+def test_a_model_of_the_first_version_predicts_but_has_no_probabilities() -> None:
     model, nights = (
         RuleClassifier.load(EXAMPLES / "frost.json"),
         pd.read_csv(EXAMPLES / "nights.csv"),
@@ -158,7 +162,7 @@ def test_a_model_of_the_first_version_predicts_but_has_no_probabilities():
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("crates/rules/tests/fixtures/model-v*.json")))
-def test_every_stored_version_opens(path):
+def test_every_stored_version_opens(path: Path) -> None:
     model = RuleClassifier.load(path)
     assert (
         model.rules_.conditions.tolist()
@@ -166,7 +170,7 @@ def test_every_stored_version_opens(path):
     )
 
 
-def test_the_command_has_its_statuses_and_knows_its_own_line(tmp_path):
+def test_the_command_has_its_statuses_and_knows_its_own_line(tmp_path: Path) -> None:
     command("fit", tmp_path / "absent.csv", status=2)
     command("fit", EXAMPLES / "pumps.csv", "--report", tmp_path / "page.html")
     assert "boollearn fit /" in (tmp_path / "page.html").read_text()

@@ -1,10 +1,14 @@
 """Bad input raises an error that names the column or the parameter."""
 
+from pathlib import Path
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 import scipy.sparse
+from conftest import Table
 
 from boollearn import RuleClassifier
 
@@ -13,11 +17,11 @@ ODD_VALUES = [-1, 2**70, float("nan"), "no such thing", {"a": 1}, [None], object
 
 @pytest.mark.filterwarnings("ignore::boollearn.RuleWarning")
 @pytest.mark.parametrize("name", RuleClassifier().get_params())
-def test_an_odd_parameter_is_used_or_named(pumps, name):
+def test_an_odd_parameter_is_used_or_named(pumps: Table, name: str) -> None:
     refused = 0
     for value in ODD_VALUES:
         try:
-            RuleClassifier(**{name: value}).fit(*pumps)
+            RuleClassifier().set_params(**{name: value}).fit(*pumps)
         except (TypeError, ValueError) as error:
             refused += 1
             assert name in str(error) or str(value) in str(error), (value, error)
@@ -37,12 +41,14 @@ def test_an_odd_parameter_is_used_or_named(pumps, name):
         ({"only": []}, "only names no column"),
     ],
 )
-def test_parameters_that_cannot_be_met(pumps, parameters, message):
+def test_parameters_that_cannot_be_met(
+    pumps: Table, parameters: dict[str, Any], message: str
+) -> None:
     with pytest.raises(ValueError, match=message):
         RuleClassifier(**parameters).fit(*pumps)
 
 
-def test_bad_columns(pumps):
+def test_bad_columns(pumps: Table) -> None:
     X, y = pumps
     for table, kind in [
         (X.assign(odd=[[1]] * 400), TypeError),
@@ -57,7 +63,7 @@ def test_bad_columns(pumps):
             RuleClassifier().fit(table, y)
 
 
-def test_bad_tables_labels_and_weights(pumps):
+def test_bad_tables_labels_and_weights(pumps: Table) -> None:
     X, y = pumps
     for arguments, kind, message in [
         (("pumps.csv", y), TypeError, "X must be a data frame or an array"),
@@ -78,7 +84,7 @@ def test_bad_tables_labels_and_weights(pumps):
             RuleClassifier().fit(*arguments)
 
 
-def test_bad_later_tables(pumps, tmp_path):
+def test_bad_later_tables(pumps: Table, tmp_path: Path) -> None:
     X, y = pumps
     model = RuleClassifier().fit(X, y)
     with pytest.raises(ValueError, match='no column is named "seal"'):
@@ -92,7 +98,7 @@ def test_bad_later_tables(pumps, tmp_path):
         RuleClassifier.load(tmp_path / "m.json").predict(X.to_numpy())
 
 
-def test_a_bad_test_table_does_not_lose_the_fit(pumps):
+def test_a_bad_test_table_does_not_lose_the_fit(pumps: Table) -> None:
     X, y = pumps
     model = RuleClassifier()
     with pytest.raises(ValueError, match='"hours"'):
@@ -100,7 +106,7 @@ def test_a_bad_test_table_does_not_lose_the_fit(pumps):
     assert model.score(X, y) > 0.9
 
 
-def test_no_other_file_is_replaced(pumps, tmp_path):
+def test_no_other_file_is_replaced(pumps: Table, tmp_path: Path) -> None:
     model, notes = RuleClassifier().fit(*pumps), tmp_path / "notes.txt"
     notes.write_text("mine")
     with pytest.raises(FileExistsError):

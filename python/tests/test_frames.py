@@ -1,7 +1,10 @@
 """A table gives one model, whatever holds it."""
 
 import datetime
+from collections.abc import Callable
 from decimal import Decimal
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,12 +12,12 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import scipy.sparse
-from conftest import command, saved
+from conftest import Table, command, saved
 
 from boollearn import RuleClassifier
 
 
-def chunked(X):
+def chunked(X: Any) -> Any:
     return pa.concat_tables([pa.table(X[:700]), pa.table(X[700:].reset_index(drop=True))])
 
 
@@ -39,7 +42,9 @@ FRAMES = {
 
 
 @pytest.mark.parametrize("convert", FRAMES.values(), ids=FRAMES)
-def test_a_frame_gives_the_model_and_the_predictions_of_its_file(loans, convert, tmp_path):
+def test_a_frame_gives_the_model_and_the_predictions_of_its_file(
+    loans: Table, convert: Callable[[Any], Any], tmp_path: Path
+) -> None:
     X, y = loans
     X.join(y).to_csv(tmp_path / "loans.csv", index=False)
     command("fit", tmp_path / "loans.csv", "--output", tmp_path / "command.json")
@@ -50,7 +55,7 @@ def test_a_frame_gives_the_model_and_the_predictions_of_its_file(loans, convert,
     assert model.predict(convert(X)).tolist() == predicted
 
 
-def test_each_row_alone_gets_the_prediction_that_it_gets_among_many(loans):
+def test_each_row_alone_gets_the_prediction_that_it_gets_among_many(loans: Table) -> None:
     X, y = loans
     model = RuleClassifier(n_jobs=2).fit(X, y)
     among_many = model.predict_proba(pd.concat([X, X]))
@@ -62,7 +67,7 @@ def test_each_row_alone_gets_the_prediction_that_it_gets_among_many(loans):
     assert model.predict_proba(X[:0]).shape == (0, 2)
 
 
-def unaligned(X):
+def unaligned(X: Any) -> Any:
     return np.frombuffer(b"\0" + X.astype(float).tobytes(), offset=1).reshape(X.shape)
 
 
@@ -79,7 +84,7 @@ MATRICES = {
 
 
 @pytest.mark.parametrize("convert", MATRICES.values(), ids=MATRICES)
-def test_an_array_is_read_in_any_type_and_layout(convert):
+def test_an_array_is_read_in_any_type_and_layout(convert: Callable[[Any], Any]) -> None:
     X = np.random.default_rng(1).integers(0, [100, 2, 50], (2500, 3))
     y = (X[:, 0] > 60) & (X[:, 1] == 0)
     model = RuleClassifier().fit(convert(X), y)
@@ -87,7 +92,7 @@ def test_an_array_is_read_in_any_type_and_layout(convert):
     assert (model.predict(convert(X)) == y).all()
 
 
-def test_a_matrix_of_truths_has_flags_and_a_masked_cell_is_missing():
+def test_a_matrix_of_truths_has_flags_and_a_masked_cell_is_missing() -> None:
     X = np.random.default_rng(1).random((500, 4)) < 0.5
     assert RuleClassifier().fit(X, X[:, 0] & ~X[:, 3]).summary_.formula == "x1 & !x4"
     masked = np.ma.array(X.astype(int), mask=X[:, ::-1])
@@ -109,14 +114,14 @@ def test_a_matrix_of_truths_has_flags_and_a_masked_cell_is_missing():
         ([b"no", b"perhaps", b"yes"], "a = perhaps"),
     ],
 )
-def test_unusual_cells_are_told_apart(cells, words):
+def test_unusual_cells_are_told_apart(cells: Any, words: str) -> None:
     X = pd.DataFrame({"a": cells}).iloc[[0, 1, 2] * 30]
     model = RuleClassifier(form="causes").fit(X, [0, 1, 0] * 30)
     assert model.rules_.conditions.item().startswith(words)
     assert model.predict(X[:3]).tolist() == [0, 1, 0]
 
 
-def test_columns_are_found_by_name_and_the_others_are_not_read(pumps):
+def test_columns_are_found_by_name_and_the_others_are_not_read(pumps: Table) -> None:
     X, y = pumps
     X["tags"] = [["a"]] * len(X)
     for choice in {"ignore": "tags"}, {"only": [0, 1, 2, 4]}:
@@ -127,14 +132,14 @@ def test_columns_are_found_by_name_and_the_others_are_not_read(pumps):
         assert (model.predict(X.to_numpy()) == model.predict(X)).all()
 
 
-def test_an_input_may_have_the_name_of_the_label_or_of_the_weights(pumps):
+def test_an_input_may_have_the_name_of_the_label_or_of_the_weights(pumps: Table) -> None:
     X, y = pumps
     X.columns = ["y", "failed", "sample_weight", "Y_1", "inspected"]
     model = RuleClassifier().fit(X, y, sample_weight=np.ones(len(y)))
     assert "y > 6000 and sample_weight = rubber" in model.rules_.conditions.tolist()
 
 
-def test_a_new_category_is_pointed_out_at_the_callers_line(pumps):
+def test_a_new_category_is_pointed_out_at_the_callers_line(pumps: Table) -> None:
     X, y = pumps
     model = RuleClassifier().fit(X, y)
     with pytest.warns(UserWarning, match='"seal" has a value .* "cork"') as caught:

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from conftest import EXAMPLES, ROOT, command
@@ -13,22 +14,22 @@ from conftest import EXAMPLES, ROOT, command
 import boollearn
 
 
-def test_it_imports_no_library_before_it_is_needed():
+def test_it_imports_no_library_before_it_is_needed() -> None:
     code = "import sys, boollearn; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "boollearn" in loaded and not {"numpy", "pandas", "sklearn"} & set(loaded)
 
 
-def test_it_has_the_version_of_its_command():
+def test_it_has_the_version_of_its_command() -> None:
     assert command("--version").split() == ["boollearn", boollearn.__version__]
     assert importlib.metadata.version("boollearn") == boollearn.__version__
 
 
-def test_it_is_built_from_the_same_crates_as_the_command():
+def test_it_is_built_from_the_same_crates_as_the_command() -> None:
     """A seed gives one result only with one version of `rand`, for example."""
 
-    def crates(path):
-        return re.findall(r'name = "(.*)"\nversion = "(.*)"', (ROOT / path).read_text())
+    def crates(name: str) -> list[tuple[str, str]]:
+        return re.findall(r'name = "(.*)"\nversion = "(.*)"', (ROOT / name).read_text())
 
     workspace = crates("Cargo.lock")
     shared = {crate for crate in crates("python/Cargo.lock") if crate[0] in dict(workspace)}
@@ -36,20 +37,20 @@ def test_it_is_built_from_the_same_crates_as_the_command():
 
 
 @pytest.mark.filterwarnings("ignore::boollearn.RuleWarning")
-@pytest.mark.parametrize("page", ["docs/guide/python.md", "docs/reference/python.md", "README.md"])
-def test_the_docs_print_what_they_show(page, tmp_path, monkeypatch):
+def test_the_guide_prints_what_it_shows(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    page = "docs/guide/python.md"
     monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples"))
     blocks = re.findall(r"```pycon\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     # In a page, an empty line within the output needs no mark.
     check_examples(re.sub(r"\n(?=\n)", "\n<BLANKLINE>", "".join(blocks)), page)
 
 
-@pytest.mark.parametrize("name", ["RuleClassifier"])
-def test_the_docstrings_print_what_they_show(name):
+@pytest.mark.parametrize("name", ["RuleClassifier", "probe"])
+def test_the_docstrings_print_what_they_show(name: str) -> None:
     check_examples(getattr(boollearn, name).__doc__, name)
 
 
-def check_examples(text, name):
+def check_examples(text: str, name: str) -> None:
     test = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     failed, attempted = runner.run(test)

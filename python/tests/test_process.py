@@ -3,6 +3,7 @@
 import multiprocessing.pool
 import signal
 import threading
+from typing import Any
 
 import numpy as np
 import pytest
@@ -10,32 +11,32 @@ import pytest
 from boollearn import RuleClassifier, RuleWarning
 
 
-def endless_fit(**parameters):
+def endless_fit(**parameters: Any) -> RuleClassifier:
     """Algorithm LEARN tries every rule of two terms, and none fits these random labels."""
     random = np.random.default_rng(1)
     X, y = random.integers(0, 2, (500, 9)), random.integers(0, 2, 500)
     return RuleClassifier(learner="sakai", k=2, epsilon=0.01, **parameters).fit(X, y)
 
 
-def test_ctrl_c_stops_a_fit_while_other_threads_run():
+def test_ctrl_c_stops_a_fit_while_other_threads_run() -> None:
     # The timer's thread can send the signal only if the interpreter's lock is free.
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         endless_fit(time_limit=60)
 
 
-def test_a_time_limit_gives_the_best_rule_so_far():
+def test_a_time_limit_gives_the_best_rule_so_far() -> None:
     with pytest.warns(RuleWarning, match="incomplete: the time limit ended the search"):
         assert endless_fit(time_limit=0.01).summary_.timed_out
 
 
-def formula_and_sum(X, y):
+def formula_and_sum(X: Any, y: Any) -> tuple[str, float]:
     model = RuleClassifier(n_jobs=2).fit(X, y)
     return model.summary_.formula, model.predict_proba(X)[:, 1].sum()
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
-def test_a_forked_process_and_other_threads_fit_too():
+def test_a_forked_process_and_other_threads_fit_too() -> None:
     X = np.random.default_rng(1).random((5000, 3))
     y = (X[:, 0] > 0.5) & (X[:, 1] > 0.5)
     expected = formula_and_sum(X, y)

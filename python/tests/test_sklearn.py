@@ -1,10 +1,12 @@
 """The estimator among scikit-learn's tools."""
 
 import pickle
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import Table
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
@@ -13,28 +15,28 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 from boollearn import RuleClassifier
 
-NO_EVIDENCE = "Weights say how much rows matter. Unlike more rows, they add no evidence for a term."
-EXPECTED_FAILURES = {}
+EXPECTED_FAILURES: dict[str, str] = {}
 
 
 @pytest.mark.filterwarnings("ignore::boollearn.RuleWarning")
-@parametrize_with_checks([RuleClassifier()], expected_failed_checks=lambda _: EXPECTED_FAILURES)
-def test_scikit_learns_own_checks(estimator, check):
-    check(estimator)
+def test_scikit_learns_own_checks() -> None:
+    results = check_estimator(RuleClassifier(), expected_failed_checks=EXPECTED_FAILURES, on_skip=None, on_fail=None)
+    failures = {r["check_name"]: r["exception"] for r in results if r["status"] in ("failed", "xfail")}
+    assert failures.keys() == EXPECTED_FAILURES.keys(), failures
 
 
-def test_a_grid_search_in_other_processes_finds_the_size_of_the_planted_rule(pumps):
+def test_a_grid_search_in_other_processes_finds_the_size_of_the_planted_rule(pumps: Table) -> None:
     search = GridSearchCV(RuleClassifier(), {"max_literals": [1, 2, 4]}, n_jobs=2).fit(*pumps)
     assert search.best_params_ == {"max_literals": 4}
     scores = cross_val_score(RuleClassifier(max_literals=4), *pumps)
     assert search.best_score_ == pytest.approx(scores.mean())
 
 
-def test_a_pipeline_may_hand_it_a_sparse_matrix(pumps):
+def test_a_pipeline_may_hand_it_a_sparse_matrix(pumps: Table) -> None:
     X, y = pumps
     encoder = make_column_transformer(
         (OneHotEncoder(), ["seal", "site", "inspected"]),
@@ -45,13 +47,13 @@ def test_a_pipeline_may_hand_it_a_sparse_matrix(pumps):
     assert (pipeline.predict(X) == RuleClassifier().fit(X, y).predict(X)).all()
 
 
-def test_it_can_be_calibrated(loans):
+def test_it_can_be_calibrated(loans: Table) -> None:
     X, y = loans
     model = CalibratedClassifierCV(RuleClassifier(), cv=2).fit(X, y)
     assert roc_auc_score(y == "paid", model.predict_proba(X)[:, 1]) > 0.9
 
 
-def test_a_pickle_is_whole_and_a_clone_is_blank(loans):
+def test_a_pickle_is_whole_and_a_clone_is_blank(loans: Table) -> None:
     X, y = loans
     model = RuleClassifier(max_literals=3, increasing=["children"]).fit(X, y)
     copy = pickle.loads(pickle.dumps(model))
@@ -65,7 +67,9 @@ def test_a_pickle_is_whole_and_a_clone_is_blank(loans):
     "classes", [("late", "paid"), ("yes", "no"), (1, 0), (-1, 7), (True, False), (2.0, 1.0)]
 )
 @pytest.mark.parametrize("container", [np.array, list, pd.Series, pd.Categorical])
-def test_classes_keep_their_type_and_the_columns_follow_them(loans, classes, container):
+def test_classes_keep_their_type_and_the_columns_follow_them(
+    loans: Table, classes: tuple[Any, Any], container: Any
+) -> None:
     X, y = loans
     y = container(np.where(y == "late", *classes).tolist())
     model = RuleClassifier().fit(X, y)
@@ -76,7 +80,7 @@ def test_classes_keep_their_type_and_the_columns_follow_them(loans, classes, con
 
 
 @pytest.mark.filterwarnings("ignore:.*nearly gives the label")
-def test_many_classes_and_one_against_the_rest():
+def test_many_classes_and_one_against_the_rest() -> None:
     X, y = load_iris(return_X_y=True)
     # As text, 10 comes before 9.
     y = np.array([10, 9, 200])[y]
@@ -87,7 +91,7 @@ def test_many_classes_and_one_against_the_rest():
     assert model.score(X, y) == ((model.predict(X) == "9") == (y == 9)).mean() > 0.9
 
 
-def test_it_drops_no_column_and_runs_no_folds_unless_asked():
+def test_it_drops_no_column_and_runs_no_folds_unless_asked() -> None:
     X = pd.DataFrame({"customer_id": np.arange(300), "noise": np.arange(300) % 7})
     y = (X.customer_id > 199) & (X.noise > 2)
     summary = RuleClassifier().fit(X, y).summary_
@@ -97,7 +101,7 @@ def test_it_drops_no_column_and_runs_no_folds_unless_asked():
     assert (summary.left_out, summary.unseen.rows) == (["customer_id"], 300)
 
 
-def test_the_rules_are_a_frame_whose_points_and_support_are_true(loans):
+def test_the_rules_are_a_frame_whose_points_and_support_are_true(loans: Table) -> None:
     X, y = loans
     model = RuleClassifier(form="scorecard").fit(X, y)
     rule = model.rules_.set_index("conditions").loc["city = Łódź"]
@@ -111,12 +115,12 @@ def test_the_rules_are_a_frame_whose_points_and_support_are_true(loans):
     assert (explained["p(late)"] == model.predict_proba(X)[:, 0]).all()
 
 
-def test_a_constant_has_no_rules():
+def test_a_constant_has_no_rules() -> None:
     model = RuleClassifier().fit([[1.5]] * 6, [0, 1, 1, 0, 1, 1])
     assert model.rules_.empty and model.predict([[2.0]]).tolist() == [1]
 
 
-def test_a_notebook_shows_a_card_in_which_names_stay_text(pumps):
+def test_a_notebook_shows_a_card_in_which_names_stay_text(pumps: Table) -> None:
     X, y = pumps
     model = RuleClassifier()
     assert "RuleClassifier" in model._repr_html_()

@@ -57,6 +57,22 @@ impl Case {
         })
     }
 
+    /// The case of this name in `package.py`, which times itself on the `input`.
+    pub(crate) fn python(
+        name: &'static str,
+        sizes: Sizes,
+        input: impl Fn(usize) -> String + 'static,
+    ) -> Self {
+        Self::new(format!("python: {name}"), sizes, move |size| {
+            let script = include_str!("package.py");
+            let output =
+                Command::new("python3").args(["-c", script, name, &input(size)]).output()?;
+            ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            let seconds = String::from_utf8(output.stdout)?.trim().parse()?;
+            Ok(Cost { seconds, peak_bytes: peak_of_children()? })
+        })
+    }
+
     fn new(name: String, sizes: Sizes, measure: impl Fn(usize) -> Result<Cost> + 'static) -> Self {
         let (small, usual, unit) = sizes;
         Self { name, small, usual, unit, prepare: Box::new(|_| Ok(())), measure: Box::new(measure) }

@@ -1,4 +1,4 @@
-//! Times every feature, through the crates and through the command, on a small input, a usual one
+//! Times every feature, through the crates, the command and Python, on a small input, a usual one
 //! and one of ten times the usual. `cargo xtask bench [WORD]` runs the cases whose name has WORD.
 //!
 //! Each measurement has a process of its own, so that its peak memory is its own.
@@ -8,6 +8,7 @@ mod commands;
 mod files;
 mod formulas;
 mod learners;
+mod python;
 mod samples;
 
 use std::path::Path;
@@ -19,7 +20,7 @@ use anyhow::{Context, Result, ensure};
 use crate::case::{Case, Cost};
 
 fn cases() -> Vec<Case> {
-    [formulas::cases, learners::cases, files::cases, commands::cases]
+    [formulas::cases, learners::cases, files::cases, commands::cases, python::cases]
         .iter()
         .flat_map(|f| f())
         .collect()
@@ -41,7 +42,12 @@ fn print_table(word: &str) -> Result<()> {
     env::set_current_dir(&folder)?;
     println!("| Case | Small, usual | Small | Usual | Ten times | Growth | Peak MB |");
     println!("|---|---|---:|---:|---:|---:|---:|");
+    let has_python = python::is_installed();
     for (number, case) in cases().iter().enumerate().filter(|(_, case)| case.name.contains(word)) {
+        if case.name.starts_with("python:") && !has_python {
+            eprintln!("skipped {}, as python3 lacks the package", case.name);
+            continue;
+        }
         let [small, usual, large] = case.sizes().map(|size| {
             (case.prepare)(size)?;
             measure_apart(&env::current_exe()?, number, size)
