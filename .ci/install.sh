@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Before a release: installs the command from git and from its packages, and runs the built-in study
-# with each, outside the checkout. It takes some minutes, so `.ci/run` leaves it out.
+# Before a release: installs the command from git, from its packages and with pip, and runs the
+# built-in study with each, outside the checkout. It takes some minutes, so `.ci/run` leaves it out.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -21,7 +21,12 @@ for crate in "$root"/crates/*; do
 done
 cargo install --quiet --path boollearn --root from-packages "${patches[@]}"
 
-for copy in from-git from-packages; do
+# The Python package holds the command too. Its tests must pass against what was installed.
+python3 -m venv from-pip
+from-pip/bin/pip install --quiet --disable-pip-version-check "boollearn[test] @ git+file://$root"
+from-pip/bin/pytest --quiet -p no:cacheprovider "$root/python/tests"
+
+for copy in from-git from-packages from-pip; do
     echo "$copy"
     time "$copy/bin/boollearn" experiment --out "$copy/results" "$@" | tail -n 1
 done

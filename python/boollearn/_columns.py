@@ -71,7 +71,7 @@ def of_series(series: Any) -> Cells:
 def spelling(value: object) -> str:
     """A class or a category, as a file would have it."""
     if isinstance(value, bytes):
-        return value.decode()
+        return value.decode(errors="backslashreplace")
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
     return str.__str__(value) if isinstance(value, str) else str(value)

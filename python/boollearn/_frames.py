@@ -74,7 +74,7 @@ def all_columns(source: Source, names: list[str], unused: set[str]) -> list[tupl
     """Those that are `unused` are not converted, and so may hold anything."""
     places = [place for place, name in enumerate(names) if name not in unused]
     cells = dict(zip(places, source.columns(places, names), strict=True))
-    return [(name, cells.get(at) or Cells.unread(source.rows)) for at, name in enumerate(names)]
+    return [(name, cells.get(at) or Cells.empty(source.rows)) for at, name in enumerate(names)]
 
 
 def weight_cells(sample_weight: Any, rows: int) -> Cells:

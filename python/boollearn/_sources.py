@@ -139,7 +139,11 @@ class _Polars(Source):
         self.frame = frame
 
     def column(self, place: int) -> Cells:
-        _, [(_, cells)] = Cells.of_stream(self.frame.to_series(place).to_frame())
+        series = self.frame.to_series(place)
+        # Arrow refuses the way in which polars hands over its type Null.
+        if series.dtype == sys.modules["polars"].Null:
+            return Cells.empty(self.rows)
+        _, [(_, cells)] = Cells.of_stream(series.to_frame())
         return cells
 
 

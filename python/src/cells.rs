@@ -124,9 +124,9 @@ impl Cells {
         (batches.iter().map(|batch| batch.num_rows()).sum(), columns.collect())
     }
 
-    /// A stand-in for a column that is not needed.
+    /// A column of missing values, which also stands in for one that is not needed.
     #[staticmethod]
-    fn unread(rows: usize) -> Self {
+    fn empty(rows: usize) -> Self {
         Self::of(Arc::new(NullArray::new(rows)))
     }
 }

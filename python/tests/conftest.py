@@ -28,7 +28,12 @@ def command(*arguments: object, status: int = 0) -> str:
 
 def saved(model: RuleClassifier, folder: Path) -> str:
     model.save(folder / "saved.json")
-    return (folder / "saved.json").read_text()
+    return model_in(folder / "saved.json")
+
+
+def model_in(path: Path) -> str:
+    """Without the decimal mark, which a file's whole numbers take from its other columns."""
+    return path.read_text().replace('{"decimal":"point"}', "{}")
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import EXAMPLES, ROOT, Table, command, saved
+from conftest import EXAMPLES, ROOT, Table, command, model_in, saved
 
 from boollearn import RuleClassifier
 
@@ -30,8 +30,9 @@ def test_each_flag_is_a_parameter() -> None:
 
 CASES: dict[str, Any] = {
     "": {},
-    "--form list --max-k 2": {"form": "list", "max_k": 2},
-    "--form logic --seed 7 --threads 2": {"form": "logic", "random_state": 7, "n_jobs": -1},
+    "--form scorecard --max-k 2": {"form": "scorecard", "max_k": 2},
+    "--form list --only owner": {"form": "list", "only": "owner"},
+    "--seed 7 --threads 2": {"random_state": 7, "n_jobs": -1},
     "-k 3 --balanced --positive paid": {"k": 3, "balanced": True, "positive": "paid"},
     "--max-literals 3 --frontier": {"max_literals": 3, "frontier": True},
     "--increasing income --decreasing children": {"increasing": "income", "decreasing": [1]},
@@ -63,7 +64,7 @@ def test_the_same_table_and_seed_give_the_same_model_and_figures(
     line = "fit", tmp_path / "loans.csv", *flags.split(), "--output", tmp_path / "command.json"
     status = int(model.summary_.status == "incomplete")
     printed = json.loads(command(*line, "--json", status=status))
-    assert saved(model, tmp_path) == (tmp_path / "command.json").read_text()
+    assert saved(model, tmp_path) == model_in(tmp_path / "command.json")
     assert model.summary_.to_dict() | {"fit_seconds": 0} == printed | {"fit_seconds": 0}
     assert f"{model.summary_}\n" == command(*line, status=status)
 

@@ -24,7 +24,8 @@ def test_an_odd_parameter_is_used_or_named(pumps: Table, name: str) -> None:
             RuleClassifier().set_params(**{name: value}).fit(*pumps)
         except (TypeError, ValueError) as error:
             refused += 1
-            assert name in str(error) or str(value) in str(error), (value, error)
+            spelled = r"xff" if isinstance(value, bytes) else str(value)
+            assert name in str(error) or spelled in str(error), (value, error)
     assert refused > 0
 
 
@@ -37,7 +38,7 @@ def test_an_odd_parameter_is_used_or_named(pumps: Table, name: str) -> None:
         ({"epsilon": 0.1}, "epsilon and delta are for"),
         ({"learner": "sakai"}, "needs k"),
         ({"increasing": "seal"}, '"seal" cannot have a direction'),
-        ({"min_precision": 0.999}, "the best is 0.977"),
+        ({"min_precision": 0.9, "only": "site"}, "no threshold gives a precision"),
         ({"only": []}, "only names no column"),
     ],
 )

@@ -12,7 +12,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import scipy.sparse
-from conftest import Table, command, saved
+from conftest import Table, command, model_in, saved
 
 from boollearn import RuleClassifier
 
@@ -50,7 +50,7 @@ def test_a_frame_gives_the_model_and_the_predictions_of_its_file(
     command("fit", tmp_path / "loans.csv", "--output", tmp_path / "command.json")
     model = RuleClassifier().fit(convert(X), y)
     assert all(name in str(model) for name in X)
-    assert saved(model, tmp_path) == (tmp_path / "command.json").read_text()
+    assert saved(model, tmp_path) == model_in(tmp_path / "command.json")
     predicted = command("predict", tmp_path / "command.json", tmp_path / "loans.csv").split()
     assert model.predict(convert(X)).tolist() == predicted
 

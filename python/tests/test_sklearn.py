@@ -24,8 +24,12 @@ EXPECTED_FAILURES: dict[str, str] = {}
 
 @pytest.mark.filterwarnings("ignore::boollearn.RuleWarning")
 def test_scikit_learns_own_checks() -> None:
-    results = check_estimator(RuleClassifier(), expected_failed_checks=EXPECTED_FAILURES, on_skip=None, on_fail=None)
-    failures = {r["check_name"]: r["exception"] for r in results if r["status"] in ("failed", "xfail")}
+    results = check_estimator(
+        RuleClassifier(), expected_failed_checks=EXPECTED_FAILURES, on_skip=None, on_fail=None
+    )
+    failures = {
+        r["check_name"]: r["exception"] for r in results if r["status"] in ("failed", "xfail")
+    }
     assert failures.keys() == EXPECTED_FAILURES.keys(), failures
 
 
@@ -91,6 +95,7 @@ def test_many_classes_and_one_against_the_rest() -> None:
     assert model.score(X, y) == ((model.predict(X) == "9") == (y == 9)).mean() > 0.9
 
 
+@pytest.mark.filterwarnings("ignore::boollearn.RuleWarning")
 def test_it_drops_no_column_and_runs_no_folds_unless_asked() -> None:
     X = pd.DataFrame({"customer_id": np.arange(300), "noise": np.arange(300) % 7})
     y = (X.customer_id > 199) & (X.noise > 2)
