@@ -20,7 +20,6 @@ pub enum Note {
     OneClass { label: String },
     LoneClass { class: String, line: Option<usize> },
     Copies { rows: usize },
-    Sampled { rows: usize, of: usize },
     ClassNeverPredicted { class: String },
     EveryRowIsPositive,
     NoRowIsPositive,
@@ -98,7 +97,6 @@ impl Display for Note {
                 "the table has {} of other rows, far more than chance explains; they share a fold and count once as evidence",
                 if *rows == 1 { "1 copy".into() } else { format!("{rows} copies") }
             ),
-            Self::Sampled { rows, of } => format!("the rule comes from a random {rows} of the {of} rows, to fit in memory"),
             Self::ClassNeverPredicted { class } => format!("{} is too rare for the rule ever to predict it", quoted(class)),
             Self::EveryRowIsPositive => "at this threshold every row is positive".into(),
             Self::NoRowIsPositive => "at this threshold no row is positive".into(),

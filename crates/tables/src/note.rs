@@ -13,6 +13,7 @@ pub enum Note {
     TitleSkipped { lines: usize },
     TotalsSkipped { line: usize },
     BlankRowsSkipped { first_line: usize },
+    Sampled { rows: usize, of: usize },
     SheetChosen { name: String },
     HiddenRowsRead { rows: usize },
     OutputChosen { name: String, outputs: Vec<String> },
@@ -76,6 +77,9 @@ impl Display for Note {
             Self::TotalsSkipped { line } => format!("skipped the row of totals on line {line}"),
             Self::BlankRowsSkipped { first_line } => {
                 format!("blank rows, the first on line {first_line}, get no prediction")
+            }
+            Self::Sampled { rows, of } => {
+                format!("read an even sample of {rows} of the {of} rows, to save memory")
             }
             Self::SheetChosen { name } => {
                 format!("read the sheet {}, as the others look like notes", quoted(name))

@@ -18,6 +18,9 @@ use crate::label::Label;
 use crate::model::Model;
 use crate::note::Note;
 
+/// A rule is short, so more rows than fit in this much memory would not change it.
+const MOST_BYTES: u64 = 1 << 30;
+
 /// Rows, each with a class and perhaps a weight.
 #[derive(Clone, Debug)]
 pub struct Dataset {
@@ -51,7 +54,8 @@ impl Dataset {
         roles: &Roles,
     ) -> Result<Self> {
         let output = roles.label.as_deref().map_or(Output::Last, Output::Named);
-        let selection = Selection { output, ..Selection::default() };
+        let selection =
+            Selection { output, sampled_past: Some(MOST_BYTES), ..Selection::default() };
         Self::from_raw(RawTable::read(&mut input, options, &selection)?, options, roles)
     }
 
@@ -221,6 +225,7 @@ impl Dataset {
             .filter(|field| names.insert(&field.name));
         let fields: Vec<&Field> = fields.chain([&label_field]).collect();
         let selection = Selection {
+            sampled_past: None,
             fields: Some(fields.clone()),
             verbatim: None,
             output: Output::Named(&label.column),

@@ -35,6 +35,7 @@ impl Model {
     ) -> Result<(Table, Option<Texts>)> {
         let fields = self.fields();
         let selection = Selection {
+            sampled_past: None,
             fields: Some(fields.clone()),
             verbatim: id,
             output: Output::None,

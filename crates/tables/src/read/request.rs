@@ -23,6 +23,8 @@ pub struct Selection<'a> {
     pub output: Output<'a>,
     /// The shape of an earlier file without a header, whose columns these must match by place.
     pub unheaded: Option<Unheaded<'a>>,
+    /// If the columns of a CSV file would take more bytes than this, a sample of its rows will do.
+    pub sampled_past: Option<u64>,
 }
 
 /// One output of a PLA. The rows that it stands for depend on it.

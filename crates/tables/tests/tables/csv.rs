@@ -159,6 +159,36 @@ fn a_long_file_reads_the_same_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_table_past_its_memory_gives_an_even_sample_of_whole_rows() {
+    let line = |row: usize| format!("{row}.5,c{},{}\n", row % 4, row % 2);
+    let file = format!("a,b,y\n{}", String::from_iter((0..400_000).map(line)));
+    let selection = tables::Selection { sampled_past: Some(600_000), ..Default::default() };
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            tables::RawTable::read(&mut file.as_bytes(), &Default::default(), &selection)?
+                .inferred()
+        })
+        .unwrap()
+    });
+    assert!(cells(&one) == cells(&three) && (33_000..66_000).contains(&one.rows()));
+    assert_eq!(one.notes(), [tables::Note::Sampled { rows: one.rows(), of: 400_000 }]);
+    let mut by_quarter_and_kind = [0; 16];
+    for row in 0..one.rows() {
+        let place = one.columns()[0].values().number(row) as usize;
+        assert_eq!(
+            Vec::from_iter(one.columns().iter().filter_map(|column| column.text(row))).join(",")
+                + "\n",
+            line(place)
+        );
+        by_quarter_and_kind[place / 100_000 * 4 + place % 4] += 1;
+    }
+    assert!(
+        by_quarter_and_kind.iter().all(|&rows| one.rows().abs_diff(16 * rows) < one.rows() / 20)
+    );
+}
+
+#[test]
 fn sizes_past_the_limits_are_refused() {
     assert_refused(read("a,".repeat(limits::MAX_COLUMNS + 1)), &["columns"]);
     assert_refused(

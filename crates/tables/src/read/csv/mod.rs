@@ -4,6 +4,7 @@ mod parallel;
 mod part;
 mod records;
 mod run;
+mod sample;
 mod top;
 
 use self::part::{Layout, Part};
@@ -57,7 +58,10 @@ pub(super) fn read(mut blocks: Blocks, request: &Request) -> Result<RawTable> {
     let mut whole = Part { lines, ..Part::new(&layout) };
     whole.read(&block[start..], &layout)?;
     if !blocks.is_done() {
-        whole = parallel::read_rest(whole, blocks, &layout)?;
+        let most_bytes = request.selection.sampled_past.unwrap_or(u64::MAX);
+        let of;
+        (whole, of) = parallel::read_rest(whole, blocks, &layout, most_bytes)?;
+        notes.extend((whole.rows < of).then_some(Note::Sampled { rows: whole.rows, of }));
     }
 
     let inner_empty_line =

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::part::{Layout, Part};
 use super::records::whole_rows;
+use super::sample::Sample;
 use crate::error::Result;
 use crate::limits::{self, MAX_ROW_BYTES};
 use crate::read::blocks::{BLOCK_BYTES, Blocks};
@@ -18,6 +19,7 @@ const ROWS_IN_A_BLOCK: usize = 128;
 /// The rows so far, and the blocks that were parsed before their turn.
 struct Joiner {
     whole: Result<Part>,
+    sample: Sample,
     joined: usize,
     waiting: BTreeMap<usize, Result<Part>>,
     spare: Vec<Part>,
@@ -36,7 +38,7 @@ impl Joiner {
                     rows,
                     whole.columns.iter().map(|cells| cells.bytes_at(rows)).sum(),
                 )?;
-                whole.append(&mut part);
+                self.sample.append(whole, &mut part);
                 self.spare.push(part);
                 Ok(())
             });
@@ -47,11 +49,18 @@ impl Joiner {
     }
 }
 
-pub(super) fn read_rest(first: Part, blocks: Blocks, layout: &Layout) -> Result<Part> {
+/// The rows, or a sample of them that takes at most `most_bytes`, and the number that there are.
+pub(super) fn read_rest(
+    first: Part,
+    blocks: Blocks,
+    layout: &Layout,
+    most_bytes: u64,
+) -> Result<(Part, usize)> {
     const POISONED: &str = "another thread panicked";
     let size = (2 * layout.plans.len() * ROWS_IN_A_BLOCK).clamp(BLOCK_BYTES, MAX_ROW_BYTES);
     let reader = Mutex::new((blocks, 0));
     let joiner = Mutex::new(Joiner {
+        sample: Sample::new(most_bytes, &first),
         whole: Ok(first),
         joined: 0,
         waiting: BTreeMap::new(),
@@ -81,5 +90,6 @@ pub(super) fn read_rest(first: Part, blocks: Blocks, layout: &Layout) -> Result<
             failed.fetch_or(unreadable || joiner.whole.is_err(), Ordering::Relaxed);
         }
     });
-    joiner.into_inner().expect(POISONED).whole
+    let Joiner { whole, sample, .. } = joiner.into_inner().expect(POISONED);
+    Ok((whole?, sample.seen))
 }
