@@ -41,6 +41,8 @@ pub enum Error {
     UnsuitableColumn { column: String, purpose: &'static str, reason: String },
     #[error("{what} needs two classes, and the label has {classes}")]
     NeedsTwoClasses { what: &'static str, classes: usize },
+    #[error("{0} is for the learner `search`, and `sakai` would ignore it")]
+    NeedsSearch(&'static str),
     #[error("{what} must be from 0 to 1, not {value}")]
     NotAShare { what: &'static str, value: f64 },
     #[error("the table has too few rows to set a threshold on unseen ones")]

@@ -16,7 +16,7 @@
 //! ```
 //!
 //! A table flows one way. A [`Dataset`] gives its columns their [`Roles`]. [`fit`] bins them, learns
-//! each [`Form`], chooses one by minimum description length, and cross-validates the whole method.
+//! each [`Form`], chooses one by minimum description length, and cross-validates its search.
 //! The [`Model`] then predicts, and is saved or exported.
 
 mod bins;

@@ -24,6 +24,8 @@ pub enum Note {
     EveryRowIsPositive,
     NoRowIsPositive,
     ThresholdOverrules,
+    ThresholdOnFittedRows,
+    UnweightedTest { weights: String },
     Memorised,
     Counts,
     SpecialCodes { column: String, example: String },
@@ -94,13 +96,15 @@ impl Display for Note {
             }
             Self::LoneClass { class, .. } => format!("the class {} has one row, so it may be a slip", quoted(class)),
             Self::Copies { rows } => format!(
-                "the table has {} of other rows, far more than chance explains; they share a fold and count once as evidence",
+                "the table has {} of other rows, far more than chance explains; they count once as evidence, and never as unseen beside a fitted copy",
                 if *rows == 1 { "1 copy".into() } else { format!("{rows} copies") }
             ),
             Self::ClassNeverPredicted { class } => format!("{} is too rare for the rule ever to predict it", quoted(class)),
             Self::EveryRowIsPositive => "at this threshold every row is positive".into(),
             Self::NoRowIsPositive => "at this threshold no row is positive".into(),
             Self::ThresholdOverrules => "at this threshold, some terms give another class than the likelier one".into(),
+            Self::ThresholdOnFittedRows => "the folds were cut short, so the threshold comes from the fitted rows and may miss its goal".into(),
+            Self::UnweightedTest { weights } => format!("the test table has no column {}, so its rows count alike", quoted(weights)),
             Self::Memorised => "the rule is exact, but is longer than the labels themselves; if they are noisy, it has learned the noise".into(),
             Self::Counts => "the weights are whole and no row stands twice, so each is taken as a count of rows".into(),
             Self::SpecialCodes { example, .. } => format!("has a few negative values such as {example}, which may be codes, and the rule cuts there"),

@@ -38,10 +38,11 @@ impl Review {
         Self::with(model, &data)
     }
 
-    /// Judges the model on a dataset that was read [for](Dataset::for_models) it.
+    /// Judges the model on a dataset.
     pub fn with(model: Model, data: &Dataset) -> Result<Self> {
         let notes = [data.notes.clone(), model.surprises(&data.inputs)?].concat();
-        let support = data.supports(model.covers(&data.inputs));
+        let aligned = data.aligned(&model)?;
+        let support = aligned.supports(model.covers(&aligned.inputs));
         Ok(Self {
             support,
             test: Some(Judgement::new(model.tally(data)?, None)),

@@ -6,16 +6,13 @@ use std::path::Path;
 use boolcore::Bits;
 use boolcore::kernels::count_and;
 use rustc_hash::FxHashSet;
-use tables::{
-    Column, Field, Finder, Output, RawTable, ReadOptions, Selection, Table, Unheaded, Values,
-};
+use tables::{Column, Field, Finder, Output, RawTable, ReadOptions, Selection, Table, Values};
 
 use super::identifiers::{Identifier, identifier};
 use super::roles::{Roles, label_place};
 use super::split::{Split, groups_of, times_of, weights_of};
 use crate::error::{Error, Result, with_file};
 use crate::label::Label;
-use crate::model::Model;
 use crate::note::Note;
 
 /// A rule is short, so more rows than fit in this much memory would not change it.
@@ -28,6 +25,8 @@ pub struct Dataset {
     pub(crate) label: Label,
     pub(crate) labels: Vec<u8>,
     pub(crate) weights: Option<Vec<f64>>,
+    /// The column that they came from.
+    pub(crate) weights_field: Option<Field>,
     pub(crate) split: Split,
     /// Whether the file says that the rows left out do not matter.
     pub(crate) is_specification: bool,
@@ -149,6 +148,7 @@ impl Dataset {
             name.as_deref().map(|name| finder.one(name).map(|place| &columns[place])).transpose()
         };
         let weights = column_of(&roles.weights)?.map(weights_of).transpose()?;
+        let weights_field = column_of(&roles.weights)?.map(|column| column.field().clone());
         let mut split = match (column_of(&roles.groups)?, column_of(&roles.time)?) {
             (_, Some(time)) => times_of(time)?,
             (groups, None) => groups.map_or(Split::Random, groups_of),
@@ -183,67 +183,30 @@ impl Dataset {
             notes.push(Note::GroupedByIdentifier { column: column.clone() });
         }
         let inputs = Table::with_rows(inputs, table.rows())?;
-        Ok(Self { weights, split, left_out, notes, ..Self::plain(inputs, label, labels) })
+        Ok(Self {
+            weights,
+            weights_field,
+            split,
+            left_out,
+            notes,
+            ..Self::plain(inputs, label, labels)
+        })
     }
 
-    fn plain(inputs: Table, label: Label, labels: Vec<u8>) -> Self {
+    pub(super) fn plain(inputs: Table, label: Label, labels: Vec<u8>) -> Self {
         let (left_out, notes) = (Vec::new(), Vec::new());
         Self {
             inputs,
             label,
             labels,
             weights: None,
+            weights_field: None,
             split: Split::Random,
             is_specification: false,
             unheaded_width: None,
             left_out,
             notes,
         }
-    }
-
-    /// Reads a labelled file to test some models of one label on. There must be at least one.
-    pub fn read_for(
-        path: impl AsRef<Path>,
-        options: &ReadOptions,
-        models: &[&Model],
-    ) -> Result<Self> {
-        with_file(path.as_ref(), |input| {
-            Self::for_models(models, |selection| RawTable::read(input, options, selection))
-        })
-    }
-
-    /// The same from any source, of which `read` gives the selected columns.
-    pub fn for_models(
-        models: &[&Model],
-        read: impl FnOnce(&Selection) -> Result<RawTable, tables::Error>,
-    ) -> Result<Self> {
-        let (label, mut names) = (&models[0].label, FxHashSet::default());
-        let label_field = label.field();
-        let fields = models
-            .iter()
-            .flat_map(|model| model.fields())
-            .filter(|field| names.insert(&field.name));
-        let fields: Vec<&Field> = fields.chain([&label_field]).collect();
-        let selection = Selection {
-            sampled_past: None,
-            fields: Some(fields.clone()),
-            verbatim: None,
-            output: Output::Named(&label.column),
-            unheaded: models[0].unheaded_width.map(|width| Unheaded { width, optional: None }),
-        };
-        let table = read(&selection)?.aligned(&fields)?;
-        let notes = table
-            .notes()
-            .iter()
-            .filter(|note| !matches!(note, tables::Note::BlankRowsSkipped { .. }));
-        let mut notes = Vec::from_iter(notes.cloned().map(Note::Reading));
-        let (labels, labelled) =
-            known_labels(label, &table.columns()[fields.len() - 1], &mut notes)?;
-        let inputs = labelled.map_or(table.clone(), |rows| table.subset(&rows));
-        if labels.is_empty() {
-            return Err(Error::NoRows);
-        }
-        Ok(Self { notes, ..Self::plain(inputs, label.clone(), labels) })
     }
 
     /// These rows, in this order, to be dealt into random folds.
@@ -309,7 +272,7 @@ fn label_notes(column: &Column, label: &Label) -> Vec<Note> {
 }
 
 /// The classes of the rows that have one, and those rows unless they are all.
-fn known_labels(
+pub(super) fn known_labels(
     label: &Label,
     column: &Column,
     notes: &mut Vec<Note>,

@@ -8,6 +8,7 @@ mod repeats;
 mod roles;
 mod split;
 mod subjects;
+mod testing;
 
 pub use dataset::Dataset;
 pub(crate) use evidence::Evidence;

@@ -1,5 +1,8 @@
 //! Rows that are copies but for a few columns, as after a join of one subject with many events.
 
+use std::cell::LazyCell;
+
+use boolcore::Bits;
 use rustc_hash::FxHashMap;
 use tables::{Column, Kind};
 
@@ -14,10 +17,25 @@ const MANY_VALUES: usize = 20;
 /// So many measurements repeat together by no accident.
 const LEAST_MEASUREMENTS: usize = 3;
 
-/// For each glanced row, the first that has the same key.
-fn firsts<K: std::hash::Hash + Eq>(rows: usize, key: impl Fn(usize) -> K) -> Vec<usize> {
-    let mut firsts = FxHashMap::with_capacity_and_hasher(rows, Default::default());
-    (0..rows).map(|row| *firsts.entry(key(row)).or_insert(row)).collect()
+/// The first rows of each class, in its share, so that sorting by the label changes nothing.
+fn glanced_rows(data: &Dataset) -> Vec<usize> {
+    let first = |rows: &Bits| {
+        let quota = (rows.count_ones() * GLANCED_ROWS).div_ceil(data.rows());
+        Vec::from_iter(rows.iter_ones().take(quota))
+    };
+    let mut rows = Vec::from_iter(data.class_rows().iter().flat_map(first));
+    rows.sort_unstable();
+    rows
+}
+
+/// Each of these rows that has the key of an earlier one, with the first such.
+fn repeats<K: std::hash::Hash + Eq>(
+    rows: &[usize],
+    key: impl Fn(usize) -> K,
+) -> Vec<(usize, usize)> {
+    let mut firsts = FxHashMap::with_capacity_and_hasher(rows.len(), Default::default());
+    let pairs = rows.iter().map(|&row| (row, *firsts.entry(key(row)).or_insert(row)));
+    pairs.filter(|(row, first)| row != first).collect()
 }
 
 fn cell(column: &Column, row: usize) -> u64 {
@@ -26,16 +44,12 @@ fn cell(column: &Column, row: usize) -> u64 {
 
 /// The places of the columns that describe a subject, if subjects have several rows and one label.
 pub(super) fn columns_of_subjects(data: &Dataset) -> Option<Vec<usize>> {
+    let glanced = LazyCell::new(|| glanced_rows(data));
     let (columns, rows) = (data.inputs.columns(), data.rows().min(GLANCED_ROWS));
     let is_measurement =
         |column: &&Column| matches!(column.field().kind, Kind::Number(_) | Kind::Time(_));
-    let distinct = |column: &Column| {
-        firsts(rows, |row| cell(column, row))
-            .iter()
-            .enumerate()
-            .filter(|(row, first)| row == *first)
-            .count()
-    };
+    let distinct =
+        |column: &Column| glanced.len() - repeats(&glanced, |row| cell(column, row)).len();
     let counted = columns
         .iter()
         .filter(is_measurement)
@@ -51,9 +65,7 @@ pub(super) fn columns_of_subjects(data: &Dataset) -> Option<Vec<usize>> {
         .take(LEAST_MEASUREMENTS)
         .filter(|_| repeating.len() >= LEAST_MEASUREMENTS);
     keys.find_map(|pair| {
-        let firsts = firsts(rows, |row| [cell(pair[0].1, row), cell(pair[1].1, row)]);
-        let repeats =
-            Vec::from_iter(firsts.into_iter().enumerate().filter(|(row, first)| row != first));
+        let repeats = repeats(&glanced, |row| [cell(pair[0].1, row), cell(pair[1].1, row)]);
         let is_shared = |column: &Column| {
             20 * repeats
                 .iter()

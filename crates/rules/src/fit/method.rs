@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use oracles::{Control, StopReason};
+use oracles::{Control, Status, StopReason};
 
 use super::frontier::frontier;
 use super::result::{Fit, Judgement, Size, Unseen};
-use super::validation::{Precision, Validation};
+use super::validation::{Effort, Validation};
 use crate::data::{Dataset, Evidence};
 use crate::error::{Error, Result};
 use crate::judge::{self, Tally};
@@ -24,6 +24,7 @@ pub fn fit(data: &Dataset, settings: &Settings) -> Result<Fit> {
 /// rayon pool.
 pub fn fit_with(data: &Dataset, settings: &Settings, control: &Control) -> Result<Fit> {
     settings.goal.map_or(Ok(()), Goal::check)?;
+    let weights = data.weights_field.clone();
     let spelt_out = data.spelt_out();
     let data = spelt_out.as_ref().unwrap_or(data);
     let mut fit = fit_form(data, settings, control);
@@ -43,7 +44,7 @@ pub fn fit_with(data: &Dataset, settings: &Settings, control: &Control) -> Resul
     }
     let mut fit = fit?;
     fit.notes.extend(spelt_out.map(|_| Note::Counts));
-    fit.settings = settings.clone();
+    (fit.settings, fit.weights) = (settings.clone(), weights);
     Ok(fit)
 }
 
@@ -72,15 +73,13 @@ fn fit_form(data: &Dataset, settings: &Settings, control: &Control) -> Result<Fi
 
     let is_exact = train.metrics(None).error == 0.0;
     let has_unseen_rows = !(trainer.is_truth_table && (is_exact || data.is_specification));
-    let precision = match settings.goal {
+    let effort = match settings.goal {
         _ if !has_unseen_rows => None,
-        Some(Goal::MinPrecision(_) | Goal::MinRecall(_)) => Some(Precision::Full),
-        _ => {
-            settings.validates.then_some(if is_exact { Precision::Rough } else { Precision::Usual })
-        }
+        Some(Goal::MinPrecision(_) | Goal::MinRecall(_)) => Some(Effort::Full),
+        _ => settings.validates.then_some(if is_exact { Effort::Rough } else { Effort::Usual }),
     };
-    let validation = precision.and_then(|precision| {
-        Validation::run(&trainer, &model, &evidence, copies.as_deref(), precision, control)
+    let validation = effort.and_then(|effort| {
+        Validation::run(&trainer, &model, &evidence, copies.as_deref(), effort, control)
     });
     let unseen = validation.as_ref().map(Validation::pooled);
 
@@ -89,6 +88,9 @@ fn fit_form(data: &Dataset, settings: &Settings, control: &Control) -> Result<Fi
     let threshold = settings.goal.map(|goal| judge::threshold(goal, &train, judged)).transpose()?;
     let mut notes =
         Vec::from_iter(copies.as_deref().map(copied_rows).map(|rows| Note::Copies { rows }));
+    let is_goal_unchecked = matches!(effort, Some(Effort::Full)) && unseen.is_none();
+    notes.extend(is_goal_unchecked.then_some(Note::ThresholdOnFittedRows));
+    let status = if is_goal_unchecked { Status::Incomplete } else { status };
     let (unruled, model) = (model.clone(), model.with_threshold(threshold));
     notes.extend(
         (!model.terms.is_empty() && model.form.outcomes() != unruled.form.outcomes())
@@ -135,6 +137,7 @@ fn fit_form(data: &Dataset, settings: &Settings, control: &Control) -> Result<Fi
         left_out: data.left_out.clone(),
         settings: settings.clone(),
         fit_seconds,
+        weights: None,
     })
 }
 

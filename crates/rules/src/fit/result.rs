@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use oracles::{Status, StopReason};
-use tables::ReadOptions;
+use tables::{Field, RawTable, ReadOptions, Selection};
 
 use crate::data::Dataset;
-use crate::error::Result;
+use crate::error::{Result, with_file};
 use crate::judge::{self, Metrics, Tally};
 use crate::model::Model;
 use crate::note::Note;
@@ -36,6 +36,8 @@ pub struct Fit {
     pub settings: Settings,
     /// The seconds of the search on all rows, without the folds.
     pub fit_seconds: f64,
+    /// The column of weights, which a test table may have too.
+    pub(super) weights: Option<Field>,
 }
 
 /// A tally and its figures.
@@ -105,7 +107,11 @@ impl Fit {
     /// Judges the model, and any frontier, on a labelled file in place of folds. What should be
     /// said about that file joins the notes.
     pub fn test_on(&mut self, path: impl AsRef<Path>, options: &ReadOptions) -> Result<()> {
-        self.test_with(&Dataset::read_for(path, options, &self.models())?)
+        let test = with_file(path.as_ref(), |input| {
+            let read = |selection: &Selection| RawTable::read(input, options, selection);
+            Dataset::weighed_for(&self.models(), self.weights.as_ref(), read)
+        })?;
+        self.test_with(&test)
     }
 
     /// The model, and then those of any frontier.

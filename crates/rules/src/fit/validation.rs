@@ -18,7 +18,7 @@ pub struct Validating {
 
 /// How close an estimate must be. A large table needs only some of its random folds for that.
 #[derive(Clone, Copy)]
-pub(super) enum Precision {
+pub(super) enum Effort {
     /// For a rule without error on its own rows, whose estimate varies little.
     Rough,
     Usual,
@@ -26,7 +26,7 @@ pub(super) enum Precision {
     Full,
 }
 
-impl Precision {
+impl Effort {
     /// The rows outside the commonest class that must be tested.
     fn enough_rows(self) -> usize {
         match self {
@@ -58,13 +58,13 @@ impl Validation {
         model: &Model,
         evidence: &Evidence,
         copies: Option<&[u32]>,
-        precision: Precision,
+        effort: Effort,
         control: &Control,
     ) -> Option<Self> {
         let (data, settings) = (trainer.data, settings_of_folds(trainer.settings, model));
         let trainer = trainer.with_settings(&settings);
         let (folds, independent) =
-            judge::folds(data, copies, precision.enough_rows(), trainer.settings.seed);
+            judge::folds(data, copies, effort.enough_rows(), trainer.settings.seed);
         control.report(&Validating { folds: folds.len() });
         let test = |fold: &Fold| {
             let part = Some(evidence.within(&fold.fitted))

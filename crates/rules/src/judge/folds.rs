@@ -27,8 +27,11 @@ pub(crate) fn folds(
     let mut rng = oracles::stream(seed, &["folds"]);
     let groups = match (&data.split, copies) {
         _ if data.rows() < LEAST_ROWS => return (Vec::new(), 1.0),
-        (Split::Time { times, .. }, _) => return (forward_chained(times), 1.0),
-        (Split::Groups { groups, .. }, Some(copies)) => Some(joined(groups, copies)),
+        (Split::Time { times, .. }, None) => return (forward_chained(times), 1.0),
+        (Split::Time { times, .. }, Some(copies)) => {
+            return without_seen_copies(forward_chained(times), copies);
+        }
+        (Split::Groups { groups, .. }, Some(copies)) => Some(merged_groups(groups, copies)),
         (Split::Groups { groups, .. }, None) => Some(groups.clone()),
         (Split::Random, copies) => copies.map(<[u32]>::to_vec),
     };
@@ -105,7 +108,7 @@ fn by_group(groups: &[u32], labels: &[u8], rng: &mut oracles::Rng) -> (Vec<u8>, 
 }
 
 /// For each row, one number for all the groups that its copies are in.
-fn joined(groups: &[u32], copies: &[u32]) -> Vec<u32> {
+fn merged_groups(groups: &[u32], copies: &[u32]) -> Vec<u32> {
     let mut leaders = Vec::from_iter(0..groups.len() as u32);
     let leader = |leaders: &mut Vec<u32>, mut group: u32| {
         while leaders[group as usize] != group {
@@ -139,4 +142,22 @@ fn forward_chained(times: &[f64]) -> Vec<Fold> {
         }
     };
     (1..=FOLDS).map(fold).filter(Fold::has_rows).collect()
+}
+
+/// The folds without the tested rows whose copies they are fitted to, and the share of the rest that
+/// is independent.
+fn without_seen_copies(mut folds: Vec<Fold>, copies: &[u32]) -> (Vec<Fold>, f64) {
+    let groups_of = |rows: &Bits| {
+        let mut groups = Bits::zeros(copies.len());
+        rows.iter_ones().for_each(|row| groups.set(copies[row] as usize, true));
+        groups
+    };
+    for fold in &mut folds {
+        let seen = groups_of(&fold.fitted);
+        fold.tested &= &Bits::passing(copies, |group| !seen.get(group as usize));
+    }
+    folds.retain(Fold::has_rows);
+    let groups: usize = folds.iter().map(|fold| groups_of(&fold.tested).count_ones()).sum();
+    let rows: usize = folds.iter().map(|fold| fold.tested.count_ones()).sum();
+    (folds, groups as f64 / rows.max(1) as f64)
 }

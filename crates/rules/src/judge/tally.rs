@@ -42,7 +42,8 @@ pub struct CurvePoint {
 impl Model {
     /// How it does on a labelled table.
     pub fn tally(&self, data: &Dataset) -> Result<Tally> {
-        Ok(Tally::new(&self.predict(&data.inputs)?, data, None))
+        let data = data.aligned(self)?;
+        Ok(Tally::new(&self.predict_aligned(&data.inputs), &data, None))
     }
 }
 

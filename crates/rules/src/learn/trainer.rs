@@ -42,15 +42,23 @@ impl<'a> Trainer<'a> {
     /// Checks that the settings suit the data.
     pub(crate) fn new(data: &'a Dataset, settings: &'a Settings) -> Result<Self> {
         let classes = data.label.classes.len();
+        let has_directions = !settings.increasing.is_empty() || !settings.decreasing.is_empty();
+        let needs_search = [
+            (!matches!(settings.form, FormChoice::Auto | FormChoice::Logic), "a choice of form"),
+            (settings.max_literals.is_some(), "a limit on literals"),
+            (settings.frontier, "a frontier"),
+            (has_directions, "a direction for a column"),
+        ];
+        let is_search = settings.learner == Learner::Search;
+        if let Some((_, what)) = needs_search.into_iter().find(|need| need.0 && !is_search) {
+            return Err(Error::NeedsSearch(what));
+        }
         let needs_two = [
             (settings.form == FormChoice::Causes, "the form `causes`"),
             (settings.form == FormChoice::Logic, "the form `logic`"),
-            (settings.learner != Learner::Search, "Algorithm LEARN"),
+            (!is_search, "Algorithm LEARN"),
             (settings.goal.is_some(), "a threshold, precision or recall"),
-            (
-                !settings.increasing.is_empty() || !settings.decreasing.is_empty(),
-                "a direction for a column",
-            ),
+            (has_directions, "a direction for a column"),
         ];
         if let Some((_, what)) = needs_two.into_iter().find(|need| need.0 && classes > 2) {
             return Err(Error::NeedsTwoClasses { what, classes });

@@ -99,11 +99,6 @@ impl Condition {
         }
     }
 
-    /// Whether it holds on a missing value.
-    pub fn holds_on_missing(&self) -> bool {
-        self.or_missing || self.test == Test::Missing
-    }
-
     /// The rows on which it holds, of a column that is aligned with `input`.
     pub(crate) fn rows(&self, column: &Column, input: &Input) -> Bits {
         let values = column.values();

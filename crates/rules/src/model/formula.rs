@@ -37,7 +37,8 @@ pub(crate) fn distinct(names: impl Iterator<Item = String>, separator: char) -> 
 }
 
 impl Model {
-    /// Its terms as formulas. Every variable but `is missing` is false on a missing value.
+    /// Its terms as formulas. Every variable but `is missing` is false on a missing value. A column
+    /// of flags that had none in training is its own variable, so it must be known.
     pub fn variables(&self) -> Variables {
         let (mut names, mut places) = (Vec::new(), FxHashMap::default());
         let mut formula = |condition: &Condition| {

@@ -58,6 +58,14 @@ impl Profile {
             Self { edges: Vec::new(), levels: Vec::new(), counts: Vec::new(), has_missing };
         let sample = spread_rows(values.rows(), PROFILED_ROWS / 4).map(|row| values.number(row));
         let mut known = Vec::from_iter(sample.filter(|number| number.is_finite()));
+        // A rare flag is constant in the sample, and would then get no edge.
+        if let Some(&first) =
+            known.first().filter(|&&first| known.iter().all(|&other| other == first))
+        {
+            let other =
+                values.select(|number| number.is_finite() && number != first).iter_ones().next();
+            known.extend(other.map(|row| values.number(row)));
+        }
         known.sort_unstable_by(f64::total_cmp);
         if let Values::Categories(categories) = values {
             let mut runs = Vec::from_iter(known.chunk_by(|left, right| left == right));

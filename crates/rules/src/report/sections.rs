@@ -56,7 +56,7 @@ impl Fit {
                 "The test rows are from another table, which the search never saw. Trust their figures."
             }
             Unseen::Folds { .. } => {
-                "For each fold, the whole search ran again without some rows and was tested on those. Trust the figures on these unseen rows."
+                "For each fold, the rule was found again without some rows and was tested on those. Only its form was chosen on all rows. Trust the figures on these unseen rows."
             }
             Unseen::NoSuchRows => {
                 "The table lists every combination that matters, so no row is unseen."

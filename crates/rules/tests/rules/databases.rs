@@ -179,6 +179,12 @@ fn a_model_meets_its_data_in_another_form() {
             "TEXT",
             ["'2024-01-31 11:00:00-02:00'", "'2024-01-31 14:00:00+02:00'"],
         ),
+        (&["7,5", "20,5"], "TEXT", ["'7.5'", "'1.020,5'"]),
+        (&["-1,200.5", "-2.5"], "TEXT", ["'-1,300'", "'-130'"]),
+        (&["1 200,5", "2,5"], "TEXT", ["'1 300'", "'13.5'"]),
+        (&["(5)", "3", "4.5"], "TEXT", ["'(6)'", "'6'"]),
+        (&["−5", "3", "4.5"], "TEXT", ["'−6'", "'6'"]),
+        (&["9.5", "3.5", "#DIV/0!", "2.5"], "TEXT", ["'9.75'", "'#REF!'"]),
         (&["7.3", "7.4", "7.5"], "FLOAT4", ["7.3", "7.4"]),
         (&["0.111061", "0.111062"], "FLOAT8", ["0.111061", "0.111062"]),
         (
@@ -207,6 +213,17 @@ fn a_word_among_numbers_gets_no_class() {
         match database.classes(&model, "TEXT", &["'unknown'", "'-2'", "'3 or 4'"]) {
             Ok(classes) => assert_eq!(classes, ["", "yes", ""], "{}", database.program),
             Err(error) => assert!(error.contains("unknown"), "{error}"),
+        }
+    }
+}
+
+#[test]
+fn a_comma_that_is_not_between_thousands_is_not_dropped() {
+    let model = model_of(&["1,200.5", "2.5"]);
+    for database in Database::all() {
+        match database.classes(&model, "TEXT", &["'900,5'"]) {
+            Ok(classes) => assert_eq!(classes, [""], "{}", database.program),
+            Err(error) => assert!(error.contains("900,5"), "{error}"),
         }
     }
 }

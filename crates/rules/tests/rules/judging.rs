@@ -2,7 +2,7 @@
 
 use oracles::{Control, Rng, Status};
 use rand::RngExt;
-use rules::{Dataset, Fit, FormChoice, Goal, Metrics, Note, Settings};
+use rules::{Dataset, Fit, FormChoice, Goal, Metrics, Note, Review, Settings};
 
 use crate::support::{assert_refused, fit, read_as, table, try_fit};
 
@@ -301,4 +301,94 @@ fn a_recall_that_causes_miss_is_met_by_a_scorecard() {
     let data = Dataset::from_text(include_str!("../../../../docs/examples/pumps.csv")).unwrap();
     let fit = try_fit(&data, |settings| settings.goal = Some(Goal::MinRecall(0.9))).unwrap();
     assert!(unseen(&fit).recall >= Some(0.9) && fit.train.metrics.precision > Some(0.4), "{fit}");
+}
+
+#[test]
+fn a_join_is_seen_when_it_is_sorted_by_the_label() {
+    let mut subject = String::new();
+    let text = table("a,b,c,d,e,f,event,y", 6000, 1, |row, rng| {
+        if row % 10 == 0 {
+            subject = measurements(rng);
+        }
+        format!("{subject},{},{}", rng.random_range(0..50), u8::from(row >= 3000))
+    });
+    let fit = fit(&text, |_| {});
+    assert!(matches!(fit.notes[..], [Note::Copies { .. }]) && unseen(&fit).error > 0.4, "{fit}");
+}
+
+#[test]
+fn a_later_copy_is_no_unseen_row() {
+    let rows = table("a,b,c,d,e,f,y", 200, 1, |_, rng| {
+        format!("{},{}", measurements(rng), u8::from(rng.random_bool(0.5)))
+    });
+    let lines = Vec::from_iter(rows.lines().skip(1));
+    let text = table("day,a,b,c,d,e,f,y", 600, 1, |row, _| format!("{row},{}", lines[row % 200]));
+    let fit = try_fit(&read_as(&text, |roles| roles.time = Some("day".into())).unwrap(), |_| {});
+    // The first block of 100 is never tested, and the second is the last with new rows.
+    assert_eq!(unseen(&fit.unwrap()).rows, 100);
+}
+
+#[test]
+fn a_goal_that_no_fold_checked_is_incomplete() {
+    let mut settings = Settings::default();
+    (settings.goal, settings.form) = (Some(Goal::MinRecall(0.9)), FormChoice::Scorecard);
+    let control = Control::default();
+    let handle = control.clone();
+    let control = control.on_progress(move |_: &rules::Validating| handle.cancel());
+    let fit = rules::fit_with(&Dataset::from_text(&noisy(600, 1)).unwrap(), &settings, &control);
+    let fit = fit.unwrap();
+    assert!(fit.status == Status::Incomplete && fit.notes.contains(&Note::ThresholdOnFittedRows));
+}
+
+#[test]
+fn a_table_that_was_read_by_itself_is_judged_in_the_models_classes() {
+    let pets = |header, cats: usize| {
+        table(header, 100, 1, |row, _| if row < cats { "3,cat" } else { "30,dog" }.into())
+    };
+    let model = fit(&pets("weight,pet", 20), |_| {}).model;
+    let later = Dataset::from_text(&pets("Weight,pet", 80)).unwrap();
+    assert_ne!(later.label().classes, model.label().classes);
+    assert_eq!(Review::with(model.clone(), &later).unwrap().test.unwrap().metrics.error, 0.0);
+    let other = Dataset::from_text(&pets("weight,pet", 80).replace("dog", "fox")).unwrap();
+    assert_refused(model.tally(&other), &["fox"]);
+}
+
+#[test]
+fn a_test_table_has_its_weights_too() {
+    let train = table("w,a,y", 100, 1, |row, _| format!("1.{},{},{}", row % 7, row % 2, row % 2));
+    let data = read_as(&train, |roles| roles.weights = Some("w".into())).unwrap();
+    let tested = |text: &str| {
+        let (mut fit, file) =
+            (try_fit(&data, |_| {}).unwrap(), tempfile::NamedTempFile::new().unwrap());
+        std::fs::write(&file, text).unwrap();
+        fit.test_on(&file, &Default::default()).unwrap();
+        (
+            unseen(&fit).error,
+            fit.notes.iter().any(|note| matches!(note, Note::UnweightedTest { .. })),
+        )
+    };
+    assert_eq!(tested("w,a,y\n3,1,1\n1,1,0\n"), (0.25, false));
+    assert_eq!(tested("a,y\n1,1\n1,0\n"), (0.5, true));
+}
+
+#[test]
+fn a_rare_flag_that_becomes_common_has_drifted() {
+    for (rare, common) in [(1, 0), (0, 1)] {
+        let text = |every: usize| {
+            let row = |row: usize| if row % every == 1 { (rare, 1) } else { (common, 0) };
+            table("a,y", 60_000, 1, |at, _| format!("{},{}", row(at).0, row(at).1))
+        };
+        let model = fit(&text(7500), |settings| settings.validates = false).model;
+        let review = Review::with(model, &Dataset::from_text(&text(2)).unwrap()).unwrap();
+        assert_eq!(review.drift.len(), 1);
+    }
+}
+
+#[test]
+fn what_learn_would_ignore_is_refused() {
+    let refused = try_fit(&Dataset::from_text(&noisy(50, 1)).unwrap(), |settings| {
+        settings.learner = rules::Learner::Sakai { k: 1, epsilon: 0.1, delta: 0.1 };
+        settings.increasing = vec!["age".into()];
+    });
+    assert_refused(refused, &["direction", "sakai"]);
 }

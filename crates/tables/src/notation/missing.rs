@@ -44,7 +44,10 @@ impl MissingWords {
     }
 }
 
-/// Whether a cell is what a spreadsheet shows for a formula that failed.
+/// What a spreadsheet shows for a formula that failed.
+pub(crate) const SPREADSHEET_ERRORS: [&str; 6] =
+    ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+
 pub(crate) fn is_spreadsheet_error(cell: &str) -> bool {
-    matches!(cell, "#DIV/0!" | "#VALUE!" | "#REF!" | "#NAME?" | "#NUM!" | "#NULL!")
+    SPREADSHEET_ERRORS.contains(&cell)
 }

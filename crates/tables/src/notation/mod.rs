@@ -5,7 +5,7 @@ mod number;
 mod time;
 
 pub use missing::MissingWords;
-pub(crate) use missing::is_spreadsheet_error;
+pub(crate) use missing::{SPREADSHEET_ERRORS, is_spreadsheet_error};
 pub use number::{Decimal, NumberFormat, plain_number};
 pub(crate) use number::{Written, is_inexact, marked_number};
 pub(crate) use time::{DAY, iso_seconds};

@@ -40,6 +40,9 @@ pub struct NumberFormat {
     /// A unit after it, such as `%`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub suffix: String,
+    /// Whether some negative number stands in brackets, or after the typographic minus.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_other_signs: bool,
 }
 
 impl NumberFormat {

@@ -61,7 +61,7 @@ pub(crate) fn inferred(
         let as_text = |error: Error| error.with([Remedy::Text(name.to_owned())]);
         let (numbers, format) = sorted.read(name, style, None, notes).map_err(as_text)?;
         notes.extend(merged_codes(name, &sorted));
-        let field = Field { kind: Kind::Number(format), ..field };
+        let field = Field { kind: Kind::Number(format), missing: sorted.missing_words(), ..field };
         return Ok(Column::of_numbers(field, cells.into_numbers(&numbers)));
     }
     if sorted.written.is_empty() {
@@ -70,7 +70,8 @@ pub(crate) fn inferred(
             Ok((seconds, format)) => {
                 let codes = cells.spellings().map_or(0, |spellings| spellings.len());
                 let seconds = times::by_code(&sorted.words, &seconds, codes);
-                let field = Field { kind: Kind::Time(format), ..field };
+                let field =
+                    Field { kind: Kind::Time(format), missing: sorted.missing_words(), ..field };
                 return Ok(Column::new(field, Values::Numbers(cells.into_numbers(&seconds))));
             }
             Err(NotTimes::Stray(entry)) => {

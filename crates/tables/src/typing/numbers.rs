@@ -5,7 +5,9 @@ use super::decimal::Style;
 use super::dictionary::{Dictionary, Entry};
 use crate::column::Numbers;
 use crate::error::{Cause, Error, Remedy, Result};
-use crate::notation::{Decimal, NumberFormat, Written, is_spreadsheet_error};
+use crate::notation::{
+    Decimal, MissingWords, NumberFormat, SPREADSHEET_ERRORS, Written, is_spreadsheet_error,
+};
 use crate::note::Note;
 use crate::wording::quoted;
 
@@ -47,6 +49,15 @@ impl<'a> Sorted<'a> {
         Self { cells, dictionary, plain, written, words, has_missing_word, spreadsheet_error }
     }
 
+    /// The words that it takes for a missing value, if it is read as numbers or times.
+    pub(super) fn missing_words(&self) -> MissingWords {
+        let mut words = self.cells.plain.missing.clone();
+        if self.spreadsheet_error.is_some() {
+            words.also.extend(SPREADSHEET_ERRORS.map(String::from));
+        }
+        words
+    }
+
     /// Whether it had too many numbers to keep their spellings.
     pub(super) fn lost_spellings(&self) -> bool {
         !self.plain.is_empty()
@@ -85,6 +96,7 @@ impl<'a> Sorted<'a> {
                 self.cells.plain.unless_missing(written.value(mark).ok_or_else(misfit)?);
             let between = |sign: &char| mark.between_thousands().contains(sign);
             format.thousands = format.thousands.or_else(|| written.digits.chars().find(between));
+            format.has_other_signs |= entry.text.starts_with(['(', '−']);
         }
         if let Some((_, first)) = self.units().0 {
             (format.prefix, format.suffix) = (first.prefix.into(), first.suffix.into());

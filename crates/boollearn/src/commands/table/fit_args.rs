@@ -193,13 +193,6 @@ impl Args {
             }
             (Learner::Search, _) => Ok(rules::Learner::Search),
             (Learner::Sakai, None) => Err("--learner sakai needs -k, the number of terms"),
-            (Learner::Sakai, _)
-                if self.max_literals.is_some()
-                    || self.frontier
-                    || !matches!(self.form, Form::Auto | Form::Logic) =>
-            {
-                Err("--form, --max-literals and --frontier are for --learner search")
-            }
             (Learner::Sakai, Some(k)) => {
                 let [epsilon, delta] =
                     [self.epsilon, self.delta].map(|own| own.unwrap_or(DEFAULT_TOLERANCE));

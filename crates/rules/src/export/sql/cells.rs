@@ -1,9 +1,9 @@
 //! Reading a cell in SQL as `predict` does, whether it is stored with a type or as text.
 
-use tables::{Case, Decimal, Kind, MissingWords, NumberFormat, TRUTH_WORDS};
+use tables::{Case, Kind, MissingWords, NumberFormat, TRUTH_WORDS};
 
 use super::dialect::Dialect;
-use super::times;
+use super::{numbers, times};
 use crate::model::Input;
 
 /// What a cell is read as if it is not of its kind, where the database raises no error.
@@ -112,24 +112,12 @@ impl Reader {
 
     /// The number in a cell that is not missing.
     fn number(&self, cell: &str, format: &NumberFormat) -> String {
-        let (dialect, decimal) = (self.dialect, format.decimal.unwrap_or(Decimal::Point));
-        let thousands = format.thousands.map(String::from);
-        let removed =
-            [format.unit(), thousands.as_deref(), (decimal == Decimal::Comma).then_some(".")];
-        let mut changes = Vec::from_iter(removed.into_iter().flatten().map(|sign| (sign, "")));
-        changes.dedup();
-        if format.unit().is_some() {
-            changes.extend([("(", "-"), (")", ""), ("\u{a0}", ""), (" ", "")]);
-        }
-        changes.extend((decimal == Decimal::Comma).then_some((",", ".")));
-        let replaced = |text, &(sign, by): &(&str, &str)| {
-            format!("replace({text}, {}, '{by}')", dialect.string(sign))
-        };
-        let plain = changes.iter().fold(dialect.text(cell), replaced);
+        let (dialect, text) = (self.dialect, self.dialect.text(cell));
+        let plain = numbers::plain(dialect, &text, format);
         let cast = |value: &str| format!("{value}::float8");
         match dialect {
             // A stored number that goes through text keeps the digits that it was written with.
-            _ if dialect.is_strict() && changes.is_empty() => cast(&plain),
+            _ if dialect.is_strict() && plain == text => cast(&plain),
             _ if dialect.is_strict() => cast(&format!(
                 "(CASE WHEN {} THEN {plain} ELSE {cell}::text END)",
                 dialect.is_text(cell)

@@ -2,6 +2,7 @@
 
 mod cells;
 mod dialect;
+mod numbers;
 mod query;
 mod rule;
 mod times;
