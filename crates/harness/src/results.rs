@@ -33,6 +33,11 @@ impl Trials {
         self.get(Measure::Success, trial) == Some(1.0)
     }
 
+    /// The time of all the finished trials.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.finished().filter_map(|trial| self.get(Measure::Seconds, trial)).sum()
+    }
+
     /// What a trial cost, if it succeeded. A learner that gives up early must not look cheap.
     pub(crate) fn cost(&self, measure: Measure, trial: usize) -> Option<f64> {
         self.get(measure, trial).filter(|_| self.succeeded(trial))

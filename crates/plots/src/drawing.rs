@@ -32,6 +32,8 @@ struct Drawing {
     y_title: String,
     x_ticks: Vec<(f64, String)>,
     y_ticks: Vec<(f64, String)>,
+    /// Where the horizontal axis is broken.
+    gap: Option<f64>,
     slanted: bool,
     curves: Vec<Curve>,
 }
@@ -92,6 +94,7 @@ impl Plot {
             y_title: title(&self.y, &up),
             x_ticks: uncrowded(x_ticks, slanted),
             y_ticks: ticks(&up, top_of),
+            gap: across.gap().map(|place| place * AREA_WIDTH),
             slanted,
             curves: order.into_iter().map(|number| self.curve(number, &across, &up)).collect(),
         };

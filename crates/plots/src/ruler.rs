@@ -64,14 +64,17 @@ impl Ruler {
 
     fn logarithmic(axis: &Axis, least: f64, most: f64) -> Self {
         let decades = most.log10() - least.log10();
-        let (low, high) = (least.log10() - PADDING * decades, most.log10() + PADDING * decades);
         let stride = (decades / MAX_TICKS).ceil() as i32;
         let multiples: &[f64] = if decades < 2.2 { &[1.0, 2.0, 5.0] } else { &[1.0] };
-        let exponents =
-            (low.floor() as i32..=high as i32).filter(|exponent| exponent % stride == 0);
+        let high = most.log10() + PADDING * decades;
+        let exponents = least.log10().floor() as i32 - stride..=high as i32;
+        let exponents = exponents.filter(|exponent| exponent % stride == 0);
         let ticks =
             exponents.flat_map(|exponent| multiples.iter().map(move |m| m * 10f64.powi(exponent)));
-        let ticks = ticks.filter(|tick| (low..=high).contains(&tick.log10()));
+        // The axis starts at a tick, so that the lowest line can be read off it too.
+        let first = ticks.clone().filter(|&tick| tick <= least).fold(f64::MIN_POSITIVE, f64::max);
+        let low = first.log10().min(least.log10() - PADDING * decades);
+        let ticks = ticks.filter(|&tick| tick >= first && tick.log10() <= high);
         let ticks = labelled(ticks, if most >= 1e6 { format::scientific } else { axis.label });
         Self { low, high, log_of_zero: Some(low), is_padded: false, ticks }
     }
@@ -90,6 +93,14 @@ impl Ruler {
 
     pub(crate) fn is_log(&self) -> bool {
         self.log_of_zero.is_some()
+    }
+
+    /// The place of the break between 0 and the next tick, on a log scale that has a tick at 0.
+    pub(crate) fn gap(&self) -> Option<f64> {
+        let ticks = Vec::from_iter(self.ticks.iter().map(|&(value, _)| value));
+        let (least, _) =
+            positive_extremes(&ticks).filter(|_| self.is_log() && ticks.contains(&0.0))?;
+        Some((self.place(0.0) + self.place(least)) / 2.0)
     }
 
     /// The place of `value`, from 0 to 1.

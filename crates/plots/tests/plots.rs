@@ -53,3 +53,14 @@ fn text_stays_text() {
     assert!(!svg.contains("<b>") && !svg.contains('\u{1b}'));
     assert_eq!(svg.matches("&#60;b&#62;&#38;").count(), 5);
 }
+
+#[test]
+fn a_log_axis_has_a_tick_under_its_lowest_mark_and_a_break_after_0() {
+    let draw = |xs: [f64; 3]| {
+        let points = Vec::from_iter(xs.into_iter().zip([300.0, 4e3, 9e4]));
+        svg(Scale::Grid(xs.into()), Scale::Auto, Style::Band(0), &points).unwrap()
+    };
+    let with_zero = draw([0.0, 1.0, 64.0]);
+    assert!(with_zero.contains(">100<") && with_zero.contains("class=\"break\""));
+    assert!(!draw([1.0, 8.0, 64.0]).contains("break") && !draw([0.0, 1.0, 2.0]).contains("break"));
+}

@@ -32,6 +32,11 @@ impl<'a> Group<'a> {
         self.count(Trials::succeeded)
     }
 
+    /// The time of all trials, whether or not they succeeded.
+    pub(super) fn seconds(&self) -> f64 {
+        self.0.iter().map(|(_, trials)| trials.seconds()).sum()
+    }
+
     pub(super) fn success_rate(&self) -> Option<Estimate> {
         Estimate::rate(self.successes(), self.finished(), LEVEL)
     }
@@ -97,15 +102,28 @@ impl<'a> Analysis<'a> {
         }
     }
 
+    /// The first learner with a success. The others are compared with it.
+    pub(super) fn leader(&self) -> Option<&(String, Group<'a>)> {
+        self.learners.iter().find(|(_, cells)| cells.successes() > 0)
+    }
+
+    /// The cell in which the leader's median cost is greatest.
+    pub(super) fn dearest(&self) -> Option<&'a Cell> {
+        let cost =
+            |&one: &(&'a Cell, _)| Some((one.0, Group(vec![one]).median(self.costs()[0])?.value));
+        let costs = self.leader()?.1.0.iter().filter_map(cost);
+        Some(costs.max_by(|one, other| one.1.total_cmp(&other.1))?.0)
+    }
+
     /// The axis of ℓ, if some cell allows a lie.
     pub(super) fn lies_axis(&self) -> Option<usize> {
         let axis = self.study.axes.iter().position(|name| name == "lies")?;
         self.study.cells.iter().any(|cell| cell.settings[axis] != "0").then_some(axis)
     }
 
-    /// The median, over the trials of `group` with a lie, of their extra membership queries for
+    /// The mean, over the trials of one cell with a lie, of their extra membership queries for
     /// each lie told. The extra is over the same learner on the same target at ℓ = 0.
-    pub(super) fn queries_per_lie(&self, group: &Group) -> Option<f64> {
+    pub(super) fn queries_per_lie(&self, group: &Group) -> Option<Estimate> {
         let axis = self.lies_axis()?;
         let honest = |&(cell, trials): &(&Cell, _)| {
             let mut settings = cell.settings.clone();
@@ -120,13 +138,14 @@ impl<'a> Analysis<'a> {
             let lies = lied_to.get(Measure::LiesTold, at).filter(|&lies| lies > 0.0)?;
             Some((queries(lied_to)? - queries(honest)?) / lies)
         });
-        Some(Estimate::median(per_lie)?.value)
+        Estimate::mean(&Vec::from_iter(per_lie), LEVEL)
     }
 
     /// The values of some axes at a cell, such as `n = 64, ℓ = 4`.
     pub(super) fn describe(&self, cell: &Cell, axes: impl IntoIterator<Item = usize>) -> String {
         let setting = |axis: usize| {
-            format!("{} = {}", format::axis_names(&self.study.axes[axis]).0, cell.settings[axis])
+            let symbol = format::axis_names(&self.study.axes[axis]).0;
+            format!("{symbol} = {}", format::setting(self.study, cell, axis))
         };
         axes.into_iter().map(setting).collect::<Vec<_>>().join(", ")
     }

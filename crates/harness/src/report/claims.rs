@@ -106,7 +106,7 @@ impl<'a> Claims<'a> {
         Self { name: &study.name, measured: measured.collect() }
     }
 
-    pub(super) fn table(&self) -> Table {
+    fn table(&self) -> Table {
         let caption = "A claim fails if its whole 99% interval is on the wrong side of the bound, \
                        and otherwise holds. A bound that every probability meets is vacuous. \
                        Trials count only if the claim's condition held, and one that ends in an \
@@ -136,7 +136,7 @@ impl<'a> Claims<'a> {
             let Statement { source, text, .. } = claim.statement;
             row.push(if source.is_empty() { text.clone() } else { format!("{source}. {text}") });
         }
-        Section { title: self.name.into(), blocks: vec![Block::Table(table)] }
+        Section::new(self.name, self.finding().text, [Block::Table(table)])
     }
 
     pub(super) fn finding(&self) -> Finding {
@@ -157,7 +157,6 @@ impl<'a> Claims<'a> {
             subject: self.name.into(),
             text,
             alarming: with(Verdict::Failed).next().is_some(),
-            ..Finding::default()
         }
     }
 }

@@ -11,31 +11,47 @@ use crate::directory::PLOTS;
 pub(super) struct Document {
     pub(super) title: String,
     pub(super) lead: String,
-    pub(super) sections: Vec<Section>,
+    pub(super) opening: Vec<Block>,
+    pub(super) details: Vec<Section>,
 }
 
+/// A part that the page shows only on a click.
 pub(super) struct Section {
     pub(super) title: String,
+    /// The line that shows beside the title.
+    pub(super) gist: String,
     pub(super) blocks: Vec<Block>,
 }
 
 pub(super) enum Block {
     Text(String),
     Findings(Vec<Finding>),
+    Cards(Vec<Card>),
     Figure(Figure),
     Table(Table),
     Code(String),
 }
 
 /// One sentence or a few, on one subject.
-#[derive(Default)]
 pub(super) struct Finding {
     pub(super) subject: String,
     pub(super) text: String,
-    /// A list under the text.
-    pub(super) details: Vec<String>,
     /// Whether something went wrong.
     pub(super) alarming: bool,
+}
+
+impl Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.subject, self.text)
+    }
+}
+
+/// One plot under one sentence.
+pub(super) struct Card {
+    pub(super) title: String,
+    pub(super) sentence: String,
+    pub(super) panel: Option<Panel>,
+    pub(super) caption: String,
 }
 
 /// Panels that share a caption.
@@ -44,6 +60,7 @@ pub(super) struct Figure {
     pub(super) panels: Vec<Panel>,
 }
 
+#[derive(Clone)]
 pub(super) struct Panel {
     pub(super) file: String,
     pub(super) description: String,
@@ -111,19 +128,44 @@ impl Display for Table {
 
 impl Document {
     pub(super) fn panels(&self) -> impl Iterator<Item = &Panel> {
-        self.sections.iter().flat_map(|section| &section.blocks).flat_map(|block| match block {
-            Block::Figure(figure) => figure.panels.as_slice(),
-            _ => &[],
-        })
+        self.details.iter().flat_map(Section::panels)
     }
 
     pub(super) fn markdown(&self) -> String {
         let mut parts = vec![format!("# {}", escaped(&self.title)), escaped(&self.lead)];
-        for section in &self.sections {
-            parts.push(format!("## {}", escaped(&section.title)));
+        parts.extend(self.opening.iter().map(Block::markdown));
+        for section in &self.details {
+            parts.extend([
+                format!("## {}", escaped(&section.title)),
+                format!("In short: {}", escaped(&section.gist)),
+            ]);
             parts.extend(section.blocks.iter().map(Block::markdown));
         }
+        parts.retain(|part| !part.is_empty());
         parts.join("\n\n") + "\n"
+    }
+}
+
+impl Section {
+    pub(super) fn new(
+        title: impl Into<String>,
+        gist: impl Into<String>,
+        blocks: impl Into<Vec<Block>>,
+    ) -> Self {
+        Self { title: title.into(), gist: gist.into(), blocks: blocks.into() }
+    }
+
+    pub(super) fn panels(&self) -> impl Iterator<Item = &Panel> {
+        self.blocks.iter().flat_map(|block| match block {
+            Block::Figure(figure) => figure.panels.as_slice(),
+            _ => &[],
+        })
+    }
+}
+
+impl Panel {
+    fn markdown(&self) -> String {
+        format!("![{}]({PLOTS}/{})", escaped(&self.description), self.file)
     }
 }
 
@@ -132,18 +174,24 @@ impl Block {
         let lines: Vec<String> = match self {
             Self::Text(text) => vec![escaped(text)],
             Self::Findings(findings) => {
-                let item = |Finding { subject, text, details, .. }: &Finding| {
-                    let head = format!("- **{}:** {}", escaped(subject.trim()), escaped(text));
-                    details.iter().fold(head, |item, detail| item + "\n  - " + &escaped(detail))
+                let item = |Finding { subject, text, .. }: &Finding| {
+                    format!("- **{}:** {}", escaped(subject.trim()), escaped(text))
                 };
                 findings.iter().map(item).collect()
             }
-            Self::Figure(Figure { caption, panels }) => {
-                let image = |panel: &Panel| {
-                    format!("![{}]({PLOTS}/{})", escaped(&panel.description), panel.file)
+            Self::Cards(cards) => {
+                let card = |Card { title, sentence, panel, caption }: &Card| {
+                    let [title, sentence, caption] = [title.trim(), sentence, caption].map(escaped);
+                    let image = panel.as_ref().map_or(String::new(), Panel::markdown);
+                    format!("**{title}:** {sentence}\n\n{image}\n\n{caption}")
                 };
-                panels.iter().map(image).chain([String::new(), escaped(caption)]).collect()
+                vec![cards.iter().map(card).collect::<Vec<_>>().join("\n\n")]
             }
+            Self::Figure(Figure { caption, panels }) => panels
+                .iter()
+                .map(Panel::markdown)
+                .chain([String::new(), escaped(caption)])
+                .collect(),
             Self::Table(table) => {
                 let line = |cells: &Vec<String>| {
                     cells

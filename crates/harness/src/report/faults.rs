@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use oracles::Status;
 
-use super::document::{Finding, Table};
-use super::format::{count, counted};
-use crate::record::Ending;
+use super::document::{Block, Finding, Section, Table};
+use super::format::{count, counted, seconds};
+use crate::record::{Ending, Measure};
 use crate::results::Results;
 
 /// In the order of their gravity.
@@ -50,11 +50,16 @@ impl Fault {
 /// The trials of one learner in one study with one fault.
 struct Cases<'a> {
     trials: usize,
+    seconds: f64,
     first_row: u64,
     first_note: &'a str,
 }
 
-pub(super) struct Faults<'a>(BTreeMap<(Fault, &'a str, String), Cases<'a>>);
+pub(super) struct Faults<'a> {
+    cases: BTreeMap<(Fault, &'a str, String), Cases<'a>>,
+    /// The time of all trials, sound or not.
+    seconds: f64,
+}
 
 impl<'a> Faults<'a> {
     pub(super) fn new(results: &'a Results) -> Self {
@@ -67,21 +72,21 @@ impl<'a> Faults<'a> {
                 };
                 let first = || {
                     let first_note = trials.notes.get(&(at as u32)).map_or("", String::as_str);
-                    Cases { trials: 0, first_row: start + at as u64, first_note }
+                    Cases { trials: 0, seconds: 0.0, first_row: start + at as u64, first_note }
                 };
-                faults
-                    .entry((fault, study.name.as_str(), cell.label()))
-                    .or_insert_with(first)
-                    .trials += 1;
+                let cases =
+                    faults.entry((fault, study.name.as_str(), cell.label())).or_insert_with(first);
+                cases.trials += 1;
+                cases.seconds += trials.get(Measure::Seconds, at).unwrap_or(0.0);
             }
             start += u64::from(cell.trials);
         }
-        Self(faults)
+        Self { cases: faults, seconds: results.cells.iter().map(|trials| trials.seconds()).sum() }
     }
 
     /// What no sound learner or claim does.
     pub(super) fn findings(&self) -> impl Iterator<Item = Finding> {
-        let grave = self.0.iter().filter(|((fault, ..), _)| *fault <= Fault::Panic);
+        let grave = self.cases.iter().filter(|((fault, ..), _)| *fault <= Fault::Panic);
         grave.map(|((fault, study, learner), cases)| Finding {
             subject: study.to_string(),
             text: format!(
@@ -91,27 +96,54 @@ impl<'a> Faults<'a> {
                 cases.first_row
             ),
             alarming: true,
-            ..Finding::default()
         })
     }
 
-    pub(super) fn table(&self) -> Option<Table> {
+    /// A remark if the trials that fell short took most of the time, which no plot of costs shows.
+    pub(super) fn time_lost(&self) -> Option<Finding> {
+        let lost: f64 = self.cases.values().map(|cases| cases.seconds).sum();
+        let text =
+            format!("{} took {} of the {}.", self.tally(), seconds(lost), seconds(self.seconds));
+        (lost > self.seconds / 2.0).then(|| Finding {
+            subject: "Time".into(),
+            text,
+            alarming: false,
+        })
+    }
+
+    fn tally(&self) -> String {
+        counted(self.cases.values().map(|cases| cases.trials).sum(), "trial") + " that fell short"
+    }
+
+    pub(super) fn section(&self) -> Option<Section> {
         let mut caption = String::new();
-        if self.0.keys().any(|(fault, ..)| *fault == Fault::Incomplete) {
+        if self.cases.keys().any(|(fault, ..)| *fault == Fault::Incomplete) {
             caption += "Incomplete means that the learner did not vouch for a formula, right or \
                         wrong: a budget may have ended, or nothing passed its own test. ";
         }
         caption +=
             "To see a trial's queries and decisions, run the experiment with --replay and its row.";
-        let mut table =
-            Table::new(caption, ["study", "learner or claim", "ending"], ["trials", "first row"]);
+        let mut table = Table::new(
+            caption,
+            ["study", "learner or claim", "ending"],
+            ["trials", "time", "first row"],
+        );
         table.columns.push(("its message".into(), false));
-        for ((fault, study, learner), cases) in &self.0 {
+        for ((fault, study, learner), cases) in &self.cases {
             let (trials, row) = (count(cases.trials), cases.first_row.to_string());
-            let cells = [study, learner.as_str(), fault.words(), &trials, &row, cases.first_note];
+            let cells = [
+                study,
+                learner.as_str(),
+                fault.words(),
+                &trials,
+                &seconds(cases.seconds),
+                &row,
+                cases.first_note,
+            ];
             table.rows.push(cells.map(String::from).into());
         }
-        let prose = self.0.values().any(|cases| !cases.first_note.is_empty());
-        (!self.0.is_empty()).then(|| Table { prose, ..table.compact() })
+        let prose = self.cases.values().any(|cases| !cases.first_note.is_empty());
+        let blocks = [Block::Table(Table { prose, ..table.compact() })];
+        (!self.cases.is_empty()).then(|| Section::new("Failures", self.tally() + ".", blocks))
     }
 }

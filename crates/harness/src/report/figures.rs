@@ -6,7 +6,7 @@ use plots::{Axis, Mark, Plot, Scale, Series, Style};
 
 use super::analysis::{Analysis, Group, heading, show};
 use super::document::{Figure, Panel};
-use super::format::{axis_names, slug};
+use super::format::{axis_names, slug, value_of};
 use super::slice::{MAX_LEARNERS, Slice};
 use crate::plan::Kind;
 use crate::record::Measure;
@@ -26,7 +26,11 @@ impl Figures {
     pub(super) fn of(&mut self, analysis: &Analysis) -> Vec<Figure> {
         let mut figures = Vec::new();
         for (rank, axis) in analysis.plotted_axes().into_iter().enumerate() {
-            let slices = analysis.slices(axis, if rank == 0 { MAX_SLICES } else { 1 });
+            let settings = match rank {
+                0 => analysis.spread_settings(axis, MAX_SLICES),
+                _ => Vec::from_iter(analysis.fullest_setting(axis)),
+            };
+            let slices = Vec::from_iter(settings.iter().map(|held| analysis.slice(axis, held)));
             figures.extend(slices.iter().filter_map(|slice| self.figure(slice)));
         }
         figures
@@ -104,7 +108,12 @@ impl Figures {
 impl Slice<'_> {
     /// The horizontal scale, and the place on it of each of the axis's values.
     fn scale(&self) -> (Scale, Vec<f64>) {
-        let names = || self.x_values.iter().map(|&name| name.into()).collect();
+        let names = || {
+            self.x_values
+                .iter()
+                .map(|name| value_of(&self.analysis.study.axes[self.axis], name))
+                .collect()
+        };
         match self.numbers() {
             Some(numbers) => (Scale::Grid(numbers.clone()), numbers),
             None => (

@@ -2,6 +2,7 @@
 
 pub(super) use plots::format::{count, number, percent};
 
+use crate::plan::{Cell, Study};
 use crate::statistics::Estimate;
 
 /// Stands in a table where there is no figure.
@@ -64,6 +65,25 @@ pub(super) fn axis_names(column: &str) -> (&str, &str) {
         "outer" => ("g", "outer function, g"),
         other => (other, other),
     }
+}
+
+/// A cell's value on an axis.
+pub(super) fn setting(study: &Study, cell: &Cell, axis: usize) -> String {
+    value_of(&study.axes[axis], &cell.settings[axis])
+}
+
+/// A value of the axis `column`, with a run of equal term sizes written as `24×2`.
+pub(super) fn value_of(column: &str, text: &str) -> String {
+    if column != "term_sizes" {
+        return text.into();
+    }
+    let sizes: Vec<_> = text.split('+').map(str::trim).collect();
+    let runs = sizes.chunk_by(|one, other| one == other && one.parse::<usize>().is_ok());
+    let runs = runs.map(|run| match run {
+        [one] => one.replace(['x', '*'], "×"),
+        _ => format!("{}×{}", run.len(), run[0]),
+    });
+    runs.collect::<Vec<_>>().join("+")
 }
 
 /// The letters and digits of a name, for a file or a column.

@@ -1,4 +1,4 @@
-//! A study along one of its axes: what a figure draws and a finding describes.
+//! A study along one of its axes: what a figure draws.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -35,36 +35,66 @@ impl<'a> Analysis<'a> {
         axes
     }
 
-    /// The study along `axis`, at up to `most` settings of the other axes.
-    pub(super) fn slices(&'a self, axis: usize, most: usize) -> Vec<Slice<'a>> {
-        let others = self.varied.iter().copied().filter(|&other| other != axis);
-        let (pooled, held): (Vec<_>, Vec<_>) = others.partition(|&other| self.is_pooled(other));
-        let pooled: Vec<_> = pooled.iter().map(|&at| axis_names(&self.study.axes[at]).0).collect();
-        let setting = |cell: &Cell| self.describe(cell, held.iter().copied());
+    /// The setting at `cell` of the axes that a slice along `axis` holds still.
+    fn held(&self, axis: usize, cell: &Cell) -> String {
+        let others = self.varied.iter().copied();
+        self.describe(cell, others.filter(|&other| other != axis && !self.is_pooled(other)))
+    }
+
+    /// Up to `most` settings of the other axes: that of the dearest cell, and others evenly spread.
+    pub(super) fn spread_settings(&self, axis: usize, most: usize) -> Vec<String> {
+        let mut all = distinct(self.study.cells.iter().map(|cell| self.held(axis, cell)));
+        let dearest = self.dearest().map(|cell| self.held(axis, cell));
+        let first = all.iter().position(|held| Some(held) == dearest.as_ref()).unwrap_or(0);
+        let first = (first < all.len()).then(|| all.remove(first));
+        let steps = all.len().min(most - 1);
+        let spread = (0..steps).map(|step| &all[step * (all.len() - 1) / (steps - 1).max(1)]);
+        first.into_iter().chain(spread.cloned()).collect()
+    }
+
+    /// Of the settings of the other axes with most cells, the last.
+    pub(super) fn fullest_setting(&self, axis: usize) -> Option<String> {
+        let settings = self.study.cells.iter().map(|cell| self.held(axis, cell));
+        let mut cells = HashMap::<_, usize>::new();
+        settings.clone().for_each(|setting| *cells.entry(setting).or_default() += 1);
+        distinct(settings).into_iter().max_by_key(|setting| cells[setting])
+    }
+
+    /// A sentence on the size of the problem in the study's first plot.
+    pub(super) fn opening_setting(&self) -> Option<String> {
+        let (along, cell) = (*self.plotted_axes().first()?, self.dearest()?);
+        // An axis at 0 is a feature that the study leaves out.
+        let is_told =
+            |&axis: &usize| axis != along && !self.is_pooled(axis) && cell.settings[axis] != "0";
+        let setting = self.describe(cell, (0..self.study.axes.len()).filter(is_told));
+        (!setting.is_empty()).then(|| format!("At {setting}."))
+    }
+
+    /// The study along `axis`, at one setting of the other axes.
+    pub(super) fn slice(&'a self, axis: usize, held: &str) -> Slice<'a> {
+        let pooled = self.varied.iter().filter(|&&other| other != axis && self.is_pooled(other));
+        let pooled: Vec<_> = pooled.map(|&at| axis_names(&self.study.axes[at]).0).collect();
         let clause = |opening: &str, text: &str| match text {
             "" => String::new(),
             _ => format!(", {opening} {text}"),
         };
         let x_values = self.study.values(axis);
         let places: HashMap<_, usize> = x_values.iter().copied().zip(0..).collect();
-        let slice = |chosen: String| {
-            let by_value = |(_, all): &(String, Group<'a>)| {
-                let mut groups = vec![Group::default(); x_values.len()];
-                for &one in all.0.iter().filter(|(cell, _)| setting(cell) == chosen) {
-                    groups[places[one.0.settings[axis].as_str()]].0.push(one);
-                }
-                groups
-            };
-            Slice {
-                analysis: self,
-                axis,
-                x_values: x_values.clone(),
-                groups: self.learners.iter().take(MAX_LEARNERS).map(by_value).collect(),
-                held: clause("at", &chosen),
-                pooled: clause("pooled over every", &pooled.join(" and ")),
+        let by_value = |(_, all): &(String, Group<'a>)| {
+            let mut groups = vec![Group::default(); x_values.len()];
+            for &one in all.0.iter().filter(|(cell, _)| self.held(axis, cell) == held) {
+                groups[places[one.0.settings[axis].as_str()]].0.push(one);
             }
+            groups
         };
-        representative(self.study.cells.iter().map(setting), most).into_iter().map(slice).collect()
+        Slice {
+            analysis: self,
+            axis,
+            groups: self.learners.iter().take(MAX_LEARNERS).map(by_value).collect(),
+            x_values,
+            held: clause("at", held),
+            pooled: clause("pooled over every", &pooled.join(" and ")),
+        }
     }
 
     fn is_pooled(&self, axis: usize) -> bool {
@@ -77,18 +107,4 @@ impl Slice<'_> {
     pub(super) fn numbers(&self) -> Option<Vec<f64>> {
         self.x_values.iter().map(|text| text.parse().ok()).collect()
     }
-}
-
-/// Up to `most` of the settings, evenly spread; or, for one, the last of those with most cells.
-fn representative(settings: impl Iterator<Item = String> + Clone, most: usize) -> Vec<String> {
-    let mut all = distinct(settings.clone());
-    if most == 1 {
-        let mut cells = HashMap::<_, usize>::new();
-        settings.for_each(|setting| *cells.entry(setting).or_default() += 1);
-        all = all.into_iter().max_by_key(|setting| cells[setting]).into_iter().collect();
-    }
-    if all.len() <= most {
-        return all;
-    }
-    (0..most).map(|step| all[step * (all.len() - 1) / (most - 1)].clone()).collect()
 }

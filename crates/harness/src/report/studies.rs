@@ -3,7 +3,8 @@
 use super::analysis::{Analysis, Group, Pairs, heading, show};
 use super::document::{Block, Section, Table};
 use super::figures::Figures;
-use super::format::{NONE, axis_names, count, counted, number, percent, with_interval};
+use super::findings;
+use super::format::{NONE, axis_names, count, counted, number, percent, setting, with_interval};
 use crate::plan::{Kind, distinct};
 use crate::record::Measure;
 use crate::statistics::Estimate;
@@ -22,7 +23,8 @@ pub(super) fn section(analysis: &Analysis, figures: &mut Figures) -> Section {
     let metrics = metrics.filter_map(|(learner, cells)| own_figures(analysis, learner, cells));
     let tables = [comparisons(analysis), cells(analysis)].into_iter().chain(metrics);
     blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
-    Section { title: analysis.study.name.clone(), blocks }
+    let gist = format!("{} {}", findings::sentence(analysis), findings::failures(analysis));
+    Section::new(&analysis.study.name, gist, blocks)
 }
 
 fn setup(analysis: &Analysis) -> String {
@@ -89,7 +91,7 @@ fn cells(analysis: &Analysis) -> Table {
 
     for &(cell, trials) in all.0.iter().take(MAX_ROWS) {
         let group = Group(vec![(cell, trials)]);
-        let mut row: Vec<_> = varied.iter().map(|&axis| cell.settings[axis].clone()).collect();
+        let mut row: Vec<_> = varied.iter().map(|&axis| setting(study, cell, axis)).collect();
         row.extend([cell.label(), count(group.finished())]);
         row.push(group.success_rate().map_or(NONE.into(), |rate| with_interval(rate, percent)));
         row.extend(costs.iter().map(|&cost| {
@@ -103,13 +105,13 @@ fn cells(analysis: &Analysis) -> Table {
         row.push(ratio_text(twin.and_then(|twin| Pairs::new(&group, &twin).ratio(costs[0]))));
         let told = analysis.lies_axis().and_then(|_| group.median(Measure::LiesTold));
         let per_lie = analysis.queries_per_lie(&group);
-        let of_lies = [told.map(|told| told.value), per_lie];
-        row.extend(of_lies.map(|figure| figure.map_or(NONE.into(), number)));
+        row.push(told.map_or(NONE.into(), |told| number(told.value)));
+        row.push(per_lie.map_or(NONE.into(), |extra| with_interval(extra, number)));
         table.rows.push(row);
     }
     if table.rows.iter().any(|row| row.last().is_some_and(|per_lie| per_lie != NONE)) {
         table.caption += " Extra queries are membership queries beyond those for the same target \
-                          at ℓ = 0.";
+                          at ℓ = 0, as a mean with its 95% interval.";
     }
     Table { folded: table.rows.len() > 8, ..table.compact() }
 }
@@ -128,7 +130,7 @@ fn own_figures(analysis: &Analysis, learner: &str, cells: &Group) -> Option<Tabl
             let median = Estimate::median(values.filter(|value| value.is_finite()));
             median.map_or(NONE.into(), |median| number(median.value))
         };
-        let settings = varied.iter().map(|&axis| cell.settings[axis].clone());
+        let settings = varied.iter().map(|&axis| setting(study, cell, axis));
         table.rows.push(settings.chain(names.iter().map(median)).collect());
     }
     Some(Table { folded: true, ..table })

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use oracles::teaching::{Counted, Counterexamples, Honest, Lying, Shape};
+use oracles::teaching::{Counted, Counterexamples, Honest, Lying};
 use oracles::{Error, ExactLearner, ExactProblem, supervise};
 use tracing::debug;
 
-use super::grid::{Axis, Choice, Grid, Impossible};
+use super::grid::{Grid, Impossible};
 use super::section::Section;
+use super::sizes::{Sizes, TermSizes};
 use super::{Expanded, any, positive};
 use crate::record::Measure;
 use crate::registry::{LiarFactory, Named};
@@ -37,59 +38,6 @@ const MAX_EXCEPTIONS: usize = 10_000;
 /// The most of `vars` × `exceptions`. One copy of the exceptions is then 12.5 MB, and a trial has
 /// several.
 const MAX_EXCEPTION_BITS: usize = 100_000_000;
-
-/// The two ways to give the sizes of the terms.
-enum Sizes {
-    Equal { terms: Axis<usize>, size: Axis<usize> },
-    Listed(Axis<Arc<[usize]>>),
-}
-
-impl Sizes {
-    fn read(section: &Section, grid: &mut Grid) -> Result<Self> {
-        if section.raw("term_sizes").is_none() {
-            let terms = grid.axis("terms", None, any)?;
-            return Ok(Self::Equal { terms, size: grid.axis("term_size", None, positive)? });
-        }
-        match ["terms", "term_size"].into_iter().find(|key| section.raw(key).is_some()) {
-            Some(key) => Err(section.error(key, "`term_sizes` is given too, and takes its place")),
-            None => Ok(Self::Listed(
-                grid.axis("term_sizes", None, |sizes: Vec<usize>| any(sizes.into()))?,
-            )),
-        }
-    }
-
-    fn of(&self, choice: &Choice) -> TermSizes {
-        match self {
-            Self::Equal { terms, size } => {
-                TermSizes::Equal { terms: *choice.of(terms), size: *choice.of(size) }
-            }
-            Self::Listed(sizes) => TermSizes::Listed(choice.of(sizes).clone()),
-        }
-    }
-
-    fn key(&self) -> &'static str {
-        if matches!(self, Self::Listed(_)) { "term_sizes" } else { "terms" }
-    }
-}
-
-/// One cell's sizes. There may be millions of terms, so only a running trial lists them.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum TermSizes {
-    Equal { terms: usize, size: usize },
-    Listed(Arc<[usize]>),
-}
-
-impl TermSizes {
-    fn shape(&self, vars: usize) -> oracles::Result<Shape> {
-        match *self {
-            Self::Listed(ref sizes) => Shape::new(vars, &sizes[..]),
-            Self::Equal { terms, .. } if terms > vars => {
-                Err(Error::Invalid("there are more terms than variables".into()))
-            }
-            Self::Equal { terms, size } => Shape::new(vars, vec![size; terms]),
-        }
-    }
-}
 
 pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Result<Expanded> {
     section.allow("key", KEYS)?;

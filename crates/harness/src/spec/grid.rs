@@ -197,10 +197,10 @@ impl<'s, 'a> Grid<'s, 'a> {
     }
 }
 
-/// The values of an axis. One value of `term_sizes` is itself a list.
+/// The values of an axis. One value of `term_sizes` may itself be a list of numbers.
 fn items<'s, 'a>(section: &'s Section<'a>, key: &str) -> Result<Option<&'s [Value<'a>]>> {
     Ok(match section.list(key)? {
-        Some([first, ..]) if key == "term_sizes" && !first.get_ref().is_array() => {
+        Some([first, ..]) if key == "term_sizes" && first.get_ref().is_integer() => {
             section.raw(key).map(std::slice::from_ref)
         }
         items => items,

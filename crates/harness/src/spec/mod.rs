@@ -5,6 +5,7 @@ mod exact;
 mod grid;
 mod pac;
 mod section;
+mod sizes;
 
 use self::section::Section;
 use crate::plan::{Cell, Kind, MAX_TRIALS, Plan, Study};

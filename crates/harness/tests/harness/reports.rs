@@ -33,12 +33,6 @@ fn a_users_text_stays_text() {
 fn each_claim_gets_its_verdict() {
     let directory = finished("[[claims]]\ntrials = 1000");
     let report = harness::report(directory.path()).unwrap();
-    let verdicts: Vec<Vec<_>> = report
-        .summary
-        .lines()
-        .skip(1)
-        .map(|line| line.split_whitespace().take(2).collect())
-        .collect();
     let expected = [
         ["true", "held"],
         ["tight", "held"],
@@ -47,7 +41,10 @@ fn each_claim_gets_its_verdict() {
         ["never", "untested"],
         ["die", "failed"],
     ];
-    assert_eq!(verdicts, expected);
+    let markdown = read(&directory, "report.md");
+    for [claim, verdict] in expected {
+        assert!(markdown.contains(&format!("\n| {claim} | {verdict} |")), "{claim}");
+    }
     assert!(
         report.warnings[0]
             .contains("Of 6 claims, 2 held, 2 failed, 1 vacuous, 1 untested. false measured")
@@ -58,7 +55,9 @@ fn each_claim_gets_its_verdict() {
 fn learners_are_compared_on_the_same_targets() {
     let params = "params = { toy.queries = 4, twin.queries = 12 }\nonly.twin.vars = 5";
     let markdown = read(&finished(&format!("{EXACT}{params}")), "report.md");
-    assert!(markdown.contains("twin (queries = 12) used 12 at n = 5 (3 × toy (queries = 4)'s)."));
+    assert!(
+        markdown.contains("used 4 membership queries; twin (queries = 12) used 3 times as many.")
+    );
     assert!(markdown.contains("| twin (queries = 12) | toy (queries = 4) | 3 | 1 |"));
     assert!(markdown.contains("| 20 | 0 | 0 | 0 |"));
     assert!(markdown.contains("| 20 | 100% (83.2% to 100%) | 12 |"));
@@ -89,7 +88,7 @@ fn a_claim_does_not_hold_on_the_trials_that_did_not_err() {
     let (experiment, directory) =
         (Experiment::from_spec("[[claims]]", &registry).unwrap(), tempfile::tempdir().unwrap());
     experiment.start(directory.path(), Shard::WHOLE).unwrap().finish(|| ()).unwrap();
-    assert!(harness::report(directory.path()).unwrap().summary.contains("survivor  untested"));
+    assert!(harness::report(directory.path()).unwrap().summary.contains("0 failed, 1 untested"));
 }
 
 #[test]
@@ -129,8 +128,10 @@ fn a_note_stands_in_its_study_and_can_be_written_after_the_trials() {
         let spec = spec(&format!("note = '''\nThe {draft}\n  draft.\n'''"));
         assert_eq!(run_in(directory.path(), &spec, shard.parse().unwrap()).unwrap(), 0);
         harness::report(directory.path()).unwrap();
-        let expected = format!("## study 2\n\nAuthor's note: The {draft} draft.\n");
-        assert!(read(&directory, "report.md").contains(&expected));
+        let expected = format!("\nAuthor's note: The {draft} draft.\n");
+        assert!(
+            read(&directory, "report.md").split("## study 2").nth(1).unwrap().contains(&expected)
+        );
     }
 }
 
@@ -150,12 +151,7 @@ fn findings_say_where_a_figure_holds_and_what_a_lie_costs() {
                 params.toy = { queries = 4, vice = 'anxious' }\nparams.twin.queries = 2";
     let markdown = read(&finished(spec), "report.md");
     for expected in [
-        "used 4 at ℓ = 0 (",
-        " and 31 at ℓ = 9 (",
-        ": up 7.75-fold. At ℓ = 9, the lies told were 9, at 3 extra queries each.",
-        "used 2 at ℓ = 0 (0.5 × toy",
-        " and 2 at ℓ = 9 (0.0645 × toy",
-        "At ℓ = 9, the lies told were 2, at 0 extra queries each.",
+        "used 4 to 31 membership queries, the most at ℓ = 9; twin (queries = 2) used 0.209 times",
         "ℓ is the lies allowed",
         "| lies told | extra queries per lie told |",
         " | 9 | 3 |\n",
@@ -164,4 +160,59 @@ fn findings_say_where_a_figure_holds_and_what_a_lie_costs() {
         assert!(markdown.contains(expected), "{expected}\n{markdown}");
     }
     assert!(!read(&finished(EXACT), "report.md").contains("lies told"));
+}
+
+#[test]
+fn the_page_opens_on_the_plot_of_the_dearest_cell_and_folds_the_rest() {
+    // The longest axis is n, and of the five values of ℓ the dearest is neither first nor last.
+    let directory = finished(
+        "trials = 2\n[[exact]]\nlearners = ['toy', 'twin']\nvars = [6, 7, 8, 9, 10, 11]\nterms = 2\n\
+         term_size = 2\nlies = [0, 1, 2, 9, 3]\nparams.toy = { queries = 4, vice = 'anxious' }",
+    );
+    let page = read(&directory, "report.html");
+    let opening = page.split("<main>").nth(1).unwrap().split("<details").next().unwrap();
+    assert_eq!(opening.matches("<svg").count(), 1);
+    assert!(opening.contains("membership queries against n, at ℓ = 9</title>"));
+    assert!(opening.contains("used 4 to 31 membership queries") && !opening.contains("<table"));
+}
+
+#[test]
+fn learners_that_cost_the_same_are_not_said_to_differ() {
+    let directory = finished(&format!("{EXACT}params = {{ toy.queries = 4, twin.queries = 4 }}"));
+    assert!(read(&directory, "report.md").contains("twin (queries = 4) did not clearly differ."));
+    assert!(harness::report(directory.path()).unwrap().summary.contains("alike"));
+}
+
+#[test]
+fn the_time_of_failed_trials_is_counted() {
+    let study = "[[exact]]\nlearners = 'toy'\nvars = 4\nterms = 1\nterm_size = 2\n";
+    let markdown = read(&finished(&format!("{study}params.toy.vice = 'error'")), "report.md");
+    assert!(markdown.contains("**Time:** 20 trials that fell short took"), "{markdown}");
+    assert!(!read(&finished(study), "report.md").contains("fell short"));
+}
+
+#[test]
+fn the_summary_of_many_studies_fits_a_screen() {
+    let study = "[[exact]]\nlearners = 'toy'\nvars = 4\nterms = 1\nterm_size = 2\n\
+                 params.toy = [{}, { queries = 1 }, { queries = 2 }, { queries = 3 }]\n";
+    let directory = finished(&format!("trials = 2\n{}[[claims]]", study.repeat(20)));
+    let summary = harness::report(directory.path()).unwrap().summary;
+    assert!(summary.lines().count() <= 22 && summary.contains("The report has more."));
+}
+
+#[test]
+fn runs_of_equal_terms_are_written_and_shown_in_short() {
+    let study = |sizes: &str| {
+        finished(&format!(
+            "trials = 2\n[[exact]]\nlearners = 'toy'\nvars = 20\nterm_sizes = {sizes}"
+        ))
+    };
+    let [long, short] = ["[[5, 2, 2, 2], [3, 3]]", "['5 + 3x2', '2×3']"].map(study);
+    for directory in [&long, &short] {
+        let plot = read(directory, "plots/01-membership-queries-against-term-sizes.svg");
+        assert!(plot.contains(">5+3×2<") && plot.contains(">2×3<"));
+    }
+    let bounds =
+        |directory| Vec::from_iter(rows(directory).iter().map(|row| row["counting_bound"].clone()));
+    assert_eq!(bounds(&long), bounds(&short));
 }
