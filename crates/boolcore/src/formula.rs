@@ -218,6 +218,18 @@ impl Formula {
         }
     }
 
+    /// The variables that its text names, in order.
+    pub fn support(&self) -> Vec<usize> {
+        let mut vars = match self {
+            Self::Literal(literal) => vec![literal.var()],
+            Self::Minterm(point) => Vec::from_iter(0..point.len()),
+            _ => self.parts().flat_map(Self::support).collect(),
+        };
+        vars.sort_unstable();
+        vars.dedup();
+        vars
+    }
+
     /// The number of literals in its text.
     pub fn literal_count(&self) -> usize {
         match self {

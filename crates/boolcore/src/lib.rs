@@ -23,6 +23,8 @@ mod definitions;
 pub mod diagram;
 mod dnf;
 mod equivalence;
+#[cfg(feature = "files")]
+pub mod files;
 pub mod formats;
 mod formula;
 pub mod kernels;

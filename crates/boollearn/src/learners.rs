@@ -2,6 +2,9 @@
 
 use harness::Registry;
 
+/// The learner of a black box, unless another is named.
+pub const DEFAULT_BOX_LEARNER: &str = "diagram";
+
 /// The built-in learners, liars, distributions and claims.
 pub fn registry() -> Registry {
     Registry::default()

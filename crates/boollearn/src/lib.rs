@@ -26,7 +26,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use harness::Registry;
 
-pub use crate::learners::registry;
+pub use crate::learners::{DEFAULT_BOX_LEARNER, registry};
 
 /// Runs the command line `arguments`, of which the first is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {

@@ -1,8 +1,12 @@
-//! The two kinds of learner.
+//! The kinds of learner.
 
 use boolcore::KTerm;
 
-use crate::{ExactProblem, ExampleOracle, Outcome, PacProblem, Result, Rng, Teacher};
+use crate::inference::{Inference, Settings};
+use crate::{
+    Answer, Control, ExactProblem, ExampleOracle, MembershipOracle, Outcome, PacProblem, Result,
+    Rng, Teacher,
+};
 
 /// Learns a target exactly from a teacher.
 pub trait ExactLearner: Send + Sync {
@@ -20,6 +24,25 @@ pub trait ExactLearner: Send + Sync {
         teacher: &mut dyn Teacher,
         rng: &mut Rng,
     ) -> Result<Outcome>;
+
+    /// Its own method for a black box, if it has one. Without one, its equivalence queries are
+    /// answered by sampling.
+    fn box_learner(&self) -> Option<&dyn BoxLearner> {
+        None
+    }
+}
+
+/// Learns every output of a black box from membership queries alone.
+pub trait BoxLearner {
+    /// Returns a [certified](crate::Status::Certified) formula for each output, or the best so far
+    /// when the oracle's budget ends. The settings have been checked, and all replies are equally
+    /// long. A point that is asked about again reaches the box again.
+    fn infer(
+        &self,
+        settings: &Settings,
+        oracle: &mut dyn MembershipOracle<Vec<Answer>>,
+        control: &Control,
+    ) -> Result<Inference>;
 }
 
 /// Learns a function of k terms approximately, from POS and NEG.

@@ -19,15 +19,17 @@
 //! ```
 //!
 //! [`supervise`] runs any exact learner on a teacher, and [`audit`] also names the teacher's lies.
-//! A [`Control`] stops or watches long work of any kind.
+//! [`blackbox::infer`] runs one on a membership oracle alone. A [`Control`] stops or watches long work of any kind.
 
 mod audit;
+pub mod blackbox;
 mod claim;
 pub mod conformance;
 mod control;
 pub mod decorators;
 mod error;
 mod examples;
+mod inference;
 mod learner;
 mod outcome;
 mod problem;
@@ -44,7 +46,7 @@ pub use claim::{Bound, Claim, Statement};
 pub use control::{Control, StopReason};
 pub use error::{CallerError, Error, Result};
 pub use examples::ExampleOracle;
-pub use learner::{ExactLearner, PacLearner};
+pub use learner::{BoxLearner, ExactLearner, PacLearner};
 pub use outcome::{Note, Outcome, Status};
 pub use problem::{ExactProblem, PacProblem, require_open_unit, require_smoothness, require_vars};
 pub use queries::{Answer, EquivalenceOracle, MembershipOracle, Teacher};

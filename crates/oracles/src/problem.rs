@@ -1,6 +1,6 @@
 //! What a learner is told. A value of either type has been checked.
 
-use boolcore::{Formula, MAX_VARS};
+use boolcore::{Formula, MAX_VARS, Point};
 
 use crate::{Error, Result};
 
@@ -20,6 +20,10 @@ pub(crate) fn require_within(formula: &Formula, vars: usize) -> Result<()> {
         used if used <= vars => Ok(()),
         used => Err(Error::Invalid(format!("a formula uses x{used}, past the {vars} variables"))),
     }
+}
+
+pub(crate) fn require_length(point: &Point, vars: usize) -> Result<()> {
+    require(point.len() == vars, || format!("a point has {} bits, not {vars}", point.len()))
 }
 
 /// Refuses a probability or a share, called `name`, that is not strictly between 0 and 1.

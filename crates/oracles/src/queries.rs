@@ -4,7 +4,7 @@ use std::fmt;
 
 use boolcore::{Formula, Point};
 
-use crate::{Result, Status};
+use crate::{Error, Result, Status};
 
 /// What a membership oracle says about a point. It is written `0`, `1` or `?`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +38,13 @@ impl From<Option<bool>> for Answer {
     }
 }
 
+/// The reply of a box with one output.
+impl From<Answer> for Vec<Answer> {
+    fn from(answer: Answer) -> Self {
+        vec![answer]
+    }
+}
+
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.value().map_or("?", |value| if value { "1" } else { "0" }))
@@ -61,6 +68,13 @@ pub trait MembershipOracle<A = Answer> {
             .iter()
             .try_for_each(|point| self.membership(point).map(|answer| answers.push(answer)))
     }
+}
+
+/// One query to an oracle whose own method is the batch.
+pub(crate) fn batch_of_one<A>(oracle: &mut impl MembershipOracle<A>, point: &Point) -> Result<A> {
+    let mut answers = Vec::with_capacity(1);
+    oracle.membership_batch(std::slice::from_ref(point), &mut answers)?;
+    answers.pop().ok_or_else(|| Error::Oracle("the oracle gave no answer".into()))
 }
 
 /// Tells whether a formula is the target. Its counterexamples are never wrong.

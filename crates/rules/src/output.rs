@@ -1,10 +1,9 @@
-//! Writing a file without losing another.
+//! The kinds of file that this crate writes.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
+use boolcore::files::{FileKind, WriteError};
 
 use crate::error::{Error, Result};
 
@@ -18,39 +17,24 @@ pub struct Output {
 impl Output {
     /// Refuses a path that [`write`](Self::write) would refuse, so that no work is done in vain.
     pub fn check(&self, path: &Path) -> Result<()> {
-        let cannot_write = |cause| Error::CannotWrite { path: path.into(), cause };
-        let Ok(metadata) = path.metadata() else {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            return folder
-                .map_or(Ok(()), |folder| folder.read_dir().map(drop).map_err(cannot_write));
-        };
-        if metadata.is_dir() {
-            return Err(cannot_write(io::ErrorKind::IsADirectory.into()));
-        }
-        if !metadata.is_file() || metadata.len() == 0 {
-            return Ok(());
-        }
-        if !(self.is_of_kind)(&mut File::open(path).map_err(cannot_write)?) {
-            return Err(Error::WouldReplace { path: path.into(), kind: self.kind });
-        }
-        match metadata.permissions().readonly() {
-            true => Err(cannot_write(io::Error::other("the file is read-only"))),
-            false => Ok(()),
-        }
+        Ok(self.file_kind().check(path)?)
     }
 
     /// Writes `contents` to `path`, whole or not at all.
     pub fn write(&self, path: &Path, contents: &str) -> Result<()> {
-        self.check(path)?;
-        let written = if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            // A pipe or a device is written to, not replaced.
-            fs::write(path, contents)
-        } else {
-            // A link keeps pointing to the file.
-            AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).and_then(
-                |mut file| file.write_all(contents.as_bytes()).and_then(|()| file.commit()),
-            )
-        };
-        written.map_err(|cause| Error::CannotWrite { path: path.into(), cause })
+        Ok(self.file_kind().write(path, contents.as_bytes())?)
+    }
+
+    fn file_kind(&self) -> FileKind {
+        FileKind { name: self.kind, is_of_kind: self.is_of_kind }
+    }
+}
+
+impl From<WriteError> for Error {
+    fn from(error: WriteError) -> Self {
+        match error {
+            WriteError::WouldReplace { path, kind } => Self::WouldReplace { path, kind },
+            WriteError::CannotWrite { path, cause } => Self::CannotWrite { path, cause },
+        }
     }
 }

@@ -72,6 +72,10 @@ pub(super) fn pla(outputs: &[Formula], vars: usize) -> Result<String, usize> {
         let results = String::from_iter((0..count).map(|at| if at == output { '1' } else { '0' }));
         cubes.extend(dnf.terms.iter().map(|term| format!("{} {results}\n", cube(term, vars))));
     }
+    // Neither Espresso nor ABC reads a PLA without a cube, so one is given that says nothing.
+    if cubes.is_empty() {
+        cubes.push(format!("{} {}\n", "-".repeat(vars), "0".repeat(count)));
+    }
     let [inputs, results] = [('x', vars), ('y', count)].map(|(p, n)| names(p, n, " ", " "));
     Ok(format!(
         ".i {vars}\n.o {count}\n.ilb {inputs}\n.ob {results}\n.type f\n.p {}\n{}.e\n",

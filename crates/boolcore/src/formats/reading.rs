@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use crate::{Circuit, MAX_VARS};
+use crate::{Circuit, Formula, MAX_VARS};
 
 /// The most characters of a file that an error quotes.
 const QUOTED: usize = 40;
@@ -15,6 +15,13 @@ pub struct Netlist {
     pub vars: usize,
     /// The gates, and at least one output.
     pub circuit: Circuit,
+}
+
+impl Netlist {
+    /// The function of output number `output`, counted from 0.
+    pub fn formula(&self, output: usize) -> Formula {
+        self.circuit.to_formula(self.circuit.outputs[output])
+    }
 }
 
 /// Why a file is not a circuit, and where.

@@ -1,22 +1,20 @@
 //! `boollearn experiment`.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use anyhow::Context;
 use harness::{Experiment, Registry, Shard};
 
 use super::report::{self, failure};
-use super::shared::Threads;
+use super::shared::{Threads, read_text};
 use crate::failure::{CommandResult, Failure};
 use crate::{output, progress};
 
 const BUILT_IN: &str = include_str!("../../studies/built-in.toml");
 const THOROUGH: &str = include_str!("../../studies/thorough.toml");
-const MAX_SPEC_BYTES: u64 = 1 << 20;
+const MAX_SPEC_MEBIBYTES: u64 = 1;
 
 /// Runs a study of learners and writes its report
 ///
@@ -51,7 +49,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     let (path, spec) = match &args.spec {
-        Some(path) => (path.as_path(), read_spec(path).map_err(Failure::bad_input)?),
+        Some(path) => (path.as_path(), read_text(path, "a spec", MAX_SPEC_MEBIBYTES)?),
         None if args.thorough => (Path::new("thorough.toml"), THOROUGH.into()),
         None => (Path::new("built-in.toml"), BUILT_IN.into()),
     };
@@ -72,21 +70,6 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
         );
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn read_spec(path: &Path) -> anyhow::Result<String> {
-    let mut text = String::new();
-    let read = File::open(path).and_then(|file| {
-        let decoder = DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
-        decoder.take(MAX_SPEC_BYTES + 1).read_to_string(&mut text)
-    });
-    let bytes = read.with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(
-        bytes as u64 <= MAX_SPEC_BYTES,
-        "{} is too large for a spec: over 1 MiB",
-        path.display()
-    );
-    Ok(text)
 }
 
 fn replay(experiment: &Experiment, row: u64) -> CommandResult<()> {

@@ -3,6 +3,7 @@
 mod completions;
 mod exact;
 mod experiment;
+mod infer;
 mod probe;
 mod report;
 mod shared;
@@ -22,6 +23,7 @@ pub(crate) enum Command {
     #[command(flatten)]
     Table(table::Command),
     Exact(exact::Args),
+    Infer(infer::Args),
     Teach(teach::Args),
     Probe(probe::Args),
     Experiment(experiment::Args),
@@ -37,6 +39,7 @@ impl Command {
             #[cfg(feature = "tables")]
             Self::Table(command) => command.run(line),
             Self::Exact(args) => exact::run(args, registry),
+            Self::Infer(args) => infer::run(args, registry),
             Self::Teach(args) => teach::run(args, registry),
             Self::Probe(args) => probe::run(args),
             Self::Experiment(args) => experiment::run(args, registry),

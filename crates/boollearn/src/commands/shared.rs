@@ -1,8 +1,17 @@
 //! Arguments that several commands take.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::{Context, ensure};
+use boolcore::Formula;
+use boolcore::formats::OutputFile;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use crate::failure::{CommandResult, Failure};
+use crate::output;
 
 /// The seed of a run that names none.
 pub(super) const DEFAULT_SEED: u64 = 1;
@@ -22,6 +31,54 @@ impl Threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
         pool.build_global().map_err(Failure::run)
     }
+}
+
+/// `--output`, for a circuit.
+#[derive(clap::Args)]
+pub(super) struct CircuitOutput {
+    /// Write the result as a circuit: .aag, .aig, .blif, .v, .pla or .dot
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl CircuitOutput {
+    /// Refuses a path that cannot be written, before any work is done.
+    pub(super) fn check(&self) -> CommandResult<()> {
+        self.file().map(drop)
+    }
+
+    pub(super) fn write(&self, outputs: &[Formula], vars: usize) -> CommandResult<()> {
+        self.file()?.map_or(Ok(()), |file| file.write(outputs, vars)).map_err(Failure::run)
+    }
+
+    fn file(&self) -> CommandResult<Option<OutputFile>> {
+        self.output.as_deref().map(OutputFile::new).transpose().map_err(Failure::bad_input)
+    }
+}
+
+/// Says that the journal of a `program` was set aside, and where it is now.
+pub(super) fn note_stale_journal(program: &str, path: &Path) {
+    output::note(format_args!(
+        "the {program}'s target has changed since the journal was written, so learning began \
+         again; the old journal is now {}",
+        path.display()
+    ));
+}
+
+/// Reads a text file of at most so many MiB, in UTF-8 or with a byte-order mark.
+pub(super) fn read_text(path: &Path, what: &str, mebibytes: u64) -> CommandResult<String> {
+    let read = || {
+        let (mut text, most) = (String::new(), mebibytes << 20);
+        let read = File::open(path).and_then(|file| {
+            let decoder = DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
+            decoder.take(most + 1).read_to_string(&mut text)
+        });
+        let path = path.display();
+        let bytes = read.with_context(|| format!("cannot read {path}"))?;
+        ensure!(bytes as u64 <= most, "{path} is too large for {what}: over {mebibytes} MiB");
+        Ok(text)
+    };
+    read().map_err(Failure::bad_input)
 }
 
 /// Parses a length of time in seconds. A year is the most, so that a deadline cannot overflow.

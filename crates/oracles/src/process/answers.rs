@@ -6,18 +6,11 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::exchange::Exchange;
 use super::log::{Log, LogHeader};
 use crate::{Error, Result};
-
-/// One question and its answer: a record of the journal.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Exchange {
-    pub(super) question: String,
-    pub(super) answer: String,
-}
 
 /// Answers, by the fingerprint of their question.
 type Answers = FxHashMap<u128, String>;
@@ -54,16 +47,7 @@ impl AnswerJournal {
 
     /// Begins a new file, and returns the name under which the old one is kept.
     pub(super) fn set_aside(&mut self) -> Result<PathBuf> {
-        let mut names =
-            (1u64..).map(|number| self.path.with_added_extension(format!("old-{number}")));
-        let aside =
-            names.find(|name| name.symlink_metadata().is_err()).expect("names do not run out");
-        fs::rename(&self.path, &aside).map_err(|error| {
-            let path = self.path.display();
-            Error::Invalid(format!(
-                "journal {path} is of another target, and cannot be moved: {error}"
-            ))
-        })?;
+        let aside = move_aside(&self.path)?;
         (self.log, self.earlier) =
             (read(&self.path, &self.header)?.0, mem::take(&mut self.new_points));
         Ok(aside)
@@ -77,4 +61,15 @@ fn read(path: &Path, header: &LogHeader) -> Result<(Log, Answers)> {
         Ok(())
     });
     Ok((log.map_err(|error| Error::Invalid(error.to_string()))?, answers))
+}
+
+/// Renames a journal of another target, and returns its new name.
+pub(super) fn move_aside(path: &Path) -> Result<PathBuf> {
+    let mut names = (1u64..).map(|number| path.with_added_extension(format!("old-{number}")));
+    let aside = names.find(|name| name.symlink_metadata().is_err()).expect("names do not run out");
+    fs::rename(path, &aside).map_err(|error| {
+        let path = path.display();
+        Error::Invalid(format!("journal {path} is of another target, and cannot be moved: {error}"))
+    })?;
+    Ok(aside)
 }

@@ -1,7 +1,11 @@
 //! Other programs as oracles. This needs the feature `process`.
 
 mod answers;
+mod black_box;
+mod box_journal;
 mod clock;
+mod copies;
+mod exchange;
 mod group;
 mod log;
 mod program;
@@ -12,6 +16,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+pub use black_box::{BoxRun, BoxSettings, ProcessBox};
 pub use group::{Ending, ProcessGroup};
 pub use log::{Log, LogError, LogHeader};
 pub use teacher::{ProcessRun, ProcessTeacher, TeacherSettings};

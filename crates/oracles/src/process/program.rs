@@ -1,5 +1,6 @@
 //! A running program that answers each line with a line.
 
+use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -16,6 +17,9 @@ const TICK: Duration = Duration::from_millis(20);
 /// How long a program that has closed its output, or whose input has been closed, may take to exit.
 const GRACE: Duration = Duration::from_secs(2);
 
+/// The most lines that are read before the caller takes them.
+const LINES_AHEAD: usize = 256;
+
 /// Threads do the writing and the reading, so a program that does neither cannot block the caller.
 pub(super) struct Program {
     group: ProcessGroup,
@@ -26,13 +30,17 @@ pub(super) struct Program {
 }
 
 impl Program {
-    /// Starts `command`. A line of over `longest` bytes arrives cut to that length.
+    /// Starts a program with its arguments, and with `BOOLLEARN_VARS` in its environment. A line of
+    /// over `longest` bytes arrives cut to that length.
     pub(super) fn start(
-        mut command: Command,
+        (name, arguments): (&OsString, &[OsString]),
+        vars: usize,
         longest: u64,
         timeout: Option<Duration>,
         control: Control,
     ) -> io::Result<Self> {
+        let mut command = Command::new(name);
+        command.args(arguments).env("BOOLLEARN_VARS", vars.to_string());
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut group = ProcessGroup::spawn(command)?;
         let pipes = group.take_stdin().zip(group.take_stdout());
@@ -41,7 +49,7 @@ impl Program {
         let (questions, unsent) = mpsc::channel::<String>();
         thread::spawn(move || unsent.iter().try_for_each(|line| input.write_all(line.as_bytes())));
 
-        let (sender, lines) = mpsc::sync_channel(1);
+        let (sender, lines) = mpsc::sync_channel(LINES_AHEAD);
         thread::spawn(move || {
             let (mut output, mut line) = (BufReader::new(output), Vec::new());
             while matches!(output.by_ref().take(longest).read_until(b'\n', &mut line), Ok(1..))
@@ -53,11 +61,14 @@ impl Program {
         Ok(Self { group, questions, lines, timeout, control })
     }
 
-    /// The program's next line after `question`, or what it did in place of answering.
-    pub(super) fn ask(&mut self, question: &str) -> Result<String, String> {
+    /// Queues whole lines. If the program has stopped reading, its silence or its death will show.
+    pub(super) fn send(&mut self, lines: String) {
+        self.questions.send(lines).ok();
+    }
+
+    /// The program's next line, or what it did in place of answering.
+    pub(super) fn receive(&mut self) -> Result<String, String> {
         let stopwatch = Stopwatch::start();
-        // If the program has stopped reading, its silence or its death shows below.
-        self.questions.send([question, "\n"].concat()).ok();
         loop {
             let closed = match self.lines.recv_timeout(TICK) {
                 Ok(line) => return Ok(line),
@@ -81,9 +92,13 @@ impl Program {
         }
     }
 
-    /// Closes the program's input and waits for it, but not for ever.
-    pub(super) fn finish(mut self) {
-        drop(self.questions);
-        self.group.wait(self.timeout.or(Some(5 * GRACE)), &self.control).ok();
+    /// Closes the inputs of all `programs` and then waits for them, but not for ever.
+    pub(super) fn finish(programs: impl IntoIterator<Item = Self>) {
+        let closed = |program: Self| (program.group, program.timeout, program.control);
+        let stopwatch = Stopwatch::start();
+        for (mut group, timeout, control) in Vec::from_iter(programs.into_iter().map(closed)) {
+            let patience = timeout.unwrap_or(5 * GRACE).saturating_sub(stopwatch.elapsed());
+            group.wait(Some(patience), &control).ok();
+        }
     }
 }

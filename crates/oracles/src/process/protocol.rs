@@ -2,14 +2,17 @@
 //!
 //! | Question | Answer |
 //! |---|---|
-//! | `mq 0110` | `0`, `1` or `?` |
+//! | `mq 0110` | `0`, `1` or `?`; from a black box, one of those for each output |
 //! | `eq FORMULA` | `yes`, or `no 0110` |
 
 use std::io::{self, BufRead, Read, Write};
 
 use boolcore::{Formula, Names, Point};
 
-use crate::{Answer, Error, Result, Teacher};
+use crate::{Answer, Error, MembershipOracle, Result, Teacher};
+
+/// The most outputs of a black box.
+pub const MAX_OUTPUTS: usize = 4096;
 
 /// The longest question, in bytes.
 const LONGEST_LINE: u64 = 1 << 28;
@@ -34,8 +37,32 @@ pub enum ServeError {
 pub fn serve(
     teacher: &mut dyn Teacher,
     vars: usize,
+    input: impl BufRead,
+    out: &mut dyn Write,
+) -> Result<(), ServeError> {
+    serve_lines(input, out, |question| respond(teacher, vars, question))
+}
+
+/// As [`serve`], for a black box with any number of outputs. It answers only `mq`.
+pub fn serve_box(
+    oracle: &mut dyn MembershipOracle<Vec<Answer>>,
+    vars: usize,
+    input: impl BufRead,
+    out: &mut dyn Write,
+) -> Result<(), ServeError> {
+    serve_lines(input, out, |question| match split(question) {
+        ("mq", bits) => {
+            let reply = oracle.membership(&parse_point(bits, vars).map_err(Error::Invalid)?)?;
+            Ok(reply.iter().map(Answer::to_string).collect())
+        }
+        _ => Err(Error::Invalid("a box with many outputs answers only `mq BITS`".into())),
+    })
+}
+
+fn serve_lines(
     mut input: impl BufRead,
     out: &mut dyn Write,
+    mut respond: impl FnMut(&str) -> Result<String>,
 ) -> Result<(), ServeError> {
     let mut line = String::new();
     for number in 1.. {
@@ -46,7 +73,7 @@ pub fn serve(
                 Err(Error::Invalid("it is 256 MiB or longer".into()))
             }
             Ok(_) if line.trim().is_empty() => continue,
-            Ok(_) => respond(teacher, vars, &line),
+            Ok(_) => respond(&line),
             Err(error) => Err(Error::Invalid(error.to_string())),
         };
         let answer = answer.map_err(|source| ServeError::Line { number, source })? + "\n";
@@ -73,11 +100,25 @@ pub fn respond(teacher: &mut dyn Teacher, vars: usize, question: &str) -> Result
 
 /// Reads the answer to `mq`.
 pub fn parse_membership(answer: &str) -> Result<Answer, String> {
-    match trimmed(answer) {
-        "0" => Ok(Answer::False),
-        "1" => Ok(Answer::True),
-        "?" => Ok(Answer::DontKnow),
-        _ => Err("expected `0`, `1` or `?`".into()),
+    match parse_reply(answer).as_deref() {
+        Ok(&[only]) => Ok(only),
+        Ok(_) => Err("expected `0`, `1` or `?`, for one output".into()),
+        Err(_) => Err("expected `0`, `1` or `?`".into()),
+    }
+}
+
+/// Reads a black box's answer to `mq`: a character for each output.
+pub fn parse_reply(answer: &str) -> Result<Vec<Answer>, String> {
+    let reply = trimmed(answer).chars().map(|letter| match letter {
+        '0' => Some(Answer::False),
+        '1' => Some(Answer::True),
+        '?' => Some(Answer::DontKnow),
+        _ => None,
+    });
+    match reply.collect::<Option<Vec<_>>>().filter(|reply| !reply.is_empty()) {
+        Some(reply) if reply.len() <= MAX_OUTPUTS => Ok(reply),
+        Some(_) => Err(format!("a box has at most {MAX_OUTPUTS} outputs")),
+        None => Err("expected `0`, `1` or `?` for each output, with nothing between".into()),
     }
 }
 
@@ -101,7 +142,7 @@ fn split(line: &str) -> (&str, &str) {
     (word, rest.trim_start())
 }
 
-fn parse_point(bits: &str, vars: usize) -> Result<Point, String> {
+pub(super) fn parse_point(bits: &str, vars: usize) -> Result<Point, String> {
     match bits.parse::<Point>() {
         Ok(point) if point.len() == vars => Ok(point),
         Ok(point) => Err(format!("the point has {} bits, not {vars}", point.len())),

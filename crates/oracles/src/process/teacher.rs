@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::Duration;
 
 use boolcore::{Formula, Point};
 
-use super::answers::{AnswerJournal, Exchange};
+use super::answers::AnswerJournal;
+use super::exchange::{Exchange, abridged, quoted};
 use super::program::Program;
 use super::protocol;
 use crate::decorators::Counts;
@@ -73,12 +73,12 @@ impl ProcessTeacher {
         let journal = settings.journal.map(|path| AnswerJournal::open(&path, command, vars));
         let journal = journal.transpose()?;
 
-        let mut command = Command::new(name);
-        command.args(arguments).env("BOOLLEARN_VARS", vars.to_string());
         let (longest, control) = (2 * vars as u64 + 4096, control.clone());
-        let program = Program::start(command, longest, settings.timeout, control.clone()).map_err(
-            |error| Error::Invalid(format!("cannot start the teacher {name:?}: {error}")),
-        )?;
+        let program =
+            Program::start((name, arguments), vars, longest, settings.timeout, control.clone())
+                .map_err(|error| {
+                    Error::Invalid(format!("cannot start the teacher {name:?}: {error}"))
+                })?;
         let (sent, counterexamples) = Default::default();
         Ok(Self { program, vars, control, journal, is_journal_stale: false, sent, counterexamples })
     }
@@ -115,7 +115,7 @@ impl ProcessTeacher {
 
     /// Closes the program's input and lets it exit: for the time-out, or else for ten seconds.
     pub fn finish(self) {
-        self.program.finish();
+        Program::finish([self.program]);
     }
 
     /// Gets an answer from the journal or the program. `read` is told which, and only an answer
@@ -153,7 +153,8 @@ impl ProcessTeacher {
     }
 
     fn ask(&mut self, question: &str) -> Result<String> {
-        self.program.ask(question).map_err(|fault| {
+        self.program.send([question, "\n"].concat());
+        self.program.receive().map_err(|fault| {
             let fault = format!("the teacher {fault}\n  asked:    {}", abridged(question));
             // What interrupted us may have hit the teacher too.
             self.control.check().err().unwrap_or(Error::Oracle(fault))
@@ -226,19 +227,4 @@ fn has_threshold(formula: &Formula) -> bool {
 
 fn malformed(cause: String) -> String {
     format!("gave a bad answer: {cause}")
-}
-
-fn quoted(Exchange { question, answer }: &Exchange) -> String {
-    format!("  asked:    {}\n  answered: {}", abridged(question), abridged(answer))
-}
-
-/// A line fit for a terminal: short, and without control characters.
-fn abridged(line: &str) -> String {
-    const SHOWN: usize = 300;
-    let shown: String = line.chars().take(SHOWN).collect();
-    match line.len() - shown.len() {
-        _ if line.is_empty() => "(an empty line)".into(),
-        0 => shown.escape_debug().to_string(),
-        more => format!("{}... ({more} more bytes)", shown.escape_debug()),
-    }
 }

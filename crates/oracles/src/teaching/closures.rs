@@ -35,10 +35,19 @@ pub fn try_from_batch_fn<A: Into<Answer>, E: Into<AnyError>>(
     })
 }
 
+/// As [`try_from_fn`], for a black box: the closure gives a value for each of its outputs.
+pub fn try_from_outputs_fn<A: Into<Answer>, E: Into<AnyError>>(
+    mut outputs: impl FnMut(&Point) -> Result<Vec<A>, E>,
+) -> impl MembershipOracle<Vec<Answer>> {
+    FromFn(move |point: &Point| {
+        Ok(outputs(point).map_err(Error::caller)?.into_iter().map(A::into).collect())
+    })
+}
+
 struct FromFn<F>(F);
 
-impl<F: FnMut(&Point) -> Result<Answer>> MembershipOracle for FromFn<F> {
-    fn membership(&mut self, point: &Point) -> Result<Answer> {
+impl<A, F: FnMut(&Point) -> Result<A>> MembershipOracle<A> for FromFn<F> {
+    fn membership(&mut self, point: &Point) -> Result<A> {
         self.0(point)
     }
 }

@@ -4,8 +4,8 @@ use boolcore::{Disagreements, DnfWithExceptions, Formula, Point};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::problem::require_within;
-use crate::{Answer, EquivalenceOracle, Error, MembershipOracle, Result, Rng};
+use crate::problem::{require_length, require_within};
+use crate::{Answer, EquivalenceOracle, MembershipOracle, Result, Rng};
 
 /// Which counterexample an honest teacher picks.
 ///
@@ -123,10 +123,7 @@ impl Honest {
 
 impl MembershipOracle for Honest {
     fn membership(&mut self, point: &Point) -> Result<Answer> {
-        let (bits, vars) = (point.len(), self.last.len());
-        if bits != vars {
-            return Err(Error::Invalid(format!("a point has {bits} bits, not {vars}")));
-        }
+        require_length(point, self.last.len())?;
         Ok(self.terms.as_ref().map_or_else(|| self.target.eval(point), |f| f.eval(point)).into())
     }
 }

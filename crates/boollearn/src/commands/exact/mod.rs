@@ -4,6 +4,7 @@ mod result;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::slice;
 use std::time::Duration;
 
 use harness::Registry;
@@ -12,7 +13,7 @@ use oracles::process::{ProcessRun, ProcessTeacher, TeacherSettings};
 use oracles::{Error, ExactProblem, Note, StopReason, stream};
 
 use self::result::ExactResult;
-use super::shared::{DEFAULT_SEED, seconds};
+use super::shared::{CircuitOutput, DEFAULT_SEED, note_stale_journal, seconds};
 use crate::failure::{CommandResult, Failure, exit_code};
 use crate::{interrupt, output, progress};
 
@@ -27,7 +28,8 @@ pub(crate) struct Args {
     /// The number of variables
     #[arg(long, value_name = "N")]
     vars: usize,
-    /// adaptive (read-once DNF), general (any DNF), or the paper's angluin or warm-up
+    /// adaptive (read-once DNF), general (any DNF), diagram or cdnf (any function), or the
+    /// paper's angluin or warm-up
     #[arg(long, value_name = "NAME", default_value = "adaptive")]
     learner: String,
     /// The most points that the teacher lies about; only angluin needs it
@@ -45,6 +47,8 @@ pub(crate) struct Args {
     /// Keep every answer here, and resume from the answers that are here already
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
+    #[command(flatten)]
+    output: CircuitOutput,
     /// The seed of the learner's choices
     #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
     seed: u64,
@@ -68,6 +72,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
         }
         _ => error.into(),
     })?;
+    args.output.check()?;
     let budget = args.max_queries.unwrap_or(problem.default_budget());
 
     let line = progress::line();
@@ -84,19 +89,14 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     line.finish_and_clear();
     let ProcessRun { mut audit, sent, stale_journal, .. } = run?;
 
-    if let Some(path) = stale_journal {
-        output::note(format_args!(
-            "the teacher's target has changed since the journal was written, so learning began \
-             again; the old journal is now {}",
-            path.display()
-        ));
-    }
+    stale_journal.inspect(|path| note_stale_journal("teacher", path));
     if audit.outcome.stop == StopReason::Cancelled {
         audit.error = Some(Error::Cancelled);
     }
     let result = ExactResult::new(&audit, &problem, sent);
     if args.json { output::print_json(&result) } else { output::print(|out| result.write(out)) }?;
     audit.error.map_or(Ok(()), Err)?;
+    args.output.write(slice::from_ref(&audit.outcome.formula), args.vars)?;
     let notes = audit.outcome.notes.iter().filter_map(advice);
     cure(audit.outcome.stop).into_iter().chain(notes).for_each(output::note);
     Ok(exit_code(audit.outcome.status))

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use boolcore::{DnfWithExceptions, Formula, Point};
+use boolcore::{DnfWithExceptions, Formula, Names, Point};
 use oracles::decorators::Counts;
 use oracles::{Answer, Audit, Error, ExactProblem, Status, StopReason};
 use serde::Serialize;
@@ -10,6 +10,8 @@ use serde::Serialize;
 /// The most lies that the text lists, and the most bits of each. JSON has them all.
 const LIES_SHOWN: usize = 20;
 const BITS_SHOWN: usize = 64;
+/// The width at which a formula that is no DNF becomes a tree.
+const WIDTH: usize = 100;
 
 #[derive(Serialize)]
 pub(super) struct ExactResult {
@@ -63,7 +65,8 @@ impl ExactResult {
                 writeln!(out, "{}\nexcept at these points:", Formula::or(terms.iter().cloned()))?;
                 self.exceptions.iter().try_for_each(|point| writeln!(out, "  {point}"))?;
             }
-            _ => writeln!(out, "{}", self.formula)?,
+            Some(_) => writeln!(out, "{}", self.formula)?,
+            None => writeln!(out, "{}", self.formula.display_wrapped(&Names::default(), WIDTH))?,
         }
         let meaning = match self.status {
             Status::Exact => "the teacher accepted it",

@@ -1,0 +1,167 @@
+//! `boollearn infer`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::anyhow;
+use boolcore::Point;
+use harness::Registry;
+use oracles::blackbox::{self, Note, Report, Settings};
+use oracles::decorators::Counts;
+use oracles::process::{BoxRun, BoxSettings, ProcessBox};
+use oracles::{Error, StopReason};
+
+use super::shared::{CircuitOutput, DEFAULT_SEED, note_stale_journal, read_text, seconds};
+use crate::failure::{CommandResult, Failure, exit_code};
+use crate::learners::DEFAULT_BOX_LEARNER;
+use crate::{interrupt, output, progress};
+
+const MAX_EXAMPLES_MEBIBYTES: u64 = 64;
+/// The most outputs that a note names.
+const OUTPUTS_NAMED: usize = 8;
+
+/// Learn the function of a black box from its answers alone, through noise and lies
+#[derive(clap::Args)]
+#[command(
+    after_help = "The box reads `mq 0110` and writes a line with `0`, `1` or `?` for each of \
+its outputs.
+
+Examples:
+  boollearn infer --vars 40 -- boollearn teach 'x4 ^ x8 & !x21' --noise 0.05
+  boollearn infer --vars 16 --jobs 4 --journal answers.jsonl --output found.v -- python3 box.py"
+)]
+pub(crate) struct Args {
+    /// The number of inputs
+    #[arg(long, value_name = "N")]
+    vars: usize,
+    /// diagram (any function), or another learner of `exact`
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_BOX_LEARNER)]
+    learner: String,
+    /// A certified result is wrong on less than this share of all points
+    #[arg(long, value_name = "E", default_value_t = Settings::DEFAULT_EPSILON)]
+    epsilon: f64,
+    /// The chance allowed that the certificate is wrong
+    #[arg(long, value_name = "D", default_value_t = Settings::DEFAULT_DELTA)]
+    delta: f64,
+    /// The most points at which the box always answers wrongly; noise needs no flag
+    #[arg(long, value_name = "L", default_value_t = 0)]
+    lie_bound: u32,
+    /// Points to start from, one a line, such as known members of a rare class
+    #[arg(long, value_name = "FILE")]
+    examples: Option<PathBuf>,
+    /// Stop after this many queries
+    #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT_MAX_QUERIES)]
+    max_queries: u64,
+    /// Copies of the box to run at once; the result is the same for any number
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: u16,
+    /// How long to wait for one answer [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// Keep every answer here, and resume from the answers that are here already
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+    #[command(flatten)]
+    output: CircuitOutput,
+    /// The seed of the learner's choices
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// The box and its arguments
+    #[arg(last = true, required = true, value_name = "BOX")]
+    command: Vec<OsString>,
+}
+
+impl Args {
+    fn settings(&self) -> CommandResult<Settings> {
+        let mut settings = Settings::new(self.vars);
+        (settings.epsilon, settings.delta) = (self.epsilon, self.delta);
+        (settings.lie_bound, settings.max_queries) = (self.lie_bound as usize, self.max_queries);
+        settings.seed = self.seed;
+        if let Some(path) = &self.examples {
+            settings.examples = read_examples(path, self.vars)?;
+        }
+        Ok(settings)
+    }
+
+    fn box_settings(&self) -> BoxSettings {
+        let mut settings = BoxSettings::default();
+        (settings.jobs, settings.timeout) = (self.jobs.into(), self.timeout);
+        settings.journal = self.journal.clone();
+        settings
+    }
+}
+
+fn read_examples(path: &Path, vars: usize) -> CommandResult<Vec<Point>> {
+    let text = read_text(path, "examples", MAX_EXAMPLES_MEBIBYTES)?;
+    let points = blackbox::parse_examples(&text, vars);
+    points.map_err(|error| Failure::bad_input(anyhow!("{}, {error}", path.display())))
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
+    let learner = registry.exact_learner(&args.learner).map_err(Failure::bad_input)?;
+    let settings = args.settings()?;
+    blackbox::check(&*learner, &settings)?;
+    args.output.check()?;
+
+    let line = progress::line();
+    let mut control = interrupt::control()?;
+    if !line.is_hidden() {
+        let line = line.clone();
+        control = control.on_progress(move |counts: &Counts| {
+            line.set_message(format!("{} points answered", counts.membership));
+        });
+    }
+    let program = ProcessBox::start(&args.command, args.vars, args.box_settings(), &control)?;
+    let run = program.infer(&*learner, &settings);
+    line.finish_and_clear();
+    let BoxRun { mut report, stale_journal, .. } = run?;
+
+    stale_journal.inspect(|path| note_stale_journal("box", path));
+    if report.stop == Some(StopReason::Cancelled) {
+        report.error = Some(Error::Cancelled);
+    }
+    if args.json {
+        output::print_json(&report)
+    } else {
+        output::print(|out| write!(out, "{report}"))
+    }?;
+    report.error.clone().map_or(Ok(()), Err)?;
+    report.notes().iter().for_each(|note| output::note(advice(note, &report, &args)));
+    args.output.write(&report.formulas(), args.vars)?;
+    Ok(exit_code(report.status))
+}
+
+fn advice(note: &Note, report: &Report, args: &Args) -> String {
+    match note {
+        Note::OneValueOnly(outputs) => {
+            let named = outputs.iter().take(OUTPUTS_NAMED).map(|output| format!("y{}", output + 1));
+            let subject = match (report.outputs.len(), outputs.len()) {
+                (1, _) => "the box".into(),
+                (_, ..=OUTPUTS_NAMED) => Vec::from_iter(named).join(", "),
+                (_, count) => format!("{count} outputs"),
+            };
+            format!(
+                "{subject} showed one value only, and the other may just be rare; if you know \
+                 points that have it, give them with --examples FILE"
+            )
+        }
+        Note::BudgetSpent if args.journal.is_some() => {
+            "the budget of queries is spent; --max-queries raises it".into()
+        }
+        Note::BudgetSpent => "the budget of queries is spent; --max-queries raises it, and with \
+                              --journal FILE a later run goes on from this one"
+            .into(),
+        Note::GaveUp if args.learner != DEFAULT_BOX_LEARNER => format!(
+            "the learner gave up, as the answers fit no formula that it could find; --learner \
+             {DEFAULT_BOX_LEARNER} takes any function"
+        ),
+        Note::GaveUp => "the learner gave up, as the answers fit no formula that it could find; \
+                         if the box may lie, give --lie-bound L"
+            .into(),
+    }
+}

@@ -1,0 +1,186 @@
+//! The result of a run on a black box, for people and as JSON.
+
+use std::fmt::{self, Display, Formatter};
+
+use boolcore::{Formula, Names};
+use serde::{Serialize, Serializer};
+
+use super::supervised::Log;
+use crate::inference::{Inference, Output, Settings};
+use crate::{Error, Result, Status, StopReason};
+
+/// The width of the text, in characters.
+const WIDTH: usize = 100;
+
+/// All that is known after a run, however it ended. It serializes as the command's JSON, and
+/// displays as its text.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The function of a box with one output.
+    pub formula: Option<Formula>,
+    /// Certified if every output is, and otherwise incomplete.
+    pub status: Status,
+    /// Why the run ended, unless it failed.
+    pub stop: Option<StopReason>,
+    /// The number of inputs.
+    pub vars: usize,
+    /// A certified formula is wrong on less than this share of all points.
+    pub epsilon: f64,
+    /// The chance that some certificate is wrong is below this.
+    pub delta: f64,
+    /// One for each output of the box, or a single one if it never answered.
+    pub outputs: Vec<Output>,
+    /// The calls of the box, repeated points included.
+    pub membership_queries: u64,
+    /// The estimated share of answers that are flipped at random.
+    pub noise_rate: f64,
+    /// The replies with a "don't know".
+    pub unanswered: u64,
+    /// The failure that ended the run, if one did.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_text")]
+    pub error: Option<Error>,
+}
+
+/// What the user of a run should know. Each front end words it with its own settings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// These outputs, counted from 0, showed one value only. Examples may show the other.
+    OneValueOnly(Vec<usize>),
+    /// The queries ran out.
+    BudgetSpent,
+    /// The answers fit no formula that the learner could find.
+    GaveUp,
+}
+
+fn as_text<S: Serializer>(error: &Option<Error>, serializer: S) -> Result<S::Ok, S::Error> {
+    error.as_ref().map(Error::to_string).serialize(serializer)
+}
+
+impl Report {
+    pub(super) fn new(settings: &Settings, result: Result<Inference>, log: Log) -> Self {
+        let nothing = || Output::new(Formula::Constant(false), Status::Incomplete);
+        let (inference, ending) = match result {
+            Ok(inference) => (inference, log.refusal),
+            Err(error) => {
+                let outputs = vec![nothing(); log.outputs.unwrap_or(1)];
+                (Inference::new(outputs, StopReason::GaveUp), log.refusal.or(Some(error)))
+            }
+        };
+        let Inference { outputs, stop, noise_rate } = inference;
+        let is_certified = outputs.iter().all(|output| output.status == Status::Certified);
+        let stop = match ending {
+            _ if is_certified => Ok(StopReason::Done),
+            Some(error) => error.into_stop_reason(),
+            None => Ok(stop),
+        };
+        Self {
+            formula: (outputs.len() == 1).then(|| outputs[0].formula.clone()),
+            status: if is_certified { Status::Certified } else { Status::Incomplete },
+            stop: stop.as_ref().ok().copied(),
+            vars: settings.vars,
+            epsilon: settings.epsilon,
+            delta: settings.delta,
+            outputs,
+            membership_queries: log.queries,
+            noise_rate,
+            unanswered: log.unanswered,
+            error: stop.err(),
+        }
+    }
+
+    /// Takes back the certificates, since `error` kept them from being confirmed.
+    #[cfg(feature = "process")]
+    pub(crate) fn withdraw(&mut self, error: Error) {
+        self.outputs.iter_mut().for_each(|output| output.status = Status::Incomplete);
+        let stop = error.into_stop_reason();
+        (self.status, self.stop) = (Status::Incomplete, stop.as_ref().ok().copied());
+        self.error = stop.err();
+    }
+
+    /// The function of each output.
+    pub fn formulas(&self) -> Vec<Formula> {
+        self.outputs.iter().map(|output| output.formula.clone()).collect()
+    }
+
+    /// Advice for its user.
+    pub fn notes(&self) -> Vec<Note> {
+        let constant = self.outputs.iter().enumerate().filter(|(_, o)| o.only_value.is_some());
+        let constant = Vec::from_iter(constant.map(|(place, _)| place));
+        let stop = match self.stop {
+            Some(StopReason::Budget) => Some(Note::BudgetSpent),
+            Some(StopReason::GaveUp) => Some(Note::GaveUp),
+            _ => None,
+        };
+        (!constant.is_empty())
+            .then_some(Note::OneValueOnly(constant))
+            .into_iter()
+            .chain(stop)
+            .collect()
+    }
+
+    fn write_formulas(&self, f: &mut Formatter) -> fmt::Result {
+        let names = Names::default();
+        if let Some(formula) = &self.formula {
+            return writeln!(f, "{}", formula.display_wrapped(&names, WIDTH));
+        }
+        for (output, number) in self.outputs.iter().zip(1..) {
+            let remark = match (output.only_value, output.status) {
+                (Some(value), _) => format!(" (it only ever showed {})", u8::from(value)),
+                (None, Status::Incomplete) => " (incomplete)".into(),
+                _ => String::new(),
+            };
+            let text = output.formula.display_wrapped(&names, WIDTH - 4).to_string();
+            let before = if text.contains('\n') { "\n    " } else { " " };
+            writeln!(f, "y{number}{remark}:{before}{}", text.replace('\n', before))?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.write_formulas(f)?;
+        let meaning = match self.status {
+            Status::Certified => format!(
+                "{}wrong on under {} of all points, with {} confidence",
+                if self.outputs.len() > 1 { "each is " } else { "" },
+                percent(self.epsilon),
+                percent(1.0 - self.delta)
+            ),
+            _ => "this is the best so far".into(),
+        };
+        writeln!(f, "\nstatus:  {} ({meaning})", self.status)?;
+        match &self.outputs[..] {
+            [Output { only_value: Some(value), .. }] => {
+                writeln!(f, "values:  the box only ever showed {}", u8::from(*value))?;
+            }
+            outputs => {
+                let used = Formula::And(outputs.iter().flat_map(|o| o.support.clone()).collect());
+                writeln!(f, "inputs:  {} of {} are used", used.support().len(), self.vars)?;
+            }
+        }
+        write!(f, "queries: {}", self.membership_queries)?;
+        if self.unanswered > 0 {
+            write!(f, ", of which {} got \"don't know\"", self.unanswered)?;
+        }
+        writeln!(f)?;
+        if self.noise_rate > 0.0 {
+            writeln!(
+                f,
+                "noise:   about {:.1}% of the answers are flipped",
+                100.0 * self.noise_rate
+            )?;
+        }
+        match self.outputs.iter().map(|output| output.lies.len()).sum::<usize>() {
+            0 => Ok(()),
+            lies => writeln!(f, "lies:    {lies}"),
+        }
+    }
+}
+
+/// A share that the user chose, without the error of its binary form.
+fn percent(share: f64) -> String {
+    let rounded: f64 = format!("{:.12e}", 100.0 * share).parse().expect("it is a number");
+    format!("{rounded}%")
+}

@@ -1,0 +1,85 @@
+//! What stands between any learner and a black box.
+
+use boolcore::Point;
+
+use crate::decorators::Counts;
+use crate::queries::batch_of_one;
+use crate::{Answer, Control, Error, MembershipOracle, Result};
+
+/// What passed between a learner and a box.
+#[derive(Default)]
+pub(super) struct Log {
+    pub(super) queries: u64,
+    /// Replies with a "don't know".
+    pub(super) unanswered: u64,
+    /// The length of the first reply.
+    pub(super) outputs: Option<usize>,
+    /// Why the box was closed to the learner.
+    pub(super) refusal: Option<Error>,
+}
+
+/// Counts the queries, checks the replies, and ends them at the budget. As under
+/// [`supervise`](crate::supervise), any other end looks to the learner like a spent budget.
+pub(super) struct Supervised<'a, A> {
+    oracle: &'a mut dyn MembershipOracle<A>,
+    budget: u64,
+    control: &'a Control,
+    log: Log,
+}
+
+impl<'a, A: Into<Vec<Answer>>> Supervised<'a, A> {
+    pub(super) fn new(
+        oracle: &'a mut dyn MembershipOracle<A>,
+        budget: u64,
+        control: &'a Control,
+    ) -> Self {
+        Self { oracle, budget, control, log: Log::default() }
+    }
+
+    pub(super) fn into_log(self) -> Log {
+        self.log
+    }
+
+    fn ask(&mut self, points: &[Point], replies: &mut Vec<Vec<Answer>>) -> Result<()> {
+        self.control.check()?;
+        self.control.report(&Counts { membership: self.log.queries, equivalence: 0 });
+        let allowed = (self.budget - self.log.queries).min(points.len() as u64) as usize;
+        let mut new = Vec::with_capacity(allowed);
+        let result = match allowed {
+            0 => Ok(()),
+            _ => self.oracle.membership_batch(&points[..allowed], &mut new),
+        };
+        self.log.queries += new.len().min(allowed) as u64;
+        for reply in new {
+            replies.push(self.checked(reply.into())?);
+        }
+        result?;
+        if allowed < points.len() { Err(Error::BudgetSpent) } else { Ok(()) }
+    }
+
+    fn checked(&mut self, reply: Vec<Answer>) -> Result<Vec<Answer>> {
+        if reply.is_empty() {
+            return Err(Error::Oracle("the box answered with no output".into()));
+        }
+        let (found, earlier) = (reply.len(), *self.log.outputs.get_or_insert(reply.len()));
+        if found != earlier {
+            let fault = format!("the box's number of outputs changed from {earlier} to {found}");
+            return Err(Error::Oracle(fault));
+        }
+        self.log.unanswered += u64::from(reply.contains(&Answer::DontKnow));
+        Ok(reply)
+    }
+}
+
+impl<A: Into<Vec<Answer>>> MembershipOracle<Vec<Answer>> for Supervised<'_, A> {
+    fn membership(&mut self, point: &Point) -> Result<Vec<Answer>> {
+        batch_of_one(self, point)
+    }
+
+    fn membership_batch(&mut self, points: &[Point], replies: &mut Vec<Vec<Answer>>) -> Result<()> {
+        if self.log.refusal.is_none() {
+            self.log.refusal = self.ask(points, replies).err();
+        }
+        if self.log.refusal.is_some() { Err(Error::BudgetSpent) } else { Ok(()) }
+    }
+}

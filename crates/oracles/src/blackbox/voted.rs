@@ -1,0 +1,87 @@
+//! A steady box made of a noisy one.
+
+use boolcore::Point;
+
+use crate::queries::batch_of_one;
+use crate::{Answer, MembershipOracle, Result};
+
+/// Asks about a point until, for each output, one value leads the other by a number of votes. Under
+/// noise of rate p, the wrong one wins with a chance below (p / (1 - p))^lead.
+pub(crate) struct Voted<T> {
+    oracle: T,
+    lead: u64,
+    cast: u64,
+    lost: u64,
+}
+
+/// The votes about one output at one point.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    values: [u64; 2],
+    abstentions: u64,
+}
+
+impl Tally {
+    fn add(&mut self, answer: Answer) {
+        match answer.value() {
+            Some(value) => self.values[usize::from(value)] += 1,
+            None => self.abstentions += 1,
+        }
+    }
+
+    fn winner(&self, lead: u64) -> Option<Answer> {
+        let [no, yes] = self.values;
+        if no.abs_diff(yes) >= lead {
+            Some((yes > no).into())
+        } else {
+            (self.abstentions >= lead + no + yes).then_some(Answer::DontKnow)
+        }
+    }
+}
+
+impl<T> Voted<T> {
+    /// A lead of 1 asks once.
+    pub(crate) fn new(oracle: T, lead: u64) -> Self {
+        Self { oracle, lead, cast: 0, lost: 0 }
+    }
+
+    /// The share of the votes that lost.
+    pub(super) fn noise_rate(&self) -> f64 {
+        self.lost as f64 / self.cast.max(1) as f64
+    }
+}
+
+impl<T: MembershipOracle<Vec<Answer>>> MembershipOracle<Vec<Answer>> for Voted<T> {
+    fn membership(&mut self, point: &Point) -> Result<Vec<Answer>> {
+        batch_of_one(self, point)
+    }
+
+    fn membership_batch(&mut self, points: &[Point], replies: &mut Vec<Vec<Answer>>) -> Result<()> {
+        if self.lead == 1 {
+            return self.oracle.membership_batch(points, replies);
+        }
+        // A tally closes when it has a winner, so that many outputs need not all lead at once.
+        let mut tallies = vec![Vec::<Tally>::new(); points.len()];
+        let mut open = Vec::from_iter(0..points.len());
+        while !open.is_empty() {
+            let asked = Vec::from_iter(open.iter().map(|&place| points[place].clone()));
+            let mut votes = Vec::new();
+            self.oracle.membership_batch(&asked, &mut votes)?;
+            for (&place, vote) in open.iter().zip(votes) {
+                tallies[place].resize(vote.len(), Tally::default());
+                for (tally, answer) in tallies[place].iter_mut().zip(vote) {
+                    if tally.winner(self.lead).is_none() {
+                        tally.add(answer);
+                    }
+                }
+            }
+            open.retain(|&place| tallies[place].iter().any(|t| t.winner(self.lead).is_none()));
+        }
+        for Tally { values: [no, yes], .. } in tallies.iter().flatten() {
+            (self.cast, self.lost) = (self.cast + no + yes, self.lost + no.min(yes));
+        }
+        let winners = |all: &Vec<Tally>| all.iter().filter_map(|t| t.winner(self.lead)).collect();
+        replies.extend(tallies.iter().map(winners));
+        Ok(())
+    }
+}
