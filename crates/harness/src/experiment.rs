@@ -29,7 +29,12 @@ pub struct Experiment {
 impl Experiment {
     /// Reads a spec and checks each of its cells.
     pub fn from_spec(spec: &str, registry: &Registry) -> Result<Self> {
-        let (plan, jobs) = spec::read(spec, registry)?;
+        Self::from_spec_in(spec, Path::new(""), registry)
+    }
+
+    /// As [`from_spec`](Self::from_spec), for a spec whose paths start at `folder`.
+    pub fn from_spec_in(spec: &str, folder: &Path, registry: &Registry) -> Result<Self> {
+        let (plan, jobs) = spec::read(spec, folder, registry)?;
         Ok(Self { spec: spec.into(), plan, jobs })
     }
 

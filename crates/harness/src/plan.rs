@@ -25,11 +25,13 @@ pub(crate) struct Study {
     pub(crate) cells: Vec<Cell>,
 }
 
+/// Journals store the position of a variant, so add new ones last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Kind {
     Exact,
     Pac,
     Claims,
+    Infer,
 }
 
 /// One learner at one point of a grid, or one claim.

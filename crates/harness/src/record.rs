@@ -45,10 +45,12 @@ pub(crate) enum Measure {
     Literals,
     Value,
     Seconds,
+    UniformError,
+    Equivalent,
 }
 
 impl Measure {
-    pub(crate) const ALL: [Self; 10] = {
+    pub(crate) const ALL: [Self; 12] = {
         use Measure::*;
         [
             Success,
@@ -58,6 +60,8 @@ impl Measure {
             Examples,
             PositiveError,
             NegativeError,
+            UniformError,
+            Equivalent,
             Literals,
             Value,
             Seconds,
@@ -74,10 +78,17 @@ impl Measure {
             Self::Examples => "examples",
             Self::PositiveError => "positive_error",
             Self::NegativeError => "negative_error",
+            Self::UniformError => "uniform_error",
+            Self::Equivalent => "equivalent",
             Self::Literals => "literals",
             Self::Value => "value",
             Self::Seconds => "seconds",
         }
+    }
+
+    /// Whether only a study of black boxes takes it. Other specs have no column for it.
+    pub(crate) fn is_of_boxes(self) -> bool {
+        matches!(self, Self::UniformError | Self::Equivalent)
     }
 
     /// Its name in a sentence.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use boolcore::Formula;
 use oracles::sampling::{Distribution, Family};
-use oracles::teaching::{Liar, Strategy};
+use oracles::teaching::{Liar, Strategy, TargetFamily};
 use oracles::{ExactLearner, PacLearner, PacProblem, Rng};
 use serde::de::DeserializeOwned;
 use toml::de::ValueDeserializer;
@@ -16,6 +16,8 @@ pub(crate) type Factory<L> = fn(Option<ValueDeserializer>) -> Result<Box<L>, tom
 pub(crate) type LiarFactory = Arc<dyn Fn(&Formula) -> Box<dyn Liar> + Send + Sync>;
 pub(crate) type DistributionFactory =
     Arc<dyn Fn(usize, f64, &mut Rng) -> oracles::Result<Box<dyn Distribution>> + Send + Sync>;
+pub(crate) type TargetFactory =
+    Arc<dyn Fn(usize, &mut Rng) -> oracles::Result<Formula> + Send + Sync>;
 pub(crate) type ExampleBound = fn(&PacProblem) -> f64;
 
 /// A name that is not in the registry.
@@ -60,14 +62,15 @@ impl<T> Named<T> {
     }
 }
 
-/// The learners, liars, distributions and claims that a spec may name.
+/// The learners, liars, targets, distributions and claims that a spec may name.
 ///
-/// The default has the liars and distributions of [`oracles`], and no learner. Adding a name twice
-/// panics.
+/// The default has the liars, targets and distributions of [`oracles`], and no learner. Adding a
+/// name twice panics.
 pub struct Registry {
     pub(crate) exact: Named<Factory<dyn ExactLearner>>,
     pub(crate) pac: Named<Factory<dyn PacLearner>>,
     pub(crate) liars: Named<LiarFactory>,
+    pub(crate) targets: Named<TargetFactory>,
     pub(crate) distributions: Named<DistributionFactory>,
     pub(crate) example_bounds: Named<ExampleBound>,
     pub(crate) claims: Vec<fn() -> Vec<Claim>>,
@@ -79,12 +82,16 @@ impl Default for Registry {
             exact: Named::empty("exact learner"),
             pac: Named::empty("PAC learner"),
             liars: Named::empty("liar"),
+            targets: Named::empty("family of targets"),
             distributions: Named::empty("distribution"),
             example_bounds: Named::empty("bound"),
             claims: Vec::new(),
         };
         let registry = Family::ALL.into_iter().fold(registry, |registry, family| {
             registry.distribution(family.name(), move |vars, p, rng| family.build(vars, p, rng))
+        });
+        let registry = TargetFamily::ALL.into_iter().fold(registry, |registry, family| {
+            registry.target(family.name(), move |inputs, rng| family.target(inputs, rng))
         });
         Strategy::ALL.into_iter().fold(registry, |registry, strategy| {
             registry.liar(strategy.name(), move |target| strategy.liar(target))
@@ -119,6 +126,17 @@ impl Registry {
         make: impl Fn(&Formula) -> Box<dyn Liar> + Send + Sync + 'static,
     ) -> Self {
         self.liars.add(name, Arc::new(make));
+        self
+    }
+
+    /// Adds a family of targets. For each trial, `make` is given the study's `inputs`, and returns
+    /// a formula of at most so many variables.
+    pub fn target(
+        mut self,
+        name: &str,
+        make: impl Fn(usize, &mut Rng) -> oracles::Result<Formula> + Send + Sync + 'static,
+    ) -> Self {
+        self.targets.add(name, Arc::new(make));
         self
     }
 

@@ -78,9 +78,10 @@ impl Trials {
     }
 
     fn timeless(&self, trial: usize) -> (Option<Ending>, Vec<(&str, f64)>) {
-        let measures = Measure::ALL.map(Measure::column).into_iter().zip(&self.measures);
-        let columns =
-            measures.chain(self.metrics.iter().map(|(name, column)| (name.as_str(), column)));
+        let measures = Measure::ALL.map(|kind| (kind.column(), &self.measures[kind as usize]));
+        let columns = measures
+            .into_iter()
+            .chain(self.metrics.iter().map(|(name, column)| (name.as_str(), column)));
         let values = columns.filter_map(|(name, column)| Some((name, *column.get(trial)?)));
         let lasting = |(name, value): &(&str, f64)| !name.ends_with("seconds") && !value.is_nan();
         (self.endings[trial], values.filter(lasting).collect())

@@ -53,7 +53,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
         None if args.thorough => (Path::new("thorough.toml"), THOROUGH.into()),
         None => (Path::new("built-in.toml"), BUILT_IN.into()),
     };
-    let experiment = Experiment::from_spec(&spec, registry);
+    let experiment = Experiment::from_spec_in(&spec, path.parent().unwrap_or(path), registry);
     let experiment =
         experiment.with_context(|| path.display().to_string()).map_err(Failure::bad_input)?;
     args.threads.apply()?;

@@ -98,6 +98,7 @@ impl<'a> Analysis<'a> {
             Kind::Exact => {
                 &[Measure::MembershipQueries, Measure::EquivalenceQueries, Measure::Seconds]
             }
+            Kind::Infer => &[Measure::MembershipQueries, Measure::Seconds],
             _ => &[Measure::Examples, Measure::Seconds],
         }
     }

@@ -63,6 +63,8 @@ pub(super) fn axis_names(column: &str) -> (&str, &str) {
         "delta" => ("δ", "failure probability allowed, δ"),
         "p" => ("p", "smoothness, p"),
         "outer" => ("g", "outer function, g"),
+        "inputs" => ("inputs", "inputs of the target"),
+        "noise" => ("noise", "share of answers flipped"),
         other => (other, other),
     }
 }

@@ -1,6 +1,7 @@
 //! From results to `trials.csv`, the page, its Markdown twin and the plots.
 
 mod analysis;
+mod certificates;
 mod claims;
 mod compose;
 mod document;

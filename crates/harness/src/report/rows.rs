@@ -42,7 +42,8 @@ fn columns<'a>(plan: &'a Plan, cells: &'a [Trials]) -> Vec<(String, Column<'a>)>
     }
     add("trial", Column::Trial);
     add("status", Column::Status);
-    for measure in Measure::ALL {
+    let has_boxes = plan.studies.iter().any(|study| study.kind == Kind::Infer);
+    for measure in Measure::ALL.into_iter().filter(|measure| has_boxes || !measure.is_of_boxes()) {
         add(measure.column(), Column::Measure(measure));
     }
     for label in distinct(plan.cells().flat_map(|(_, cell)| &cell.bounds).map(|(label, _)| label)) {

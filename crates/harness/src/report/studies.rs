@@ -1,6 +1,7 @@
 //! The section of a study of learners.
 
 use super::analysis::{Analysis, Group, Pairs, heading, show};
+use super::certificates;
 use super::document::{Block, Section, Table};
 use super::figures::Figures;
 use super::findings;
@@ -21,7 +22,9 @@ pub(super) fn section(analysis: &Analysis, figures: &mut Figures) -> Section {
     blocks.extend(figures.of(analysis).into_iter().map(Block::Figure));
     let metrics = analysis.learners.iter().take(MAX_OWN_TABLES);
     let metrics = metrics.filter_map(|(learner, cells)| own_figures(analysis, learner, cells));
-    let tables = [comparisons(analysis), cells(analysis)].into_iter().chain(metrics);
+    let tables = [certificates::table(analysis), comparisons(analysis), cells(analysis)]
+        .into_iter()
+        .chain(metrics);
     blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
     let gist = format!("{} {}", findings::sentence(analysis), findings::failures(analysis));
     Section::new(&analysis.study.name, gist, blocks)
@@ -31,6 +34,14 @@ fn setup(analysis: &Analysis) -> String {
     let Analysis { study, varied, .. } = analysis;
     let Some(cell) = study.cells.first() else { return String::new() };
     let what = match study.kind {
+        Kind::Infer => {
+            "Learning a black box from membership queries alone, with its inputs shuffled; a trial \
+             succeeds if its result is wrong on less than a share ε of all points."
+        }
+        Kind::Exact if study.axes.iter().any(|axis| axis == "target") => {
+            "Exact learning from a teacher, with the target's inputs shuffled; a trial succeeds if \
+             its result is equivalent to the target."
+        }
         Kind::Exact => {
             "Exact learning of random read-once DNF; a trial succeeds if its result is equivalent \
              to the target. The counting bound is log₂ of the number of such DNFs; a learner may \

@@ -1,93 +1,108 @@
-//! An `[[exact]]` study: learners against a lying teacher of a random read-once DNF.
+//! An `[[exact]]` study: learners against a teacher that lies about points, and never about formulas.
 
-use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
-use oracles::teaching::{Counted, Counterexamples, Honest, Lying};
-use oracles::{Error, ExactLearner, ExactProblem, supervise};
+use boolcore::Formula;
+use oracles::teaching::{Counted, Counterexamples, Honest};
+use oracles::{ExactLearner, ExactProblem, supervise};
 use tracing::debug;
 
-use super::grid::{Grid, Impossible};
+use super::grid::{Choice, Grid, Impossible};
+use super::planted::{self, Planted, PlantedAxes};
 use super::section::Section;
-use super::sizes::{Sizes, TermSizes};
-use super::{Expanded, any, positive};
+use super::targets::{self, NamedTarget, TargetAxes};
+use super::untruths::{self, UntruthAxes, Untruths};
+use super::{Expanded, LEARNER_KEYS, positive};
 use crate::record::Measure;
-use crate::registry::{LiarFactory, Named};
+use crate::registry::Named;
 use crate::trial::Trial;
 use crate::{Registry, Result};
 
-const KEYS: &[&str] = &[
-    "name",
-    "note",
-    "learners",
-    "vars",
-    "terms",
-    "term_size",
-    "term_sizes",
-    "lies",
-    "liars",
-    "counterexamples",
-    "exceptions",
-    "max_queries",
-    "params",
-    "only",
-    "trials",
-];
-/// Each exception is a whole point of the target.
-const MAX_EXCEPTIONS: usize = 10_000;
-/// The most of `vars` × `exceptions`. One copy of the exceptions is then 12.5 MB, and a trial has
-/// several.
-const MAX_EXCEPTION_BITS: usize = 100_000_000;
+const KEYS: &[&str] = &["counterexamples", "max_queries"];
 
-pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Result<Expanded> {
-    section.allow("key", KEYS)?;
+enum Targets {
+    Planted(PlantedAxes),
+    Named(TargetAxes),
+}
+
+enum Target {
+    Planted(Planted),
+    Named(NamedTarget),
+}
+
+impl Targets {
+    fn read(
+        section: &Section,
+        grid: &mut Grid,
+        folder: &Path,
+        registry: &Registry,
+    ) -> Result<Self> {
+        if let Some(key) = TargetAxes::key(section) {
+            section.exclude(key, planted::KEYS.iter().copied())?;
+        } else if section.raw("inputs").is_none() {
+            return PlantedAxes::read(section, grid).map(Self::Planted);
+        }
+        TargetAxes::read(section, grid, folder, registry).map(Self::Named)
+    }
+
+    fn of(&mut self, choice: &Choice) -> Result<Target, Impossible> {
+        match self {
+            Self::Planted(axes) => axes.of(choice).map(Target::Planted),
+            Self::Named(axes) => axes.of(choice).map(Target::Named),
+        }
+    }
+}
+
+impl Target {
+    fn problem(&self) -> oracles::Result<ExactProblem> {
+        match self {
+            Self::Planted(dnf) => {
+                Ok(ExactProblem::new(dnf.vars)?.with_exceptions(dnf.exceptions > 0))
+            }
+            Self::Named(target) => ExactProblem::new(target.vars),
+        }
+    }
+
+    fn bounds(&self) -> Vec<(String, f64)> {
+        match self {
+            Self::Planted(dnf) => vec![("counting bound".into(), dnf.counting_bound)],
+            Self::Named(_) => Vec::new(),
+        }
+    }
+
+    fn draw(&self, trial: &Trial) -> oracles::Result<(Formula, String)> {
+        match self {
+            Self::Planted(dnf) => dnf.draw(trial),
+            Self::Named(target) => target.draw(trial),
+        }
+    }
+}
+
+pub(super) fn expand(
+    section: &Section,
+    folder: &Path,
+    registry: &Registry,
+    trials: u32,
+) -> Result<Expanded> {
+    let keys = [LEARNER_KEYS, planted::KEYS, targets::KEYS, untruths::KEYS, KEYS];
+    section.allow("key", &keys.concat())?;
     let policies = Named::new("policy", Counterexamples::ALL.map(|policy| (policy.name(), policy)));
     let mut grid = Grid::new(section);
-    let problems = grid.axis("vars", None, ExactProblem::new)?;
-    let sizes = Sizes::read(section, &mut grid)?;
-    let exceptions = grid.axis("exceptions", Some("0"), |count: usize| match count {
-        0..=MAX_EXCEPTIONS => Ok(count),
-        _ => Err(format!("expected at most {MAX_EXCEPTIONS}")),
-    })?;
-    let lies = grid.axis("lies", Some("0"), any)?;
-    let liars =
-        grid.axis("liars", Some("'random'"), |name: String| registry.liars.get(&name).cloned())?;
+    let mut targets = Targets::read(section, &mut grid, folder, registry)?;
+    let untruths = UntruthAxes::read(&mut grid, registry)?;
     let policy =
         grid.axis("counterexamples", Some("'random'"), |name: String| policies.get(&name))?;
-    let budgets =
-        section.raw("max_queries").map(|_| grid.axis("max_queries", None, positive)).transpose()?;
+    let budgets = grid.optional_axis("max_queries", positive)?;
 
-    let mut counting_bounds = HashMap::new();
     let cells = grid.cells(&registry.exact, trials, |choice, learner| {
-        let (exceptions, lies) = (*choice.of(&exceptions), *choice.of(&lies));
-        let problem = choice.of(&problems).with_lie_bound(lies).with_exceptions(exceptions > 0);
-        let vars = problem.vars();
-        let term_sizes = sizes.of(choice);
-        let bound = counting_bounds.entry((vars, term_sizes.clone()));
-        let bound = bound.or_insert_with(|| Ok(term_sizes.shape(vars)?.counting_bound()));
-        let bound = bound.clone().map_err(|error| Impossible(sizes.key(), error))?;
-        if vars < usize::BITS as usize && exceptions > 1 << vars {
-            let error = Error::Invalid("there are more exceptions than points".into());
-            return Err(Impossible("exceptions", error));
-        }
-        if vars.saturating_mul(exceptions) > MAX_EXCEPTION_BITS {
-            let message = format!("vars × exceptions may be at most {MAX_EXCEPTION_BITS}");
-            return Err(Impossible("exceptions", Error::Invalid(message)));
-        }
+        let (target, untruths) = (targets.of(choice)?, untruths.of(choice));
+        let problem = target.problem().map_err(|error| Impossible("vars", error))?;
+        let problem = problem.with_lie_bound(untruths.lies);
         learner.check(&problem).map_err(|error| Impossible("learners", error))?;
-        let bounds = vec![("counting bound".into(), bound)];
-        let setup = Setup {
-            liar: choice.of(&liars).clone(),
-            policy: **choice.of(&policy),
-            budget: budgets
-                .as_ref()
-                .map_or(problem.default_budget(), |axis| *choice.of(axis) as u64),
-            learner,
-            problem,
-            term_sizes,
-            exceptions,
-            lies,
-        };
+        let budget = choice.given(&budgets).map_or(problem.default_budget(), |most| most as u64);
+        let (bounds, policy) = (target.bounds(), **choice.of(&policy));
+        let setup = Setup { learner, problem, target, untruths, policy, budget };
         Ok((bounds, Box::new(move |trial| setup.run(trial))))
     })?;
     Ok((grid.columns(), cells))
@@ -96,10 +111,8 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
 struct Setup {
     learner: Arc<dyn ExactLearner>,
     problem: ExactProblem,
-    term_sizes: TermSizes,
-    exceptions: usize,
-    lies: usize,
-    liar: LiarFactory,
+    target: Target,
+    untruths: Untruths,
     policy: Counterexamples,
     budget: u64,
 }
@@ -107,23 +120,20 @@ struct Setup {
 impl Setup {
     fn run(&self, trial: &mut Trial) -> oracles::Result<()> {
         let vars = self.problem.vars();
-        let shape = self.term_sizes.shape(vars)?;
-        // The random streams depend on the shape alone.
-        let subject = format!("{vars} {:?}", shape.term_sizes());
-        let [mut for_target, for_teacher, for_liar, mut for_learner] =
-            ["target", "teacher", "liar", "learner"].map(|purpose| trial.stream(purpose, &subject));
-        let target = shape.plant_with_exceptions(self.exceptions, &mut for_target).to_formula();
+        let (target, subject) = self.target.draw(trial)?;
         debug!("target {target}");
+        let [for_teacher, mut for_learner] =
+            ["teacher", "learner"].map(|purpose| trial.stream(purpose, &subject));
         let honest = Honest::new(&target, vars, self.policy, for_teacher)?;
-        let lying = Lying::new(honest, self.lies, (self.liar)(&target), for_liar);
-        let mut teacher = Counted::new(lying, self.budget);
+        let spoiled = self.untruths.spoil(honest, &target, trial, &subject)?;
+        let mut teacher = Counted::new(spoiled, self.budget);
 
         let learned = trial.learn(|| {
             Ok(supervise(&*self.learner, &self.problem, &mut teacher, &mut for_learner)?)
         });
         trial.measure(Measure::MembershipQueries, teacher.counts().membership as f64);
         trial.measure(Measure::EquivalenceQueries, teacher.counts().equivalence as f64);
-        trial.measure(Measure::LiesTold, teacher.inner().lies_told() as f64);
+        trial.measure(Measure::LiesTold, teacher.inner().inner().lies_told() as f64);
         if let Some(formula) = learned {
             debug!("result {formula}");
             let right = formula.vars() <= vars && formula.difference(&target, vars).is_none();

@@ -30,6 +30,11 @@ impl Choice {
     pub(super) fn of<'a, T>(&self, axis: &'a Axis<T>) -> &'a T {
         &axis.values[self.0[axis.position]]
     }
+
+    /// The value of an axis that the study may not have.
+    pub(super) fn given<T: Copy>(&self, axis: &Option<Axis<T>>) -> Option<T> {
+        axis.as_ref().map(|axis| *self.of(axis))
+    }
 }
 
 /// Why a cell cannot exist, and the key to look at.
@@ -74,8 +79,27 @@ impl<'s, 'a> Grid<'s, 'a> {
             value.map_err(|error| self.section.error_at(key, item, error))
         };
         let values = items.iter().map(value).collect::<Result<_>>()?;
-        self.axes.push((key, labels(self.section, key, items)?));
-        Ok(Axis { position: self.axes.len() - 1, values })
+        Ok(self.labelled_axis(key, labels(self.section, key, items)?, values))
+    }
+
+    /// As [`axis`](Self::axis), for one that a study without its key does not have.
+    pub(super) fn optional_axis<V: DeserializeOwned, T, E: Display>(
+        &mut self,
+        key: &'static str,
+        resolve: impl Fn(V) -> Result<T, E>,
+    ) -> Result<Option<Axis<T>>> {
+        self.section.raw(key).map(|_| self.axis(key, None, resolve)).transpose()
+    }
+
+    /// Adds an axis whose values are not the items of a list.
+    pub(super) fn labelled_axis<T>(
+        &mut self,
+        key: &'static str,
+        labels: Vec<String>,
+        values: Vec<T>,
+    ) -> Axis<T> {
+        self.axes.push((key, labels));
+        Axis { position: self.axes.len() - 1, values }
     }
 
     /// The columns of the axes. The key of a list of names is a plural, and its column is not.
@@ -83,6 +107,7 @@ impl<'s, 'a> Grid<'s, 'a> {
         let column = |key| match key {
             "liars" => "liar",
             "distributions" => "distribution",
+            "targets" | "circuits" | "formulas" => "target",
             other => other,
         };
         self.axes.iter().map(|(key, _)| column(key).into()).collect()

@@ -3,9 +3,15 @@
 mod claims;
 mod exact;
 mod grid;
+mod infer;
 mod pac;
+mod planted;
 mod section;
 mod sizes;
+mod targets;
+mod untruths;
+
+use std::path::Path;
 
 use self::section::Section;
 use crate::plan::{Cell, Kind, MAX_TRIALS, Plan, Study};
@@ -18,15 +24,17 @@ const MAX_CELLS: usize = 100_000;
 const MAX_STUDIES: usize = 1000;
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_TRIALS: u32 = 20;
-const KINDS: [(&str, Kind); 3] =
-    [("exact", Kind::Exact), ("pac", Kind::Pac), ("claims", Kind::Claims)];
+/// The keys of every study of learners.
+const LEARNER_KEYS: &[&str] = &["name", "note", "learners", "params", "only", "trials"];
+const KINDS: [(&str, Kind); 4] =
+    [("exact", Kind::Exact), ("infer", Kind::Infer), ("pac", Kind::Pac), ("claims", Kind::Claims)];
 
 /// The names of a study's axes, and its cells.
 type Expanded = (Vec<String>, Vec<(Cell, Job)>);
 
-pub(crate) fn read(spec: &str, registry: &Registry) -> Result<(Plan, Vec<Job>)> {
+pub(crate) fn read(spec: &str, folder: &Path, registry: &Registry) -> Result<(Plan, Vec<Job>)> {
     let top = Section::parse(spec)?;
-    top.allow("key", &["title", "seed", "trials", "exact", "pac", "claims"])?;
+    top.allow("key", &["title", "seed", "trials", "exact", "infer", "pac", "claims"])?;
     let mut plan = Plan {
         title: top.name("title")?.unwrap_or_else(|| "Experiment report".into()),
         seed: top.get("seed")?.unwrap_or(DEFAULT_SEED),
@@ -43,9 +51,11 @@ pub(crate) fn read(spec: &str, registry: &Registry) -> Result<(Plan, Vec<Job>)> 
             return Err(section.error("name", "an earlier study has this name"));
         }
         let trials = section.count("trials")?;
+        let per_cell = trials.unwrap_or(default_trials);
         let (axes, cells) = match kind {
-            Kind::Exact => exact::expand(&section, registry, trials.unwrap_or(default_trials))?,
-            Kind::Pac => pac::expand(&section, registry, trials.unwrap_or(default_trials))?,
+            Kind::Exact => exact::expand(&section, folder, registry, per_cell)?,
+            Kind::Infer => infer::expand(&section, folder, registry, per_cell)?,
+            Kind::Pac => pac::expand(&section, registry, per_cell)?,
             Kind::Claims => claims::expand(&section, registry, trials)?,
         };
         let (cells, more_jobs): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
@@ -73,8 +83,9 @@ fn studies<'a>(top: &Section<'a>) -> Result<Vec<(Kind, Section<'a>)>> {
     }
     tables.sort_by_key(|(.., table)| table.span().start);
     if !(1..=MAX_STUDIES).contains(&tables.len()) {
-        let message =
-            format!("a spec has 1 to {MAX_STUDIES} studies: [[exact]], [[pac]] or [[claims]]");
+        let message = format!(
+            "a spec has 1 to {MAX_STUDIES} studies: [[exact]], [[infer]], [[pac]] or [[claims]]"
+        );
         return Err(Error::Spec { line: 1, message });
     }
     tables.into_iter().map(|(key, kind, table)| Ok((kind, top.nested(key, table)?))).collect()
@@ -83,6 +94,11 @@ fn studies<'a>(top: &Section<'a>) -> Result<Vec<(Kind, Section<'a>)>> {
 /// For an axis on which any value will do.
 fn any<T>(value: T) -> Result<T, std::convert::Infallible> {
     Ok(value)
+}
+
+/// For an axis of ε or δ.
+fn share(name: &str) -> impl Fn(f64) -> oracles::Result<f64> {
+    move |value| oracles::require_open_unit(name, value).map(|()| value)
 }
 
 /// For an axis of counts that cannot be 0.

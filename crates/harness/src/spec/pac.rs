@@ -3,43 +3,27 @@
 use std::sync::Arc;
 
 use oracles::sampling::{Counted, Examples, OuterKind, Shape};
-use oracles::{Error, PacLearner, PacProblem, require_open_unit, require_smoothness, require_vars};
+use oracles::{Error, PacLearner, PacProblem, require_smoothness, require_vars};
 use tracing::debug;
 
 use super::grid::{Grid, Impossible};
 use super::section::Section;
-use super::{Expanded, positive};
+use super::{Expanded, LEARNER_KEYS, positive, share};
 use crate::record::Measure;
 use crate::registry::{DistributionFactory, Named};
 use crate::trial::Trial;
 use crate::{Registry, Result};
 
-const KEYS: &[&str] = &[
-    "name",
-    "note",
-    "learners",
-    "vars",
-    "k",
-    "term_size",
-    "outer",
-    "epsilon",
-    "delta",
-    "p",
-    "distributions",
-    "max_examples",
-    "params",
-    "only",
-    "trials",
-];
+const KEYS: &[&str] =
+    &["vars", "k", "term_size", "outer", "epsilon", "delta", "p", "distributions", "max_examples"];
 /// A smoothness is a product of many ratios, so it may miss p by a rounding error.
 const SMOOTHNESS_SLACK: f64 = 1e-9;
 
 pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Result<Expanded> {
-    section.allow("key", KEYS)?;
+    section.allow("key", &[LEARNER_KEYS, KEYS].concat())?;
     let outers = Named::new("outer function", OuterKind::ALL.map(|kind| (kind.name(), kind)));
     let mut grid = Grid::new(section);
     // Each value is checked alone, so that an error has a line.
-    let share = |name| move |value| require_open_unit(name, value).map(|()| value);
     let vars = grid.axis("vars", None, |vars| require_vars(vars).map(|()| vars))?;
     let k = grid.axis("k", None, positive)?;
     let size = grid.axis("term_size", None, positive)?;
@@ -50,10 +34,7 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
     let family = grid.axis("distributions", Some("'product'"), |name: String| {
         registry.distributions.get(&name).cloned()
     })?;
-    let budgets = section
-        .raw("max_examples")
-        .map(|_| grid.axis("max_examples", None, positive))
-        .transpose()?;
+    let budgets = grid.optional_axis("max_examples", positive)?;
 
     let cells = grid.cells(&registry.pac, trials, |choice, learner| {
         let (vars, k, size) = (*choice.of(&vars), *choice.of(&k), *choice.of(&size));
@@ -76,7 +57,7 @@ pub(super) fn expand(section: &Section, registry: &Registry, trials: u32) -> Res
         let setup = Setup {
             subject: format!("{vars} {k} {size} {}", outer.name()),
             family: choice.of(&family).clone(),
-            budget: budgets.as_ref().map_or(u64::MAX, |axis| *choice.of(axis) as u64),
+            budget: choice.given(&budgets).map_or(u64::MAX, |most| most as u64),
             learner,
             problem,
         };

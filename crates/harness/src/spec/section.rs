@@ -52,6 +52,20 @@ impl<'a> Section<'a> {
         })
     }
 
+    /// Refuses each of `others`, since the table has `key`.
+    pub(super) fn exclude<'k>(
+        &self,
+        key: &str,
+        others: impl IntoIterator<Item = &'k str>,
+    ) -> Result<()> {
+        match others.into_iter().find(|other| self.raw(other).is_some()) {
+            Some(other) => {
+                Err(self.error(other, format!("`{key}` is given too, and takes its place")))
+            }
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn raw(&self, key: &str) -> Option<&Value<'a>> {
         self.table.get(key)
     }
@@ -75,12 +89,18 @@ impl<'a> Section<'a> {
         self.one_line(key, self.get(key)?, MAX_NAME_CHARS)
     }
 
+    /// Whether `text` could be a [name](Self::name).
+    pub(super) fn is_name(&self, text: &str) -> bool {
+        self.one_line("", Some(text.into()), MAX_NAME_CHARS).is_ok()
+    }
+
     /// The author's note on a study, with its lines joined.
     pub(super) fn note(&self) -> Result<Option<String>> {
         let joined = |note: String| note.split_whitespace().collect::<Vec<_>>().join(" ");
         self.one_line("note", self.get("note")?.map(joined), MAX_NOTE_CHARS)
     }
 
+    /// Refuses a text that is empty, unprintable or longer than `most`.
     fn one_line(&self, key: &str, text: Option<String>, most: usize) -> Result<Option<String>> {
         let unfit = |text: &String| {
             let unprintable =

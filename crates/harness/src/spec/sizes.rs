@@ -24,10 +24,8 @@ impl Sizes {
             let terms = grid.axis("terms", None, any)?;
             return Ok(Self::Equal { terms, size: grid.axis("term_size", None, positive)? });
         }
-        match ["terms", "term_size"].into_iter().find(|key| section.raw(key).is_some()) {
-            Some(key) => Err(section.error(key, "`term_sizes` is given too, and takes its place")),
-            None => Ok(Self::Listed(grid.axis("term_sizes", None, TermSizes::parse)?)),
-        }
+        section.exclude("term_sizes", ["terms", "term_size"])?;
+        Ok(Self::Listed(grid.axis("term_sizes", None, TermSizes::parse)?))
     }
 
     pub(super) fn of(&self, choice: &Choice) -> TermSizes {

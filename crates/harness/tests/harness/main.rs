@@ -3,5 +3,6 @@
 mod journals;
 mod reports;
 mod specs;
+mod targets;
 mod toys;
 mod trials;
