@@ -34,6 +34,11 @@ pub trait ExactLearner: Send + Sync {
 
 /// Learns every output of a black box from membership queries alone.
 pub trait BoxLearner {
+    /// Refuses settings that [`infer`](Self::infer) would refuse, without asking anything.
+    fn check(&self, _settings: &Settings) -> Result<()> {
+        Ok(())
+    }
+
     /// Returns a [certified](crate::Status::Certified) formula for each output, or the best so far
     /// when the oracle's budget ends. The settings have been checked, and all replies are equally
     /// long. A point that is asked about again reaches the box again.

@@ -100,6 +100,31 @@ fn aiger_is_read_back_and_damage_never_panics() {
 }
 
 #[test]
+fn a_random_cnf_holds_where_each_of_its_clauses_has_a_true_literal() {
+    const VARS: i32 = 6;
+    let rng = &mut Rng::seed_from_u64(1);
+    for _ in 0..500 {
+        let (mut clauses, mut body) = (vec![Vec::new(); rng.random_range(0..8)], String::new());
+        for clause in &mut clauses {
+            let length = rng.random_range(1..5);
+            let mut literal = || rng.random_range(1..=VARS) * [-1, 1][rng.random_range(0..2)];
+            clause.extend((0..length).map(|_| literal()));
+            for word in clause.iter().chain(&[0]) {
+                body += &format!("{word}{}", [" ", "\n", "\r\nc 1 0\n"][rng.random_range(0..3)]);
+            }
+        }
+        let text = format!("p cnf {VARS} {}\n{body}", clauses.len());
+        let (_, read) = outputs(Dimacs, text.as_bytes());
+        for point in Point::all(VARS as usize) {
+            let holds =
+                |literal: &i32| point.get(literal.unsigned_abs() as usize - 1) == (*literal > 0);
+            let expected = clauses.iter().all(|clause| clause.iter().any(holds));
+            assert_eq!(read[0].eval(&point), expected, "{text}");
+        }
+    }
+}
+
+#[test]
 fn a_long_chain_of_gates_needs_no_deep_stack() {
     let count = 100_000;
     let gates = (0..count).rev().map(|i| format!("{} {} 2\n", 2 * i + 6, 2 * i + 5));

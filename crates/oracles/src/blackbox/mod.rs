@@ -21,10 +21,7 @@ use crate::{Answer, Control, ExactLearner, MembershipOracle, Result};
 /// Refuses what [`infer`] would refuse, without asking anything.
 pub fn check(learner: &dyn ExactLearner, settings: &Settings) -> Result<()> {
     settings.check()?;
-    match learner.box_learner() {
-        Some(_) => Ok(()),
-        None => Sampled(learner).check(settings),
-    }
+    learner.box_learner().unwrap_or(&Sampled(learner)).check(settings)
 }
 
 /// Learns each output of `oracle`, whose reply is an [`Answer`] or a vector of them. Put no cache

@@ -26,11 +26,6 @@ type Replies<'a> = &'a mut dyn MembershipOracle<Vec<Answer>>;
 pub(super) struct Sampled<'a>(pub(super) &'a dyn ExactLearner);
 
 impl Sampled<'_> {
-    pub(super) fn check(&self, settings: &Settings) -> Result<()> {
-        self.0.check(&problem(settings)?)?;
-        sampling((), settings, 1).map(drop)
-    }
-
     fn learn(
         &self,
         settings: &Settings,
@@ -58,6 +53,11 @@ impl Sampled<'_> {
 }
 
 impl BoxLearner for Sampled<'_> {
+    fn check(&self, settings: &Settings) -> Result<()> {
+        self.0.check(&problem(settings)?)?;
+        sampling((), settings, 1).map(drop)
+    }
+
     fn infer(&self, settings: &Settings, oracle: Replies, control: &Control) -> Result<Inference> {
         let mut rng = stream(settings.seed, &["infer", "noise"]);
         let (outputs, lead) = outputs_and_lead(oracle, settings.vars, &mut rng)?;
