@@ -5,10 +5,11 @@ use std::process::Command;
 
 use crate::support::root;
 
-const OURS: [&str; 10] = [
+const OURS: [&str; 11] = [
     "boolcore",
     "oracles",
     "mmq-learner",
+    "bdd-learner",
     "kterm-learner",
     "probe",
     "tables",
@@ -30,11 +31,12 @@ fn pulled_in(name: &str) -> BTreeSet<String> {
 
 #[test]
 fn arrows_point_down_only() {
-    let layers: [(&str, &[&str]); 9] = [
+    let layers: [(&str, &[&str]); 10] = [
         ("boolcore", &[]),
         ("oracles", &["boolcore"]),
         ("tables", &["boolcore"]),
         ("mmq-learner", &["boolcore", "oracles"]),
+        ("bdd-learner", &["boolcore", "oracles"]),
         ("kterm-learner", &["boolcore", "oracles"]),
         ("plots", &[]),
         ("rules", &["boolcore", "oracles", "kterm-learner", "tables", "plots"]),
@@ -52,7 +54,7 @@ fn arrows_point_down_only() {
 
 #[test]
 fn a_learner_pulls_in_no_files_plots_or_processes() {
-    for name in ["boolcore", "oracles", "mmq-learner", "kterm-learner", "probe"] {
+    for name in ["boolcore", "oracles", "mmq-learner", "bdd-learner", "kterm-learner", "probe"] {
         let crates = pulled_in(name);
         for heavy in ["askama", "bincode", "calamine", "csv", "nix", "process-wrap", "toml"] {
             assert!(!crates.contains(heavy), "{name} pulls in {heavy}");

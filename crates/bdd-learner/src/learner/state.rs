@@ -1,0 +1,151 @@
+//! What the learner of one output keeps, and how it gets an answer.
+
+use std::collections::VecDeque;
+
+use boolcore::Point;
+use boolcore::simplify::decompose;
+use oracles::blackbox::Output;
+use oracles::{Result, Rng, Status};
+use rustc_hash::FxHashSet;
+
+use super::hypothesis::Hypothesis;
+use crate::asker::Asker;
+use crate::log::{Log, Row, Sheet};
+use crate::tuning::TUNING;
+
+/// Who has the last word on a hypothesis.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// The learner's own tests. The box may be noisy.
+    Alone,
+    /// A teacher, whose answers are persistent.
+    Taught,
+}
+
+/// What lasts from one turn to the next.
+pub(crate) struct State {
+    pub(crate) hypothesis: Hypothesis,
+    pub(crate) lie_bound: usize,
+    pub(super) mode: Mode,
+    pub(super) output: usize,
+    pub(super) rng: Rng,
+    /// Points around which to test: those that the user gave, and the last errors.
+    pub(super) examples: Vec<Point>,
+    pub(super) errors: VecDeque<Point>,
+    /// The variables that the last repair touched, and those since the last sifting.
+    pub(super) touched: Vec<usize>,
+    pub(super) unsifted: Vec<usize>,
+    pub(super) sifted_size: usize,
+    pub(super) sifting_work: u64,
+    /// The tests that settle the known variables.
+    pub(super) patience: f64,
+    /// The most tests that have passed before one failed.
+    pub(super) longest_wait: usize,
+    pub(super) surprises: u32,
+    pub(super) idle_repairs: u32,
+    /// The queries at which the nodes were last made to show their evidence.
+    pub(super) pruned_at: u64,
+    /// Overruled rows of which every neighbour has been tried.
+    pub(super) isolated: FxHashSet<Row>,
+    /// Rows that were overruled and then proved real.
+    pub(super) reinstated: FxHashSet<Row>,
+    /// It has passed its last tests.
+    pub(super) is_settled: bool,
+}
+
+impl State {
+    pub(crate) fn new(
+        mode: Mode,
+        output: usize,
+        vars: usize,
+        lie_bound: usize,
+        examples: &[Point],
+        rng: Rng,
+    ) -> Self {
+        Self {
+            hypothesis: Hypothesis::new(vars),
+            lie_bound,
+            mode,
+            output,
+            rng,
+            examples: examples.to_vec(),
+            errors: VecDeque::new(),
+            touched: Vec::new(),
+            unsifted: Vec::new(),
+            sifted_size: 0,
+            sifting_work: 0,
+            patience: 0.0,
+            longest_wait: 0,
+            surprises: 0,
+            idle_repairs: 0,
+            pruned_at: 0,
+            isolated: FxHashSet::default(),
+            reinstated: FxHashSet::default(),
+            is_settled: false,
+        }
+    }
+
+    /// Whether its repairs go round in a circle.
+    pub(crate) fn is_stuck(&self) -> bool {
+        self.idle_repairs > TUNING.max_idle_repairs
+    }
+
+    /// The result for people.
+    pub(crate) fn report(&self, log: &Log, status: Status) -> Output {
+        let Hypothesis { diagram, root, .. } = &self.hypothesis;
+        let sheet = &log.sheets[self.output];
+        let is_shown = |value| sheet.believed(value).iter().any(|&rows| rows != 0);
+        let is_lie =
+            |&row: &Row| sheet.tally(row).majority() == Some(!self.hypothesis.eval(log.point(row)));
+        let mut output = Output::new(decompose(diagram, *root), status);
+        output.only_value = root.value().filter(|&value| is_shown(value) && !is_shown(!value));
+        output.lies = sheet.overruled().filter(is_lie).map(|row| log.point(row).clone()).collect();
+        output
+    }
+}
+
+/// One output's state, with the box for the length of a turn.
+pub(crate) struct Learner<'a, 'b> {
+    pub(super) state: &'a mut State,
+    pub(super) asker: &'a mut Asker<'b>,
+}
+
+impl<'a, 'b> Learner<'a, 'b> {
+    pub(crate) fn new(state: &'a mut State, asker: &'a mut Asker<'b>) -> Self {
+        Self { state, asker }
+    }
+
+    pub(super) fn hypothesis(&self) -> &Hypothesis {
+        &self.state.hypothesis
+    }
+
+    pub(super) fn sheet(&self) -> &Sheet {
+        &self.asker.log.sheets[self.state.output]
+    }
+
+    pub(super) fn set_overruled(&mut self, row: Row, is_overruled: bool) {
+        self.asker.log.sheets[self.state.output].set_overruled(row, is_overruled);
+    }
+
+    /// The value at `point`, unless the box does not know it or is not believed.
+    pub(super) fn value(&mut self, point: &Point) -> Result<Option<bool>> {
+        let lead = self.asker.lead(self.state.output, TUNING.answer_risk);
+        let row = self.asker.vote(point, self.state.output, lead)?;
+        Ok(self.sheet().tally(row).belief())
+    }
+
+    /// Whether the value at `point` is the opposite of `guess`. Under noise only a surprise is
+    /// asked about again, until it is wrong with a chance of at most `risk`.
+    pub(super) fn refutes(&mut self, point: &Point, guess: bool, risk: f64) -> Result<bool> {
+        for lead in 1.. {
+            let row = self.asker.vote(point, self.state.output, lead)?;
+            if self.sheet().tally(row).belief() != Some(!guess) {
+                return Ok(false);
+            }
+            if lead >= self.asker.lead(self.state.output, risk) {
+                break;
+            }
+        }
+        Ok(true)
+    }
+}

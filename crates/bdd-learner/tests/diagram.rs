@@ -1,0 +1,242 @@
+//! The diagram learner against the functions that it is given, judged by brute force or by SAT.
+
+use bdd_learner::{DiagramLearner, claims};
+use boolcore::{Circuit, Formula, Point};
+use oracles::blackbox::{Report, Settings, infer};
+use oracles::conformance::check_exact;
+use oracles::teaching::{
+    CircuitBox, Counted, Counterexamples, Honest, Lying, Noisy, Strategy, TargetFamily, from_fn,
+    try_from_batch_fn, try_from_fn,
+};
+use oracles::{
+    Answer, Bound, Control, ExactLearner, ExactProblem, MembershipOracle, Status, StopReason,
+    stream,
+};
+use rand::seq::SliceRandom;
+
+const VARS: usize = 24;
+
+fn run<A: Into<Vec<Answer>>>(settings: &Settings, mut oracle: impl MembershipOracle<A>) -> Report {
+    infer(&DiagramLearner::default(), settings, &mut oracle, &Control::default()).unwrap()
+}
+
+/// A member of each family, with its inputs scattered among `vars`.
+fn targets(inputs: usize, vars: usize) -> [Formula; 6] {
+    TargetFamily::ALL.map(|family| {
+        let rng = &mut stream(1, &[family.name()]);
+        let mut places = Vec::from_iter(0..vars);
+        places.shuffle(rng);
+        family.target(inputs, rng).unwrap().substitute(&|var| Formula::var(places[var]))
+    })
+}
+
+fn honest(target: &Formula, vars: usize) -> Honest {
+    Honest::new(target, vars, Counterexamples::Random, stream(1, &["teacher"])).unwrap()
+}
+
+#[track_caller]
+fn assert_learned(report: &Report, target: &Formula) {
+    assert_eq!(report.status, Status::Certified, "{target}\n{report}");
+    assert_eq!(
+        report.outputs[0].formula.difference(target, report.vars),
+        None,
+        "{target}\n{report}"
+    );
+}
+
+/// A function without structure.
+fn hashed(point: &Point) -> u128 {
+    point.fingerprint() % 100
+}
+
+#[test]
+fn membership_queries_alone_find_each_family_among_idle_inputs() {
+    for vars in [VARS, 5000] {
+        for target in targets(14, vars) {
+            let report = run(&Settings::new(vars), honest(&target, vars));
+            assert_learned(&report, &target);
+            assert_eq!((report.noise_rate, report.outputs[0].only_value), (0.0, None));
+            assert!(report.membership_queries < 20_000, "{report}");
+        }
+    }
+}
+
+#[test]
+fn noise_is_noticed_and_measured() {
+    for (target, rate) in targets(12, VARS).iter().zip([0.02, 0.05, 0.2].repeat(2)) {
+        let noisy = Noisy::new(honest(target, VARS), rate, stream(1, &["noise"])).unwrap();
+        let report = run(&Settings::new(VARS), noisy);
+        assert_learned(&report, target);
+        assert!((0.4 * rate..2.0 * rate).contains(&report.noise_rate), "{rate}: {report}");
+    }
+}
+
+#[test]
+fn no_liar_is_believed_and_only_lies_are_called_lies() {
+    let mut settings = Settings::new(VARS);
+    settings.lie_bound = 4;
+    for (strategy, target) in Strategy::ALL.into_iter().zip(targets(12, VARS).iter().cycle()) {
+        let mut liar =
+            Lying::new(honest(target, VARS), 4, strategy.liar(target), stream(1, &["liar"]));
+        let report = run(&settings, &mut liar);
+        assert_learned(&report, target);
+        for lie in &report.outputs[0].lies {
+            assert_eq!(liar.membership(lie).unwrap().value(), Some(!target.eval(lie)));
+        }
+    }
+}
+
+#[test]
+fn a_box_that_often_does_not_know_is_right_where_it_does() {
+    for target in targets(10, 14) {
+        let answer = |point: &Point| (hashed(point) >= 10).then(|| target.eval(point));
+        let report = run(&Settings::new(14), from_fn(answer));
+        let is_wrong =
+            |point: &Point| answer(point) == Some(!report.outputs[0].formula.eval(point));
+        assert_eq!(report.status, Status::Certified, "{report}");
+        assert!(Point::all(14).filter(is_wrong).count() < (1 << 14) / 100, "{report}");
+    }
+}
+
+#[test]
+fn a_box_that_never_knows_is_not_certified() {
+    for vars in [2, VARS] {
+        let report = run(&Settings::new(vars), from_fn(|_| None));
+        assert_eq!((report.status, report.outputs[0].only_value), (Status::Incomplete, None));
+    }
+}
+
+#[test]
+fn a_box_without_structure_ends_within_any_budget() {
+    for (budget, lie_bound) in [0, 1, 2, 50, 700, 5000].into_iter().zip([0, 2].repeat(3)) {
+        let mut settings = Settings::new(VARS);
+        (settings.max_queries, settings.lie_bound) = (budget, lie_bound);
+        let mut calls = 0;
+        let report = run(
+            &settings,
+            from_fn(|point| {
+                calls += 1;
+                hashed(point) < 50
+            }),
+        );
+        assert_eq!((report.status, report.stop), (Status::Incomplete, Some(StopReason::Budget)));
+        assert!(calls <= budget && calls == report.membership_queries);
+    }
+}
+
+#[test]
+fn a_needle_is_reported_as_one_value_until_an_example_shows_it() {
+    let example = Point::random(60, &mut stream(1, &["needle"]));
+    let literal = |var| if example.get(var) { Formula::var(var) } else { !Formula::var(var) };
+    let needle = Formula::and((0..50).map(literal));
+    let mut settings = Settings::new(60);
+    assert_eq!(run(&settings, honest(&needle, 60)).outputs[0].only_value, Some(false));
+    settings.examples.push(example);
+    assert_learned(&run(&settings, honest(&needle, 60)), &needle);
+}
+
+#[test]
+fn outputs_share_their_queries() {
+    let sums = Vec::from_iter((2..8).map(|bits| {
+        let sum = TargetFamily::Adder.target(2 * bits, &mut stream(1, &[])).unwrap();
+        sum.substitute(&|var| Formula::var(var % bits + var / bits * 8))
+    }));
+    let settings = Settings::new(16);
+    let report = run(&settings, CircuitBox::new(Circuit::of_formulas(&sums), 16).unwrap());
+    assert_eq!(report.status, Status::Certified);
+    for (output, sum) in report.outputs.iter().zip(&sums) {
+        assert_eq!(output.formula.difference(sum, 16), None);
+    }
+    let apart: u64 =
+        sums.iter().map(|sum| run(&settings, honest(sum, 16)).membership_queries).sum();
+    assert!(report.membership_queries < apart, "{} of {apart}", report.membership_queries);
+}
+
+#[test]
+fn a_hopeless_output_does_not_starve_an_easy_one() {
+    let easy: Formula = "x1 & x5 | x9".parse().unwrap();
+    let reply = |point: &Point| Ok::<_, oracles::Error>(vec![hashed(point) < 50, easy.eval(point)]);
+    let mut settings = Settings::new(VARS);
+    settings.max_queries = 6000;
+    let report = run(&settings, oracles::teaching::try_from_outputs_fn(reply));
+    assert_eq!(
+        [0, 1].map(|output| report.outputs[output].status),
+        [Status::Incomplete, Status::Certified]
+    );
+    assert_eq!(report.outputs[1].formula.difference(&easy, VARS), None);
+}
+
+#[test]
+fn tests_come_in_batches_and_one_seed_gives_one_run() {
+    let [target, ..] = targets(12, VARS);
+    let [first, second] = [(); 2].map(|()| {
+        let mut batches = Vec::new();
+        run(
+            &Settings::new(VARS),
+            try_from_batch_fn(|points: &[Point]| {
+                batches.push(points.to_vec());
+                Ok::<_, oracles::Error>(Vec::from_iter(
+                    points.iter().map(|point| target.eval(point)),
+                ))
+            }),
+        );
+        batches
+    });
+    assert_eq!(first, second);
+    assert!(first.iter().any(|batch| batch.len() > 16));
+}
+
+#[test]
+fn cancelling_and_failing_leave_the_best_so_far() {
+    let ([target, ..], control) = (targets(14, VARS), Control::default());
+    let mut calls = 0;
+    let mut cancelling = from_fn(|point| {
+        calls += 1;
+        if calls == 200 {
+            control.cancel();
+        }
+        target.eval(point)
+    });
+    let cancelled =
+        infer(&DiagramLearner::default(), &Settings::new(VARS), &mut cancelling, &control).unwrap();
+    assert_eq!(cancelled.stop, Some(StopReason::Cancelled));
+
+    let mut left = 0..200;
+    let failing = try_from_fn(|point| left.next().map(|_| target.eval(point)).ok_or("it broke"));
+    let failed = run(&Settings::new(VARS), failing);
+    assert!(failed.error.is_some());
+    for report in [cancelled, failed] {
+        assert!(report.membership_queries < 230 && !report.outputs[0].support.is_empty());
+    }
+}
+
+#[test]
+fn the_certificate_keeps_its_claim() {
+    for claim in claims() {
+        let rng = &mut stream(1, &["claim"]);
+        let wrong: f64 = (0..100).map(|_| claim.observe(rng).unwrap().unwrap()).sum();
+        assert!(matches!(claim.stated().bound, Bound::AtMost(delta) if wrong <= 100.0 * delta));
+    }
+}
+
+#[test]
+fn it_conforms_as_an_exact_learner() {
+    for lies in [0, 3] {
+        check_exact(&DiagramLearner::default(), lies).unwrap();
+    }
+}
+
+#[test]
+fn with_a_teacher_it_needs_no_bound_on_the_lies() {
+    for (strategy, target) in Strategy::ALL.into_iter().zip(targets(12, VARS).iter().cycle()) {
+        let liar = Lying::new(honest(target, VARS), 5, strategy.liar(target), stream(1, &["liar"]));
+        let (problem, rng) = (ExactProblem::new(VARS).unwrap(), &mut stream(1, &["learner"]));
+        let outcome = DiagramLearner::default()
+            .learn(&problem, &mut Counted::new(liar, 20_000), rng)
+            .unwrap();
+        assert_eq!(
+            (outcome.status, outcome.formula.difference(target, VARS)),
+            (Status::Exact, None)
+        );
+    }
+}
