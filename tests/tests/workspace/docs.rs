@@ -100,6 +100,7 @@ fn links_between_pages_lead_somewhere() {
 fn the_teacher_on_its_page_is_the_one_that_is_run() {
     let read = |path: &str| fs::read_to_string(root().join(path)).unwrap();
     assert!(read("docs/reference/exact.md").contains(&read("docs/examples/teacher.py")));
+    assert!(read("docs/guide/infer.md").contains(&read("docs/examples/door.py")));
 }
 
 #[test]
