@@ -5,6 +5,7 @@ use oracles::{
     Answer, BoxLearner, Control, Error, ExactLearner, ExactProblem, MembershipOracle, Outcome,
     Result, Rng, Teacher,
 };
+use serde::Deserialize;
 
 use crate::tuning::TUNING;
 use crate::{exact, infer};
@@ -14,7 +15,8 @@ use crate::{exact, infer};
 ///
 /// On a black box it notices noise by itself, and takes a bound on the lies. With a teacher it
 /// needs no bound, and proposes formulas with definitions.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DiagramLearner {}
 

@@ -19,8 +19,10 @@
 //! ```
 //!
 //! It is also an [`ExactLearner`](oracles::ExactLearner), which uses a teacher's counterexamples.
+//! [`Cdnf`] is the baseline to compare it with.
 
 mod asker;
+mod cdnf;
 mod certificate;
 mod claims;
 mod diagram;
@@ -31,5 +33,6 @@ mod learner;
 mod log;
 mod tuning;
 
+pub use cdnf::Cdnf;
 pub use claims::claims;
 pub use diagram::DiagramLearner;

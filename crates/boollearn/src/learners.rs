@@ -11,6 +11,8 @@ pub fn registry() -> Registry {
         // Learners from queries.
         .exact::<mmq_learner::adaptive::Adaptive>("adaptive")
         .exact::<mmq_learner::general::General>("general")
+        .exact::<bdd_learner::DiagramLearner>("diagram")
+        .exact::<bdd_learner::Cdnf>("cdnf")
         .exact::<mmq_learner::angluin::Angluin>("angluin")
         .exact::<mmq_learner::warm_up::WarmUp>("warm-up")
         // Learners from examples.
@@ -20,4 +22,5 @@ pub fn registry() -> Registry {
         // `cargo xtask new-learner` adds its line above this one.
         .claims(mmq_learner::angluin::claims)
         .claims(kterm_learner::claims)
+        .claims(bdd_learner::claims)
 }

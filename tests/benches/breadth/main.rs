@@ -3,6 +3,7 @@
 //!
 //! Each measurement has a process of its own, so that its peak memory is its own.
 
+mod boxes;
 mod case;
 mod commands;
 mod files;
@@ -20,7 +21,7 @@ use anyhow::{Context, Result, ensure};
 use crate::case::{Case, Cost};
 
 fn cases() -> Vec<Case> {
-    [formulas::cases, learners::cases, files::cases, commands::cases, python::cases]
+    [formulas::cases, learners::cases, boxes::cases, files::cases, commands::cases, python::cases]
         .iter()
         .flat_map(|f| f())
         .collect()

@@ -84,9 +84,7 @@ fn abc_proves_each_format_of_a_learned_box_equivalent_to_the_box() {
     let folder = folder_with(&[("half.aag", HALF_ADDER), ("known.v", HALF_ADDER_IN_VERILOG)]);
     let folder = folder.path();
     for (extension, _) in OutputFormat::EXTENSIONS {
-        let line = format!(
-            "infer --learner general --vars 3 --output found.{extension} -- TEACH half.aag"
-        );
+        let line = format!("infer --vars 3 --output found.{extension} -- TEACH half.aag");
         finish(&mut run_in(folder, &line), 0);
     }
     assert!(fs::read_to_string(folder.join("found.dot")).unwrap().contains("-> y2"));
@@ -135,7 +133,7 @@ fn output_replaces_only_what_boollearn_wrote_and_is_checked_before_any_query() {
     let folder = folder_with(&[("mine.aag", HALF_ADDER), ("mine.v", HALF_ADDER_IN_VERILOG)]);
     let folder = folder.path();
     for command in ["exact", "infer"] {
-        let start = format!("{command} --learner general --vars 5 --output");
+        let start = format!("{command} --learner diagram --vars 5 --output");
         for (file, complaint) in [
             ("mine.aag", "is not replaced"),
             ("mine.v", "is not replaced"),
@@ -156,4 +154,22 @@ fn output_replaces_only_what_boollearn_wrote_and_is_checked_before_any_query() {
         assert_eq!(written.vars, 5);
     }
     assert_eq!(fs::read_to_string(folder.join("mine.aag")).unwrap(), HALF_ADDER);
+}
+
+#[test]
+fn exact_learns_a_circuit_that_is_no_short_dnf_through_lies() {
+    let folder = folder_with(&[]);
+    for (learner, inputs) in [("diagram", 24), ("cdnf", 6)] {
+        let adder = TargetFamily::Adder.target(inputs, &mut stream(1, &[])).unwrap();
+        let file = OutputFormat::BinaryAiger.write(&[adder], 30).unwrap();
+        fs::write(folder.path().join("adder.aig"), file).unwrap();
+        let line = format!(
+            "exact --vars 30 --learner {learner} --output f.blif -- TEACH adder.aig --lies 3"
+        );
+        assert!(finish(&mut run_in(folder.path(), &line), 0).0.contains("status:  exact"));
+        assert!(
+            !installed("berkeley-abc")
+                || abc_proves_equivalent(folder.path(), "adder.aig", "f.blif")
+        );
+    }
 }

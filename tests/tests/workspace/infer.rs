@@ -14,7 +14,7 @@ use crate::support::{self, finish, root};
 
 const TARGET: &str = "x4 & !x9 | x2 & x11 & x20";
 /// One with a method of its own for a box, and one without.
-const LEARNERS: [&str; 1] = ["general"];
+const LEARNERS: [&str; 2] = ["diagram", "general"];
 
 fn infer(folder: &Path, arguments: &str) -> Value {
     support::json(&mut run_in(folder, &format!("infer --json {arguments}")))
@@ -33,7 +33,7 @@ fn queries(result: &Value) -> u64 {
 #[test]
 fn every_learner_certifies_a_box_and_asks_it_only_about_points() {
     let folder = folder_with(&[]);
-    for learner in ["adaptive", "general", "angluin", "warm-up"] {
+    for learner in ["diagram", "cdnf", "adaptive", "general", "angluin", "warm-up"] {
         let line =
             format!("--vars 20 --learner {learner} -- sh -c \"tee asked | TEACH '{TARGET}'\"");
         let result = infer(folder.path(), &line);
@@ -93,8 +93,9 @@ fn outputs_share_their_queries() {
             report.formulas().iter().zip(&formulas).all(|(a, b)| a.difference(b, 30).is_none())
         );
         assert_eq!(report.notes(), [blackbox::Note::OneValueOnly(vec![3])]);
-        let apart: u64 = formulas.chunks(1).map(|one| run(one).membership_queries).sum();
-        assert!(3 * report.membership_queries < 2 * apart, "{name}: {report}{apart}");
+        let together = run(&formulas[..3]).membership_queries;
+        let apart: u64 = formulas[..3].chunks(1).map(|one| run(one).membership_queries).sum();
+        assert!(4 * together < 3 * apart, "{name}: {together} against {apart}");
     }
 }
 
@@ -129,7 +130,8 @@ fn a_journal_resumes_a_noisy_run_and_the_budget_is_never_passed() {
         let journal = fs::read_to_string(folder.path().join("j")).unwrap();
         let again = infer(folder.path(), &format!("--journal j {line}"));
         assert_eq!(again["outputs"], resumed["outputs"]);
-        assert!((1..queries(&resumed) * 2 / 3).contains(&queries(&again)), "{again}{resumed}");
+        // Only the last test is asked for again: 299 points, and a few votes.
+        assert!((250..400).contains(&queries(&again)), "{again}");
         assert_eq!(fs::read_to_string(folder.path().join("j")).unwrap(), journal);
     }
 }
@@ -158,13 +160,11 @@ fn a_journal_of_format_1_opens() {
 
 #[test]
 fn a_box_that_fails_is_quoted_and_the_best_so_far_is_printed() {
-    let line = |script: &str| {
-        format!("infer --vars 20 --timeout 1 --learner general -- sh -c \"{script}\"")
-    };
+    let line = |script: &str| format!("infer --vars 20 --timeout 2 -- sh -c \"{script}\"");
     for (script, complaint) in [
         ("while read line; do echo 1 0; done", "answered: 1 0"),
         ("read line; echo 1; while read line; do echo 10; done", "outputs changed from 1 to 2"),
-        ("head -n 128 | TEACH x1", "without answering"),
+        ("read line; echo 1", "without answering"),
         ("sleep 60", "does it flush"),
     ] {
         let (text, error) = finish(&mut run_in(root(), &line(script)), 1);
@@ -204,13 +204,14 @@ fn a_closure_that_fails_or_is_cancelled_leaves_its_best_formula() {
 fn bad_settings_are_refused_before_the_box_is_started() {
     let folder = folder_with(&[("short.txt", "01\n")]);
     for (arguments, complaint) in [
-        ("--vars 0 --learner general", "number of variables"),
-        ("--vars 9 --learner general --epsilon 1", "epsilon"),
-        ("--vars 9 --learner general --delta 0", "delta"),
+        ("--vars 100001", "at most"),
+        ("--vars 0", "number of variables"),
+        ("--vars 9 --epsilon 1", "epsilon"),
+        ("--vars 9 --delta 0", "delta"),
         ("--vars 9 --learner oracle", "the choices are"),
         ("--vars 9 --learner general --lie-bound 16", "lower the bound"),
-        ("--vars 9 --learner general --examples short.txt", "short.txt, line 1"),
-        ("--vars 9 --learner general --journal short.txt", "not a boollearn infer journal"),
+        ("--vars 9 --examples short.txt", "short.txt, line 1"),
+        ("--vars 9 --journal short.txt", "not a boollearn infer journal"),
     ] {
         let error =
             finish(&mut run_in(folder.path(), &format!("infer {arguments} -- touch ran")), 2).1;

@@ -6,6 +6,7 @@ mod case;
 mod exact;
 mod fitting;
 mod generated;
+mod infer;
 mod planted;
 
 use std::path::PathBuf;
@@ -73,9 +74,10 @@ fn run(args: &Args) -> Result<ExitCode> {
             .init();
     }
     let mut cases: Vec<Case> = match &args.tables[..] {
-        [] => {
-            [planted::cases(), generated::cases(), exact::cases()].into_iter().flatten().collect()
-        }
+        [] => [planted::cases(), generated::cases(), exact::cases(), infer::cases()]
+            .into_iter()
+            .flatten()
+            .collect(),
         folders => fitting::folders(folders)?,
     };
     cases.retain(|case| args.word.as_ref().is_none_or(|word| case.name().contains(word)));

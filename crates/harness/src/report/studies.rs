@@ -36,7 +36,7 @@ fn setup(analysis: &Analysis) -> String {
     let what = match study.kind {
         Kind::Infer => {
             "Learning a black box from membership queries alone, with its inputs shuffled; a trial \
-             succeeds if its result is wrong on less than a share ε of all points."
+             succeeds if its result is certified, and is wrong on less than a share ε of all points."
         }
         Kind::Exact if study.axes.iter().any(|axis| axis == "target") => {
             "Exact learning from a teacher, with the target's inputs shuffled; a trial succeeds if \

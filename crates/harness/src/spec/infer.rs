@@ -7,7 +7,7 @@ use boolcore::{Bits, Columns, Formula};
 use oracles::blackbox::{self, Settings};
 use oracles::decorators::Traced;
 use oracles::teaching::from_fn;
-use oracles::{Control, ExactLearner, Outcome, Rng};
+use oracles::{Control, ExactLearner, Outcome, Rng, Status};
 use rand::RngExt;
 use tracing::debug;
 
@@ -72,11 +72,12 @@ impl Setup {
         let honest = from_fn(|point| target.eval(point));
         let mut oracle = Traced::new(self.untruths.spoil(honest, &target, trial, &subject)?);
 
-        let mut queries = 0;
+        let (mut queries, mut is_certified) = (0, false);
         let learned = trial.learn(|| {
             let report =
                 blackbox::infer(&*self.learner, &settings, &mut oracle, &Control::default())?;
-            queries = report.membership_queries;
+            (queries, is_certified) =
+                (report.membership_queries, report.status == Status::Certified);
             let outcome = Outcome::new(report.formulas().remove(0), report.status);
             report.error.map_or(Ok(outcome), Err)
         });
@@ -90,7 +91,7 @@ impl Setup {
             let error = uniform_error(&formula, &target, settings.epsilon, &mut rng);
             let is_equivalent =
                 error == 0.0 && formula.difference(&target, settings.vars).is_none();
-            trial.measure(Measure::Success, (error < settings.epsilon).into());
+            trial.measure(Measure::Success, (is_certified && error < settings.epsilon).into());
             trial.measure(Measure::UniformError, error);
             trial.measure(Measure::Equivalent, is_equivalent.into());
         }

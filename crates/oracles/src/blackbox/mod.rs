@@ -13,8 +13,6 @@ pub use self::examples::{ExamplesError, parse_examples};
 pub use self::report::{Note, Report};
 use self::sampled::Sampled;
 use self::supervised::Supervised;
-#[cfg(feature = "process")]
-pub(crate) use self::voted::Voted;
 pub use crate::inference::{Inference, Output, Settings};
 use crate::{Answer, Control, ExactLearner, MembershipOracle, Result};
 

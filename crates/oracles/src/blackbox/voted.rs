@@ -7,7 +7,7 @@ use crate::{Answer, MembershipOracle, Result};
 
 /// Asks about a point until, for each output, one value leads the other by a number of votes. Under
 /// noise of rate p, the wrong one wins with a chance below (p / (1 - p))^lead.
-pub(crate) struct Voted<T> {
+pub(super) struct Voted<T> {
     oracle: T,
     lead: u64,
     cast: u64,
@@ -41,7 +41,7 @@ impl Tally {
 
 impl<T> Voted<T> {
     /// A lead of 1 asks once.
-    pub(crate) fn new(oracle: T, lead: u64) -> Self {
+    pub(super) fn new(oracle: T, lead: u64) -> Self {
         Self { oracle, lead, cast: 0, lost: 0 }
     }
 

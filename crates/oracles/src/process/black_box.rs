@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::box_journal::BoxJournal;
 use super::copies::Copies;
 use super::exchange::Exchange;
-use crate::blackbox::{self, Report, Settings, Voted};
+use crate::blackbox::{self, Report, Settings};
 use crate::decorators::sample_size;
 use crate::queries::batch_of_one;
 use crate::{Answer, Control, ExactLearner, MembershipOracle, Result, Status, require_vars};
@@ -53,11 +53,7 @@ pub struct ProcessBox {
     copies: Copies,
     control: Control,
     journal: Option<BoxJournal>,
-    /// The latest replies that the journal gave, as many as a test has points.
-    replayed: VecDeque<(Point, Vec<Answer>)>,
-    test_size: usize,
-    /// The program's own replies since then.
-    fresh: usize,
+    latest: Latest,
 }
 
 impl ProcessBox {
@@ -72,21 +68,15 @@ impl ProcessBox {
         let journal = settings.journal.map(|path| BoxJournal::open(&path, command, vars));
         let journal = journal.transpose()?;
         let copies = Copies::start(command, vars, settings.jobs, settings.timeout, control)?;
-        Ok(Self {
-            copies,
-            control: control.clone(),
-            journal,
-            replayed: VecDeque::new(),
-            test_size: 0,
-            fresh: 0,
-        })
+        Ok(Self { copies, control: control.clone(), journal, latest: Latest::default() })
     }
 
     /// Runs [`blackbox::infer`], and then ends the program. A certificate never rests on the
     /// journal alone: if the program contradicts it, it is set aside and the learner starts again.
     pub fn infer(mut self, learner: &dyn ExactLearner, settings: &Settings) -> Result<BoxRun> {
         blackbox::check(learner, settings)?;
-        self.test_size = sample_size(settings.epsilon, settings.delta, settings.lie_bound) as usize;
+        let test_size = sample_size(settings.epsilon, settings.delta, settings.lie_bound);
+        self.latest.capacity = test_size as usize;
         let control = self.control.clone();
         let mut report = blackbox::infer(learner, settings, &mut self, &control)?;
         let mut stale_journal = None;
@@ -111,28 +101,23 @@ impl ProcessBox {
         if report.status != Status::Certified {
             return Ok(false);
         }
-        // The test of an earlier output may lie far back.
-        let fresh = if report.outputs.len() == 1 { self.fresh } else { 0 };
-        let mut listed = FxHashSet::default();
-        let (points, old): (Vec<_>, Vec<_>) = (self.replayed.drain(..).rev())
-            .take(self.test_size.saturating_sub(fresh))
-            .filter(|(point, _)| listed.insert(point.fingerprint()))
-            .unzip();
+        let latest = std::mem::take(&mut self.latest).points.into_iter();
+        let (points, old): (Vec<_>, Vec<_>) =
+            latest.filter_map(|(point, reply)| Some((point, reply?))).unzip();
         let mut new = Vec::new();
         self.copies.membership_batch(&points, &mut new)?;
         let mut changes = 0;
         for ((point, old), new) in points.iter().zip(old).zip(new) {
-            let learned = report.outputs.iter().map(|output| output.formula.eval(point));
-            let learned = Vec::from_iter(learned);
-            let overturns = |reply: &[Answer]| {
-                let mut outputs = learned.iter().zip(&old).zip(reply);
-                reply.len() != old.len()
-                    || outputs
-                        .any(|((&value, &old), &new)| old == value.into() && new == (!value).into())
+            if new.len() != old.len() {
+                return Ok(true);
+            }
+            // Where the journal differs from the result, it holds noise or a lie.
+            let is_disputed = |&(output, value): &(usize, bool)| {
+                old[output] == value.into() && new[output] == (!value).into()
             };
-            if overturns(&new) {
-                let voted = Voted::new(&mut self.copies, LEAD_OVER_JOURNAL).membership(point)?;
-                changes += usize::from(overturns(&voted));
+            let learned = report.outputs.iter().map(|output| output.formula.eval(point));
+            if let Some((output, value)) = learned.enumerate().find(is_disputed) {
+                changes += usize::from(self.insists(point, output, !value)?);
             }
             if changes > lie_bound {
                 return Ok(true);
@@ -141,12 +126,37 @@ impl ProcessBox {
         Ok(false)
     }
 
-    fn note_replayed(&mut self, point: &Point, reply: &[Answer]) {
-        self.replayed.push_back((point.clone(), reply.into()));
-        if self.replayed.len() > self.test_size {
-            self.replayed.pop_front();
+    /// Whether `value`, which the program has just given for `output`, goes on to win a vote.
+    fn insists(&mut self, point: &Point, output: usize, value: bool) -> Result<bool> {
+        let mut lead = 1;
+        while (1..LEAD_OVER_JOURNAL).contains(&lead) {
+            let agrees = self.copies.membership(point)?.get(output) == Some(&value.into());
+            lead = if agrees { lead + 1 } else { lead - 1 };
         }
-        self.fresh = 0;
+        Ok(lead > 0)
+    }
+}
+
+/// The last distinct points of a run with a journal, as many as a test has.
+#[derive(Default)]
+struct Latest {
+    capacity: usize,
+    /// Each with its reply, if that came from the journal.
+    points: VecDeque<(Point, Option<Vec<Answer>>)>,
+    fingerprints: FxHashSet<u128>,
+}
+
+impl Latest {
+    fn add(&mut self, point: &Point, reply: &[Answer], is_replayed: bool) {
+        // With many outputs, fresh answers may all be for the test of another.
+        if (is_replayed || reply.len() == 1) && self.fingerprints.insert(point.fingerprint()) {
+            self.points.push_back((point.clone(), is_replayed.then(|| reply.into())));
+        }
+        if self.points.len() > self.capacity
+            && let Some((oldest, _)) = self.points.pop_front()
+        {
+            self.fingerprints.remove(&oldest.fingerprint());
+        }
     }
 }
 
@@ -168,11 +178,9 @@ impl MembershipOracle<Vec<Answer>> for ProcessBox {
         });
         let mut new = new.into_iter();
         for (point, earlier) in points.iter().zip(earlier) {
-            match &earlier {
-                Some(reply) => self.note_replayed(point, reply),
-                None => self.fresh += 1,
-            }
+            let is_replayed = earlier.is_some();
             let Some(reply) = earlier.or_else(|| new.next()) else { break };
+            self.latest.add(point, &reply, is_replayed);
             replies.push(reply);
         }
         result
