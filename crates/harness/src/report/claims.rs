@@ -106,7 +106,7 @@ impl<'a> Claims<'a> {
         Self { name: &study.name, measured: measured.collect() }
     }
 
-    fn table(&self) -> Table {
+    pub(super) fn table(&self) -> Table {
         let caption = "A claim fails if its whole 99% interval is on the wrong side of the bound, \
                        and otherwise holds. A bound that every probability meets is vacuous. \
                        Trials count only if the claim's condition held, and one that ends in an \

@@ -34,8 +34,9 @@ pub(super) fn compose(results: &Results) -> Composed {
         let note = notes.next().flatten().map(|note| format!("Author's note: {note}"));
         let mut section = if study.kind == Kind::Claims {
             let claims = Claims::new(study, trials);
-            verdicts.push(claims.finding());
-            claims.section()
+            let section = claims.section();
+            verdicts.push(claims);
+            section
         } else {
             let analysis = Analysis::new(study, trials);
             let section = studies::section(&analysis, &mut figures);
@@ -61,7 +62,7 @@ pub(super) fn compose(results: &Results) -> Composed {
 
     let summary = summary(&analyses, &verdicts);
     let (failed, mut remarks): (Vec<_>, Vec<_>) =
-        verdicts.into_iter().partition(|claims| claims.alarming);
+        verdicts.iter().map(Claims::finding).partition(|claims| claims.alarming);
     remarks.extend(faults.time_lost());
     let mut alarming: Vec<_> = faults.findings().chain(failed).collect();
     let alarms = alarming.iter().map(Finding::to_string).collect();
@@ -71,7 +72,7 @@ pub(super) fn compose(results: &Results) -> Composed {
     }
     let mut opening = vec![Block::Findings(alarming)];
     if !cards.is_empty() {
-        opening.extend([Block::Cards(cards), Block::Text(findings::KEY.into())]);
+        opening.extend([Block::Text(findings::KEY.into()), Block::Cards(cards)]);
     }
     opening.push(Block::Findings(remarks));
     let title = results.plan().title.clone();
@@ -94,7 +95,7 @@ fn card(analysis: &Analysis, section: &Section, note: Option<&str>) -> Card {
     }
 }
 
-fn summary(analyses: &[Analysis], verdicts: &[Finding]) -> String {
+fn summary(analyses: &[Analysis], verdicts: &[Claims]) -> String {
     let (opening, others) = analyses.split_at(analyses.len().min(OPENING_STUDIES));
     let mut text = String::new();
     if !opening.is_empty() {
@@ -106,7 +107,12 @@ fn summary(analyses: &[Analysis], verdicts: &[Finding]) -> String {
         }
         text.push('\n');
     }
-    verdicts.iter().fold(text, |text, claims| format!("{text}{claims}\n"))
+    for claims in verdicts {
+        let table = claims.table();
+        let has_room = text.lines().count() + table.rows.len() <= SUMMARY_LINES;
+        text += &if has_room { table.to_string() } else { format!("{}\n", claims.finding()) };
+    }
+    text
 }
 
 fn lead(results: &Results) -> String {

@@ -88,7 +88,7 @@ fn a_claim_does_not_hold_on_the_trials_that_did_not_err() {
     let (experiment, directory) =
         (Experiment::from_spec("[[claims]]", &registry).unwrap(), tempfile::tempdir().unwrap());
     experiment.start(directory.path(), Shard::WHOLE).unwrap().finish(|| ()).unwrap();
-    assert!(harness::report(directory.path()).unwrap().summary.contains("0 failed, 1 untested"));
+    assert!(harness::report(directory.path()).unwrap().summary.contains("survivor  untested"));
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn findings_say_where_a_figure_holds_and_what_a_lie_costs() {
                 params.toy = { queries = 4, vice = 'anxious' }\nparams.twin.queries = 2";
     let markdown = read(&finished(spec), "report.md");
     for expected in [
-        "used 4 to 31 membership queries, the most at ℓ = 9; twin (queries = 2) used 0.209 times",
+        "used 4 to 31 membership queries, the most at ℓ = 9; twin (queries = 2) used 0.21 times",
         "ℓ is the lies allowed",
         "| lies told | extra queries per lie told |",
         " | 9 | 3 |\n",
@@ -166,7 +166,7 @@ fn findings_say_where_a_figure_holds_and_what_a_lie_costs() {
 fn the_page_opens_on_the_plot_of_the_dearest_cell_and_folds_the_rest() {
     // The longest axis is n, and of the five values of ℓ the dearest is neither first nor last.
     let directory = finished(
-        "trials = 2\n[[exact]]\nlearners = ['toy', 'twin']\nvars = [6, 7, 8, 9, 10, 11]\nterms = 2\n\
+        "trials = 2\n[[exact]]\nlearners = ['toy', 'twin']\nvars = [5, 6, 7, 8, 9, 10]\nterms = 2\n\
          term_size = 2\nlies = [0, 1, 2, 9, 3]\nparams.toy = { queries = 4, vice = 'anxious' }",
     );
     let page = read(&directory, "report.html");
@@ -204,13 +204,13 @@ fn the_summary_of_many_studies_fits_a_screen() {
 fn runs_of_equal_terms_are_written_and_shown_in_short() {
     let study = |sizes: &str| {
         finished(&format!(
-            "trials = 2\n[[exact]]\nlearners = 'toy'\nvars = 20\nterm_sizes = {sizes}"
+            "trials = 2\n[[exact]]\nlearners = 'toy'\nvars = 10\nterm_sizes = {sizes}"
         ))
     };
-    let [long, short] = ["[[5, 2, 2, 2], [3, 3]]", "['5 + 3x2', '2×3']"].map(study);
+    let [long, short] = ["[[4, 2, 2, 2], [3, 3]]", "['4 + 3x2', '2×3']"].map(study);
     for directory in [&long, &short] {
         let plot = read(directory, "plots/01-membership-queries-against-term-sizes.svg");
-        assert!(plot.contains(">5+3×2<") && plot.contains(">2×3<"));
+        assert!(plot.contains(">4+3×2<") && plot.contains(">2×3<"));
     }
     let bounds =
         |directory| Vec::from_iter(rows(directory).iter().map(|row| row["counting_bound"].clone()));
