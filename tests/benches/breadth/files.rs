@@ -13,9 +13,11 @@ use crate::samples::{table_file, tiny_trials, write_table};
 
 pub(crate) const ROWS: Sizes = (200, 50_000, "rows");
 pub(crate) const TRIALS: Sizes = (100, 100_000, "trials");
-pub(crate) const FORMATS: [(&str, Sizes); 6] = [
+pub(crate) const FORMATS: [(&str, Sizes); 8] = [
     ("csv", ROWS),
     ("tsv", ROWS),
+    ("csv.gz", ROWS),
+    ("parquet", ROWS),
     ("arff", ROWS),
     ("xlsx", (200, 5000, "rows")),
     ("bits.csv", ROWS),

@@ -7,6 +7,7 @@ mod boxes;
 mod case;
 mod commands;
 mod files;
+mod fitting;
 mod formulas;
 mod learners;
 mod python;
@@ -21,10 +22,18 @@ use anyhow::{Context, Result, ensure};
 use crate::case::{Case, Cost};
 
 fn cases() -> Vec<Case> {
-    [formulas::cases, learners::cases, boxes::cases, files::cases, commands::cases, python::cases]
-        .iter()
-        .flat_map(|f| f())
-        .collect()
+    [
+        formulas::cases,
+        learners::cases,
+        boxes::cases,
+        files::cases,
+        fitting::cases,
+        commands::cases,
+        python::cases,
+    ]
+    .iter()
+    .flat_map(|f| f())
+    .collect()
 }
 
 fn main() -> Result<()> {

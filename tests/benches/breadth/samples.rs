@@ -1,10 +1,12 @@
 //! The inputs. No learner was tuned on this seed.
 
 use std::fmt::Write;
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
+use arrow_array::{ArrayRef, Float64Array, RecordBatch, StringArray};
 use boolcore::{Formula, Point};
 use oracles::teaching::Shape;
 use oracles::{Rng, stream};
@@ -49,6 +51,13 @@ pub(crate) fn write_table(format: &str, rows: usize) -> Result<()> {
     let names: Vec<String> = (1..=21).map(|i| format!("c{i}")).chain(["label".into()]).collect();
     let mut text = String::new();
     match format {
+        "parquet" => return write_parquet(&path, names, rows),
+        "csv.gz" => {
+            write_table("csv", rows)?;
+            let mut zipped = flate2::write::GzEncoder::new(File::create(path)?, Default::default());
+            std::io::copy(&mut File::open(table_file("csv", rows))?, &mut zipped)?;
+            return Ok(zipped.try_finish()?);
+        }
         "xlsx" => return write_workbook(&path, names, rows),
         "csv" | "tsv" => {
             let separator = if format == "csv" { "," } else { "\t" };
@@ -102,6 +111,22 @@ fn write_workbook(path: &str, names: Vec<String>, rows: usize) -> Result<()> {
         }
     }
     Ok(workbook.save(path)?)
+}
+
+fn write_parquet(path: &str, names: Vec<String>, rows: usize) -> Result<()> {
+    let rows = Vec::from_iter(mixed_rows(rows));
+    let column = |place: usize| -> ArrayRef {
+        let cells = rows.iter().map(|row| &row[place]);
+        match cells.clone().map(|cell| cell.parse()).collect::<Result<Vec<f64>, _>>() {
+            Ok(numbers) => Arc::new(Float64Array::from(numbers)),
+            Err(_) => Arc::new(StringArray::from_iter_values(cells)),
+        }
+    };
+    let batch = RecordBatch::try_from_iter(names.into_iter().zip((0..).map(column)))?;
+    let mut writer =
+        parquet::arrow::ArrowWriter::try_new(File::create(path)?, batch.schema(), None)?;
+    writer.write(&batch)?;
+    Ok(writer.close().map(drop)?)
 }
 
 /// A spec of `trials` trials that cost almost nothing.

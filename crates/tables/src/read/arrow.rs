@@ -49,16 +49,6 @@ impl ArrowColumn {
 }
 
 impl RawTable {
-    /// Reads the selected columns of some record batches.
-    pub fn from_arrow(
-        batches: impl RecordBatchReader,
-        options: &ReadOptions,
-        selection: &Selection,
-    ) -> Result<Self> {
-        let request = Request { options, selection };
-        read(batches, &request)?.finished(&request)
-    }
-
     /// Reads the selected ones of some columns, each of which must have this many rows.
     pub fn from_columns(
         mut columns: Vec<ArrowColumn>,

@@ -55,6 +55,12 @@ fn gzip_makes_no_difference() {
     assert_eq!(shown(read(zipped(CLEAN))), READ);
     assert_eq!(shown(read([zipped(&CLEAN[..20]), zipped(&CLEAN[20..])].concat())), READ);
     assert!(read(&zipped(CLEAN)[..50]).is_err());
+    // Past its two magic bytes, damage either shows or does no harm.
+    for at in 2..zipped(CLEAN).len() {
+        let mut damaged = zipped(CLEAN);
+        damaged[at] ^= 0x55;
+        assert!(read(damaged).map_or(true, |table| shown(Ok(table)) == READ), "byte {at}");
+    }
 }
 
 #[test]

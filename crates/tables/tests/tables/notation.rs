@@ -1,8 +1,10 @@
 //! How cells are written: numbers, units, dates, categories and missing values.
 
+use proptest::prelude::*;
+use proptest::sample::select;
 use tables::{DateOrder, Decimal, Table};
 
-use crate::support::{assert_refused, notes, read, read_like, read_with, shown};
+use crate::support::{assert_refused, notes, read, read_like, read_with, seeded, shown};
 
 /// A file with the column `a` of these cells, beside one that says nothing of their notation.
 fn file(separator: char, cells: &[&str]) -> String {
@@ -120,4 +122,49 @@ fn na_is_a_value_where_the_file_says_so() {
             .starts_with("region: <NA> <Europe> ?")
     );
     assert!(shown(read("region,y\nNA,1\nEurope,0\n")).starts_with("region: ? <Europe>"));
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_amount_reads_back_in_any_notation(
+        cents in prop::collection::vec(-999_999_999_999i64..999_999_999_999, 1..6),
+        (point, apart) in select(vec![('.', ","), ('.', ""), ('.', "'"), (',', "."), (',', "\u{a0}"), (',', "")]),
+        (before, after) in select(vec![("", ""), ("$", ""), ("", " €"), ("", "%"), ("CHF ", "")]),
+        (open, close) in select(vec![("-", ""), ("−", ""), ("(", ")")]),
+        separator in select(vec![',', ';', '\t']),
+    ) {
+        let written = |&cents: &i64| {
+            let whole = (cents.abs() / 100).to_string();
+            let groups = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+            let whole = Vec::from_iter(groups).join(apart);
+            let amount = format!("{before}{whole}{point}{:02}{after}", cents.abs() % 100);
+            if cents < 0 { format!("{open}{amount}{close}") } else { amount }
+        };
+        let cells = Vec::from_iter(cents.iter().map(written));
+        let table = read(file(separator, &Vec::from_iter(cells.iter().map(String::as_str)))).unwrap();
+        for (row, &cents) in cents.iter().enumerate() {
+            prop_assert_eq!(table.columns()[0].values().number(row), cents as f64 / 100.0);
+        }
+    }
+
+    #[test]
+    fn any_date_reads_back_in_any_spelling(
+        dates in prop::collection::vec((1900..2100, 1..=12usize, 1..=28), 1..6),
+        spelling in select(vec!["Y-m-d", "Y/m/d", "d.m.Y", "d/m/Y", "m/d/Y", "d-m-Y", "d # Y"]),
+    ) {
+        const MONTHS: &str = "JanFebMarAprMayJunJulAugSepOctNovDec";
+        // A day past the 12th settles the order.
+        let dates = [&dates[..], &[(2000, 1, 31)]].concat();
+        let spelt = |spelling: &str| {
+            Vec::from_iter(dates.iter().map(|&(year, month, day)| {
+                let numbers = spelling.replace('m', &format!("{month:02}")).replace('d', &format!("{day:02}"));
+                numbers.replace('Y', &year.to_string()).replace('#', &MONTHS[3 * month - 3..3 * month])
+            }))
+        };
+        let cells = spelt(spelling);
+        let table = read(file(',', &Vec::from_iter(cells.iter().map(String::as_str))));
+        prop_assert_eq!(first_column(table), spelt("Y-m-d").join(" "));
+    }
 }
