@@ -42,10 +42,8 @@ pub(crate) fn run(
         Err(cause) => Err(Error::Invalid(format!("the hint {:?}: {cause}", chosen.join(" ")))),
     };
     let hints: Vec<Assignment> = settings.hints.iter().map(hint).collect::<Result<_>>()?;
-    let (model, mut rng) = (
-        Model::new(space, Tuning::for_options(space.options())),
-        stream(settings.seed, &["probe"]),
-    );
+    let (model, mut rng) =
+        (Model::new(space, Tuning::default()), stream(settings.seed, &["probe"]));
     let last_values = space.factors.iter().map(|factor| (factor.size() - 1) as u8).collect();
     let everything = Region::new(space, []).repair(last_values, &mut rng);
     let opening = Vec::from_iter(hints.iter().chain([space.usual()]).cloned().chain(everything));

@@ -31,20 +31,16 @@ pub(crate) struct Tuning {
     pub(crate) repeat_penalty: f64,
     /// An exception is accepted if the guess would rather pay so many nats than explain it.
     pub(crate) max_price: f64,
-    /// The same for a hint, the usual configuration, and everything on.
-    pub(crate) max_special_price: f64,
     /// So many equal runs show a configuration to be steady.
     pub(crate) steady_repeats: usize,
     /// A steady program is audited after so many runs, then after twice as many more, and so on.
     pub(crate) audit_interval: usize,
-    /// The committee is chasing phantoms if a shorter theory explains so many of its runs in a row.
-    pub(crate) streak: usize,
-    /// So many of them may be other runs, or be unexplained.
-    pub(crate) streak_slips: usize,
-    /// Such a theory has at least so many literals less than the guess.
+    /// An audit looks for isolated exceptions if accepting them would save so many literals.
     pub(crate) spare_literals: usize,
     /// An exception is isolated if so many of its neighbours are none.
     pub(crate) neighbours: usize,
+    /// What a miss costs after that, in nats.
+    pub(crate) accepted_miss: f64,
 
     // The sampler.
     pub(crate) chains: usize,
@@ -76,6 +72,8 @@ pub(crate) struct Tuning {
     pub(crate) least_information: f64,
     /// The rounds of 64 candidates that mix a failure with another run.
     pub(crate) rounds: usize,
+    /// A failure without a cause is halved until so many halves in a row have passed.
+    pub(crate) halvings: usize,
     /// A rule gets its reproducer as soon as this share of the members have it.
     pub(crate) agreement: f64,
     /// A rule must have failed so often, unless the program is promised to be steady.
@@ -94,7 +92,7 @@ pub(crate) struct Tuning {
     pub(crate) familiar_near: f64,
     /// The chance of one more literal in a new cause.
     pub(crate) longer_cause: f64,
-    /// The same while no run has failed. Only a long one can have hidden so far.
+    /// The same while all runs have ended alike. Only a long one can have hidden so far.
     pub(crate) longer_first_cause: f64,
     /// The same if it keeps to familiar options.
     pub(crate) longer_familiar: f64,
@@ -108,7 +106,7 @@ pub(crate) struct Tuning {
     pub(crate) border: f64,
     /// The chance that the rest of a sibling has the values furthest from their thresholds.
     pub(crate) extreme: f64,
-    /// How far from half on the doubts lean while no run has failed, where 1 is all the way.
+    /// How far from half on the doubts lean until then, where 1 is all the way.
     pub(crate) first_leaning: f64,
     /// The most doubts that are drawn for one check.
     pub(crate) draws: usize,
@@ -138,6 +136,12 @@ pub(crate) struct Tuning {
     // Coverage.
     /// Every configuration is run if there are at most so many.
     pub(crate) exhaustive: usize,
+    /// There, a flaky cause may hide from all runs of one configuration with this chance.
+    pub(crate) cell_risk: f64,
+    /// Every combination of the options that the rules name is run if there are at most so many.
+    pub(crate) named_cells: usize,
+    /// Two options are run with every pair of their values if there are at most so many pairs.
+    pub(crate) pair_cells: usize,
     /// Each switch is run alone if there are at most so many.
     pub(crate) alone: usize,
     /// Passes count as rare below this share of all configurations.
@@ -147,11 +151,13 @@ pub(crate) struct Tuning {
 }
 
 impl Tuning {
-    /// A sweep takes time in proportion to the options, so a large space gets fewer and shorter ones.
-    pub(crate) fn for_options(options: usize) -> Self {
-        match options {
-            ..1000 => Self::default(),
-            _ => Self { burn_in: 1, members: 5, moves: 2, extra_moves: 1, ..Self::default() },
+    /// A sweep takes time in proportion to the literals, so a large space gets fewer and shorter ones.
+    pub(crate) fn for_literals(self, literals: usize) -> Self {
+        match literals {
+            ..1500 => self,
+            1500..4000 => Self { burn_in: 1, members: 5, moves: 2, extra_moves: 1, ..self },
+            4000..12_000 => Self { chains: 3, burn_in: 0, moves: 2, extra_moves: 1, ..self },
+            _ => Self { chains: 2, burn_in: 0, moves: 2, extra_moves: 0, ..self },
         }
     }
 }
@@ -171,14 +177,12 @@ impl Default for Tuning {
             no_strays: 0.9,
             stray_odds: 30,
             repeat_penalty: 2.0,
-            max_price: 30.0,
-            max_special_price: 400.0,
+            max_price: 400.0,
             steady_repeats: 5,
             audit_interval: 5,
-            streak: 30,
-            streak_slips: 4,
             spare_literals: 4,
-            neighbours: 6,
+            neighbours: 8,
+            accepted_miss: 1.0,
             chains: 4,
             burn_in: 2,
             members: 6,
@@ -193,6 +197,7 @@ impl Default for Tuning {
             dissent: 2,
             least_information: 0.01,
             rounds: 2,
+            halvings: 30,
             agreement: 0.85,
             least_support: 3,
             siblings: 0.16,
@@ -216,12 +221,15 @@ impl Default for Tuning {
             early_gain: 4.0,
             caution_without_failure: 1.3,
             caution_without_pass: 6.0,
-            caution_per_upset: 0.7,
+            caution_per_upset: 0.5,
             max_upsets: 3,
             unseen_miss: 0.5,
             elusive_miss: 0.9,
             patternless: 12,
             exhaustive: 64,
+            cell_risk: 0.05,
+            named_cells: 64,
+            pair_cells: 128,
             alone: 40,
             rare_passes: 0.1,
             exchanges: 48,

@@ -5,6 +5,7 @@ use oracles::Rng;
 use super::chain::{Chain, Mode};
 use super::evidence::Evidence;
 use super::fit::Fit;
+use super::likelihood::Rates;
 use super::prior::Model;
 use super::theory::Theory;
 
@@ -12,8 +13,8 @@ use super::theory::Theory;
 #[derive(Clone)]
 pub(crate) struct Member {
     pub(crate) theory: Theory,
-    /// For each kind, the chance that it shows inside its rules.
-    pub(crate) rates: Vec<f64>,
+    /// For each kind.
+    pub(crate) rates: Vec<Rates>,
 }
 
 #[derive(Clone, Default)]
@@ -49,7 +50,7 @@ impl Beliefs {
             (0..tuning.burn_in).for_each(|_| chain.sweep(Mode::Sample, rng));
             for _ in 0..tuning.members {
                 chain.sweep(Mode::Sample, rng);
-                let rates = (0..evidence.kinds()).map(|kind| chain.fit.rate(kind)).collect();
+                let rates = (0..evidence.kinds()).map(|kind| chain.fit.rates(kind)).collect();
                 self.committee.push(Member { theory: chain.fit.theory().clone(), rates });
             }
             theory.clone_from(chain.fit.theory());

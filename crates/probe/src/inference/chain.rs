@@ -10,7 +10,6 @@ use super::gibbs::Conditional;
 use super::prior::Model;
 use super::run_set::RunSet;
 use crate::rule::{Clause, Literal, Rule};
-use crate::space::Scale;
 
 /// Whether a move takes a random choice, by its posterior weight, or the best one.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +21,7 @@ pub(super) enum Mode {
 pub(super) struct Chain<'a> {
     pub(super) model: &'a Model<'a>,
     pub(super) fit: Fit<'a>,
-    place: Conditional<'a>,
+    pub(super) place: Conditional<'a>,
 }
 
 impl<'a> Chain<'a> {
@@ -45,10 +44,7 @@ impl<'a> Chain<'a> {
     pub(super) fn refill(&mut self, index: usize, mode: Mode, rng: &mut Rng) {
         let (evidence, kind) = (self.fit.evidence, self.fit.rules()[index].kind);
         let mut clauses = self.fit.take_clauses(index);
-        // Ordered options stay out of longer clauses, so that a staircase of sizes reads as its steps.
-        let space = self.model.space;
-        let may_join = |l: &Literal| space.factors[l.option].scale != Scale::Ordered;
-        let mut group = open_place(&mut clauses, may_join, rng);
+        let mut group = open_place(&mut clauses, |literal| self.model.may_join(literal), rng);
         let (rest, mut sure) = (evidence.cover(&clauses), self.fit.covered(kind, Some(index)));
         let (open, if_empty, odds): (Bits, Bits, f64);
         if let Some(group) = &mut group {

@@ -3,7 +3,7 @@
 use boolcore::Bits;
 use rustc_hash::FxHashMap;
 
-use super::likelihood::{Likelihood, Penalty, Tally};
+use super::likelihood::{Likelihood, Penalty, Rates, Tally};
 use super::prior::Model;
 use super::theory::Shown;
 use crate::rule::{Assignment, Clause, Literal};
@@ -22,12 +22,12 @@ pub(crate) enum Purpose {
     RepeatInside(usize),
     /// It repeats a failure of this kind that no rule explains.
     RepeatStray(usize),
-    /// It repeats a surprising run of a program that is taken to be steady.
+    /// It tests whether a program that is taken to be steady is so.
     Audit,
-    /// It is one change from an exception that may be isolated.
-    Neighbour,
     /// The committee is split on it.
     Committee,
+    /// It is half of a failure that has no cause.
+    Halving,
     /// A rule with nothing else on.
     Reproducer,
     /// A pass beside a reproducer.
@@ -152,8 +152,7 @@ impl Evidence {
         self.likelihood.ln_count(count)
     }
 
-    /// The chance that a kind with this tally shows in one more run inside its rules.
-    pub(super) fn rate(&self, kind: usize, tally: Tally) -> f64 {
-        self.likelihood.rate(tally, self.penalties[kind])
+    pub(super) fn rates(&self, kind: usize, tally: Tally) -> Rates {
+        self.likelihood.rates(tally, self.penalties[kind])
     }
 }

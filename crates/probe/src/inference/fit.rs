@@ -3,7 +3,7 @@
 use boolcore::Bits;
 
 use super::evidence::Evidence;
-use super::likelihood::Tally;
+use super::likelihood::{Rates, Tally};
 use super::run_set::RunSet;
 use super::theory::Theory;
 use crate::rule::{Clause, Rule};
@@ -88,9 +88,8 @@ impl<'a> Fit<'a> {
         none.covering(covered.common(shown), covered.common(absent))
     }
 
-    /// The chance that `kind` shows in one more run inside its rules.
-    pub(crate) fn rate(&self, kind: usize) -> f64 {
-        self.evidence.rate(kind, self.tally(kind))
+    pub(crate) fn rates(&self, kind: usize) -> Rates {
+        self.evidence.rates(kind, self.tally(kind))
     }
 
     pub(super) fn ln_likelihood(&self) -> f64 {

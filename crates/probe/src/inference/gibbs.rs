@@ -66,6 +66,21 @@ impl<'a> Conditional<'a> {
         }
     }
 
+    /// Of the counted literals that are false in the run `miss` and `may_join` a clause, the one that
+    /// holds in the most failures.
+    pub(super) fn widest_against(
+        &self,
+        fit: &Fit,
+        miss: usize,
+        may_join: impl Fn(&Literal) -> bool,
+    ) -> Option<Literal> {
+        let (literals, missed) =
+            (self.model.vocabulary.literals(), &fit.evidence.runs[miss].assignment);
+        let against =
+            literals.iter().filter(|l| self.shown[l.id] > 0 && !l.holds(missed) && may_join(l));
+        against.max_by_key(|literal| self.shown[literal.id]).copied()
+    }
+
     /// Weighs the counted literals by their prior, at these `odds` against an empty place, and by
     /// `score`, which takes a literal's two counts and gives nats. It is convex in the second.
     pub(super) fn weigh(

@@ -41,6 +41,13 @@ pub(crate) struct Penalty {
     pub(crate) stray: f64,
 }
 
+/// The chances that a kind shows in one more run, inside its rules and outside them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rates {
+    pub(crate) inside: f64,
+    pub(crate) outside: f64,
+}
+
 /// Tables of logarithms, which grow with the runs.
 #[derive(Clone)]
 pub(super) struct Likelihood {
@@ -107,9 +114,11 @@ impl Likelihood {
         self.ln_factorial[count] - self.ln_factorial[count - 1]
     }
 
-    /// The chance that the kind shows in one more run inside its rules.
-    pub(super) fn rate(&self, tally: Tally, penalty: Penalty) -> f64 {
-        let missed = Tally { misses: tally.misses + 1, ..tally };
-        1.0 - (self.ln(missed, penalty) - self.ln(tally, penalty)).exp()
+    pub(super) fn rates(&self, tally: Tally, penalty: Penalty) -> Rates {
+        let chance = |next| (self.ln(next, penalty) - self.ln(tally, penalty)).exp();
+        Rates {
+            inside: 1.0 - chance(Tally { misses: tally.misses + 1, ..tally }),
+            outside: chance(Tally { strays: tally.strays + 1, ..tally }),
+        }
     }
 }

@@ -15,7 +15,7 @@ mod vocabulary;
 pub(crate) use beliefs::{Beliefs, Member, relaxed};
 pub(crate) use evidence::{Evidence, Purpose, Run};
 pub(crate) use fit::Fit;
-pub(crate) use likelihood::Penalty;
+pub(crate) use likelihood::{Penalty, Rates};
 pub(crate) use prior::Model;
 pub(crate) use run_set::RunSet;
 pub(crate) use theory::{Shown, Theory};

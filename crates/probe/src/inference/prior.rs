@@ -3,7 +3,7 @@
 
 use super::vocabulary::Vocabulary;
 use crate::rule::{Literal, Rule};
-use crate::space::Space;
+use crate::space::{Scale, Space};
 use crate::tuning::Tuning;
 
 /// What stays fixed during a probe.
@@ -15,7 +15,14 @@ pub(crate) struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub(crate) fn new(space: &'a Space, tuning: Tuning) -> Self {
-        Self { space, vocabulary: Vocabulary::new(space, &tuning), tuning }
+        let vocabulary = Vocabulary::new(space, &tuning);
+        Self { space, tuning: tuning.for_literals(vocabulary.literals().len()), vocabulary }
+    }
+
+    /// Whether a literal may stand in a clause with others. One of an ordered option may not, so
+    /// that a staircase of sizes reads as its steps.
+    pub(super) fn may_join(&self, literal: &Literal) -> bool {
+        self.space.factors[literal.option].scale != Scale::Ordered
     }
 
     /// The prior odds of one more rule, before its clauses.

@@ -6,6 +6,7 @@ use rand::seq::{IteratorRandom, SliceRandom};
 
 use super::chain::{Chain, Mode};
 use super::run_set::RunSet;
+use crate::rule::Clause;
 
 impl Chain<'_> {
     /// Makes a few moves for each rule.
@@ -26,6 +27,29 @@ impl Chain<'_> {
         if mode == Mode::Sample {
             self.death(rng);
             self.birth(rng);
+        }
+        self.exclude_miss(rng);
+    }
+
+    /// Adds a clause that keeps one miss out of a rule and its failures in, by greedy set cover. It
+    /// takes many literals at once to explain the first pass among many failures.
+    fn exclude_miss(&mut self, rng: &mut Rng) {
+        let Some(index) = self.pick_rule(rng) else { return };
+        let (evidence, kind) = (self.fit.evidence, self.fit.rules()[index].kind);
+        let Some(miss) = self.fit.cover(index).and(self.fit.absent(kind)).pick(rng) else { return };
+        let (mut left, mut clause) =
+            (self.fit.support(index), Clause { literals: Vec::new(), need: 1 });
+        while left.any() || clause.literals.is_empty() {
+            self.place.count(&self.fit, kind, &left);
+            let widest = self.place.widest_against(&self.fit, miss, |l| self.model.may_join(l));
+            let Some(literal) = widest else { return };
+            clause.literals.push(literal);
+            left = left.minus(&evidence.cover(&[Clause::single(literal)]));
+        }
+        let (before, old) = (self.ln_posterior(), self.fit.rules()[index].clauses.clone());
+        self.fit.set_clauses(index, old.iter().cloned().chain([clause]).collect());
+        if self.ln_posterior() <= before {
+            self.fit.set_clauses(index, old);
         }
     }
 

@@ -12,6 +12,8 @@ use crate::space::Region;
 
 /// The gain of a check is measured on fresh doubts, until so many were met or should have been.
 const GAIN_SAMPLE: usize = 10;
+/// A row is full once so many cubes in a row have not fitted.
+const FULL: usize = 50;
 
 /// What is known of one zone.
 struct Record {
@@ -41,9 +43,9 @@ pub(super) fn next_check(
 ) -> Option<Assignment> {
     let (tuning, doubts) = (&guess.model.tuning, Doubts::new(guess));
     let inside = (0..guess.rules().len()).map(Zone::Inside);
-    let record = |zone| {
-        let miss = if zone == Zone::Passing { miss } else { 0.0 };
-        Record { zone, witnesses: guess.witnesses(zone), miss }
+    let record = |zone| match zone {
+        Zone::Passing => Record { zone, witnesses: guess.tried_passes(), miss },
+        _ => Record { zone, witnesses: guess.witnesses(zone), miss: 0.0 },
     };
     let records =
         Vec::from_iter([Zone::Passing, Zone::Failing].into_iter().chain(inside).map(record));
@@ -57,7 +59,9 @@ pub(super) fn next_check(
     let mut open: Vec<Vec<Cube>> = vec![Vec::new(); records.len()];
     let foothold = guess.foothold(Zone::Passing);
     let (mut doubt, mut drawn, mut kept, mut untestable) = (Cube::new(), 0, 0, 0);
-    while drawn < tuning.draws && kept < tuning.pool {
+    // Under constraints it is slow to find that a doubt cannot be tested.
+    let patience = if guess.model.space.is_constrained() { tuning.pool / 2 } else { tuning.draws };
+    while drawn < tuning.draws && kept < tuning.pool && untestable < patience {
         drawn += 1;
         let at = place(doubts.draw(&mut doubt, rng));
         if !records[at].leaves_open(guess, &doubt, rng) {
@@ -109,13 +113,17 @@ pub(super) fn pack(
 
     let (mut region, mut row, mut fitted) =
         (guess.region(zone), Region::sample(space, density, rng), false);
+    let mut misfits = 0;
     for cube in &*cubes {
-        if let Some(moved) = region.narrow(cube, &row, rng) {
-            (row, fitted) = (moved, true);
+        match region.narrow(cube, &row, rng) {
+            Some(moved) => (row, fitted, misfits) = (moved, true, 0),
+            None if misfits == FULL => break,
+            None => misfits += 1,
         }
     }
     if !fitted {
-        return None;
+        region = guess.region(zone).thorough();
+        row = cubes.iter().find_map(|cube| region.narrow(cube, &row, rng))?;
     }
     let mut naming =
         Vec::from_iter(cubes.iter().flat_map(|cube| cube.iter().map(move |l| (l.option, cube))));

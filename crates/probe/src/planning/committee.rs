@@ -5,7 +5,7 @@ use oracles::Rng;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::inference::{Evidence, Member, Model};
+use crate::inference::{Evidence, Member, Model, Rates};
 use crate::rule::{Assignment, Literal, Rule};
 use crate::space::Region;
 
@@ -15,6 +15,8 @@ const ROUND: usize = 64;
 const MIXING_SHARES: [f64; 7] = [0.05, 0.12, 0.25, 0.35, 0.5, 0.5, 0.75];
 /// Most mixtures start from one of so many latest failures.
 const RECENT: usize = 4;
+/// A lower rate of strays makes no difference to which run tells most.
+const NEGLIGIBLE: f64 = 0.005;
 
 #[derive(Clone, Copy, Default)]
 struct Split {
@@ -99,15 +101,18 @@ fn judge(model: &Model, committee: &[Member], candidates: &[Assignment]) -> Vec<
         // For each candidate, the chance that no earlier kind has shown.
         let (mut reach, mut hidden) = ([1.0; ROUND], 0);
         for &kind in &theory.order {
-            let rate = rates[kind];
-            let entropy = entropy_term(rate) + entropy_term(1.0 - rate);
-            for candidate in ones_of([covers[kind]]) {
-                let (count, chance) = &mut votes[candidate * kinds + kind];
-                *count += usize::from(hidden >> candidate & 1 == 0);
-                *chance += reach[candidate] * rate;
-                noise[candidate] += reach[candidate] * entropy;
-                reach[candidate] *= 1.0 - rate;
+            let Rates { inside, outside } = rates[kind];
+            let straying = if outside > NEGLIGIBLE { !covers[kind] } else { 0 };
+            for (candidates, rate) in [(covers[kind], inside), (straying, outside)] {
+                let entropy = entropy_term(rate) + entropy_term(1.0 - rate);
+                for candidate in ones_of([candidates]) {
+                    votes[candidate * kinds + kind].1 += reach[candidate] * rate;
+                    noise[candidate] += reach[candidate] * entropy;
+                    reach[candidate] *= 1.0 - rate;
+                }
             }
+            ones_of([covers[kind] & !hidden])
+                .for_each(|candidate| votes[candidate * kinds + kind].0 += 1);
             hidden |= covers[kind];
         }
     }

@@ -14,7 +14,7 @@ use crate::space::{Scale, pick_value};
 pub(super) struct Doubts<'a> {
     model: &'a Model<'a>,
     rules: &'a [Rule],
-    /// Whether no run has failed yet.
+    /// Whether no run has failed yet, or none has passed.
     is_first: bool,
     /// The options that the guess names, with repeats.
     familiar: Vec<usize>,
@@ -33,7 +33,7 @@ impl<'a> Doubts<'a> {
         Self {
             model: guess.model,
             rules,
-            is_first: guess.evidence.kinds() == 0,
+            is_first: guess.evidence.kinds() == 0 || guess.evidence.passed.count_ones() == 0,
             familiar: rules.iter().flat_map(Rule::literals).map(|l| l.option).collect(),
             by_length: weighted(|rule| rule.literals().count()),
             by_brevity: weighted(|rule| if rule.clauses.len() < 2 { 4 } else { 1 }),

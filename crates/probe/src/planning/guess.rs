@@ -54,6 +54,15 @@ impl<'a> Guess<'a> {
         Region::new(self.model.space, self.avoided(zone))
     }
 
+    /// The options that the rules name, in order.
+    pub(super) fn named_options(&self) -> Vec<usize> {
+        let mut options =
+            Vec::from_iter(self.rules().iter().flat_map(Rule::literals).map(|l| l.option));
+        options.sort_unstable();
+        options.dedup();
+        options
+    }
+
     /// The runs in `zone` that ended as the guess says.
     pub(crate) fn witnesses(&self, zone: Zone) -> Bits {
         let passed = &self.evidence.passed;
@@ -63,6 +72,12 @@ impl<'a> Guess<'a> {
             Zone::Inside(index) => self.fit.support(index),
             Zone::Failing => !passed.clone(),
         }
+    }
+
+    /// The runs in which the guess expects a pass. A failure among them has been repeated or
+    /// accepted, so running the same again would tell nothing.
+    pub(super) fn tried_passes(&self) -> Bits {
+        self.witnesses(Zone::Passing).or(&self.fit.unexplained())
     }
 
     /// A valid configuration to search `zone` from: its latest witness.

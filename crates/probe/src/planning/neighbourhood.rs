@@ -3,7 +3,6 @@
 use oracles::Rng;
 
 use super::guess::{Guess, Zone};
-use crate::inference::RunSet;
 use crate::rule::{Assignment, Cube};
 use crate::space::Region;
 
@@ -32,7 +31,7 @@ pub(super) fn alone(guess: &Guess, rng: &mut Rng) -> Option<Assignment> {
     if switches.len() > guess.model.tuning.alone {
         return None;
     }
-    let passes = guess.witnesses(Zone::Passing).or(&guess.fit.unexplained());
+    let passes = guess.tried_passes();
     let mut region = guess.region(Zone::Passing);
     switches.iter().find_map(|&switch| {
         let wanted = flipped(base, &[switch]);
@@ -54,10 +53,7 @@ fn passing_share(guess: &Guess, rng: &mut Rng) -> f64 {
 
 /// The configurations that exchange a switch which `pass` needs for one which it cannot have.
 fn exchanges_at(guess: &Guess, pass: &[u8]) -> Vec<Assignment> {
-    let mut critical =
-        Vec::from_iter(guess.rules().iter().flat_map(|rule| rule.literals()).map(|l| l.option));
-    critical.sort_unstable();
-    critical.dedup();
+    let mut critical = guess.named_options();
     critical.retain(|&option| {
         guess.model.space.factors[option].is_switch()
             && guess.fit.theory().predict(&flipped(pass, &[option])).is_some()

@@ -5,11 +5,11 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::agenda::{Agenda, Request};
-use super::audit::{Opinion, second_opinion};
+use super::audit::{Inquiry, Opinion, Suspect, second_opinion};
 use super::guess::Guess;
 use super::repeats::Repeats;
 use crate::inference::{Beliefs, Evidence, Fit, Model, Purpose, Shown};
-use crate::rule::Assignment;
+use crate::rule::{Assignment, Rule};
 use crate::settings::Settings;
 
 #[derive(Clone)]
@@ -23,8 +23,11 @@ pub(crate) struct Planner<'a> {
     pub(crate) evidence: Evidence,
     pub(crate) beliefs: Beliefs,
     repeats: Repeats,
+    suspect: Option<Suspect>,
     /// The checks that the guess of their time got wrong.
     upsets: Vec<usize>,
+    /// The rules for which the coverage was last found complete.
+    covered: Option<Vec<Rule>>,
 }
 
 impl<'a> Planner<'a> {
@@ -34,7 +37,7 @@ impl<'a> Planner<'a> {
         opening: &'a [Assignment],
         all: Option<&'a [Assignment]>,
     ) -> Self {
-        let (beliefs, repeats, upsets) = Default::default();
+        let (beliefs, repeats, suspect, upsets, covered) = Default::default();
         Self {
             model,
             settings,
@@ -43,7 +46,9 @@ impl<'a> Planner<'a> {
             evidence: Evidence::new(model),
             beliefs,
             repeats,
+            suspect,
             upsets,
+            covered,
         }
     }
 
@@ -93,7 +98,7 @@ impl<'a> Planner<'a> {
             let imagined = imagined.get_or_insert_with(|| self.clone());
             let shown = imagined.beliefs.committee.choose(rng).and_then(|member| {
                 let kind = member.theory.predict(&last.assignment)?;
-                (rng.random::<f64>() < member.rates[kind]).then_some(kind)
+                (rng.random::<f64>() < member.rates[kind].inside).then_some(kind)
             });
             imagined.record(last, shown);
             imagined.update(rng);
@@ -109,44 +114,51 @@ impl<'a> Planner<'a> {
             return Some(request);
         }
         loop {
-            let request = self.agenda().next(rng)?;
+            let is_covered = self.covered.as_ref() == Some(&self.beliefs.guess.rules);
+            let Some(request) = self.agenda().next(is_covered, rng) else {
+                self.covered = Some(self.beliefs.guess.rules.clone());
+                return self.agenda().last_check(rng);
+            };
             let is_repeat =
                 matches!(request.purpose, Purpose::RepeatInside(_) | Purpose::RepeatStray(_));
             let runs = self.evidence.live_runs_at(&request.assignment).count();
             if !is_repeat || runs < if is_steady { 1 } else { model.tuning.steady_repeats } {
                 return Some(request);
             }
-            // The outcome of one more repeat is known. A configuration that was not chosen by chance
-            // may well have a long cause, such as every switch being on.
+            // The outcome of one more repeat is known.
             self.repeats.confirm(request.purpose, &model.tuning);
-            let is_special = self.opening.contains(&request.assignment);
-            let limit =
-                if is_special { model.tuning.max_special_price } else { model.tuning.max_price };
-            self.repeats.accept_over(request.purpose, runs, limit);
+            self.repeats.accept_over(request.purpose, runs, model.tuning.max_price);
             self.update(rng);
         }
     }
 
     fn audit(&mut self, rng: &mut Rng) -> Option<Request> {
-        if !self.repeats.is_audit_due(self.evidence.len(), &self.model.tuning) {
-            return None;
+        let (model, evidence) = (self.model, &self.evidence);
+        if self.suspect.is_none() && self.repeats.is_audit_due(evidence.len(), &model.tuning) {
+            self.repeats.count_audit(evidence.len());
+            let Opinion { fluke, suspect } =
+                second_opinion(model, evidence, &self.beliefs.guess, self.opening, rng);
+            self.suspect = suspect;
+            if let Some(run) = fluke.filter(|_| !self.settings.steady) {
+                return Some(Request {
+                    assignment: evidence.runs[run].assignment.clone(),
+                    purpose: Purpose::Audit,
+                });
+            }
         }
-        match second_opinion(self.model, &self.evidence, &self.beliefs.guess, self.opening, rng) {
-            Opinion::Fluke(run) if !self.settings.steady => {
-                let assignment = self.evidence.runs[run].assignment.clone();
+        let suspect = self.suspect.take()?;
+        match suspect.inquire(model, evidence, rng) {
+            Inquiry::Run(assignment) => {
+                self.suspect = Some(suspect);
                 return Some(Request { assignment, purpose: Purpose::Audit });
             }
-            Opinion::Neighbour(assignment) => {
-                return Some(Request { assignment, purpose: Purpose::Neighbour });
-            }
-            Opinion::Prefers(theory) => {
-                self.repeats.accept_all(&Fit::new(&self.evidence, theory.clone()));
-                self.beliefs.adopt(theory);
+            Inquiry::Isolated => {
+                self.repeats.accept_all(&Fit::new(evidence, suspect.theory.clone()), &model.tuning);
+                self.beliefs.adopt(suspect.theory);
                 self.update(rng);
             }
-            _ => {}
+            Inquiry::Cleared => {}
         }
-        self.repeats.count_audit(self.evidence.len());
         None
     }
 

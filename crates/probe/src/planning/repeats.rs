@@ -36,7 +36,8 @@ impl Repeats {
     pub(super) fn observe(&mut self, evidence: &Evidence, tuning: &Tuning) {
         let Some(Run { assignment, shown, purpose, .. }) = evidence.runs.last() else { return };
         self.kinds.resize(evidence.kinds(), Steadiness::default());
-        if *purpose == Purpose::Audit {
+        // An audit in a batch was counted only by the planner that imagined it.
+        if *purpose == Purpose::Audit && self.is_audit_due(evidence.len() - 1, tuning) {
             self.count_audit(evidence.len());
         }
         let twins = evidence.runs_at(assignment).iter().map(|&twin| evidence.runs[twin].shown);
@@ -117,13 +118,15 @@ impl Repeats {
         (self.audits, self.last_audit) = (self.audits + 1, runs);
     }
 
-    /// Accepts the exceptions of each kind that has any under `fit`.
-    pub(super) fn accept_all(&mut self, fit: &Fit) {
-        let accepted = Exceptions { penalty: 0.0, are_accepted: true };
+    /// Accepts the exceptions of each kind that has any under `fit`. The program is still steady, so
+    /// misses keep a cost, which rules out a rule that seldom holds true.
+    pub(super) fn accept_all(&mut self, fit: &Fit, tuning: &Tuning) {
+        let accepted = |penalty| Exceptions { penalty, are_accepted: true };
         for (kind, steadiness) in self.kinds.iter_mut().enumerate() {
             let tally = fit.tally(kind);
             if tally.misses + tally.strays > 0 {
-                *steadiness = Steadiness { misses: accepted, strays: accepted };
+                *steadiness =
+                    Steadiness { misses: accepted(tuning.accepted_miss), strays: accepted(0.0) };
             }
         }
     }

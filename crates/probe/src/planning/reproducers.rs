@@ -25,7 +25,11 @@ impl Guess<'_> {
     pub(crate) fn contrast(&self, failure: usize) -> Option<usize> {
         let runs = &self.evidence.runs;
         let key = |&pass: &usize| {
-            (distance(&runs[pass].assignment, &runs[failure].assignment), runs[pass].changes)
+            (
+                distance(&runs[pass].assignment, &runs[failure].assignment),
+                runs[pass].changes,
+                &runs[pass].assignment,
+            )
         };
         self.witnesses(Zone::Passing).iter_ones().min_by_key(key)
     }

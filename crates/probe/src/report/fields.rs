@@ -97,7 +97,7 @@ pub struct Kind {
     pub formula: NamedFormula,
     /// In what share of the runs it showed, where its cause held and nothing hid it.
     pub rate: f64,
-    /// Whether more runs are unlikely to change its formula.
+    /// Whether its causes are reduced and not in doubt. An unfinished probe may yet find another.
     pub settled: bool,
     /// A command line that failed in this way. For a closure, it is the chosen names.
     pub fails: String,

@@ -3,7 +3,7 @@
 use boolcore::Formula;
 use oracles::Rng;
 use rand::RngExt;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::{IteratorRandom, SliceRandom};
 
 use super::constraint::Constraint;
 use super::factor::{Factor, Scale, pick_value};
@@ -12,10 +12,13 @@ use crate::rule::{Assignment, Literal, Rule, Values};
 
 /// The steps that a local search may take, beside those for the options that it starts with.
 const STEPS: usize = 40;
-/// How many single changes are tried on a broken constraint before one is made at random.
-const CURES: usize = 32;
+/// How many single changes are tried on a broken constraint before a retreat.
+const CURES: usize = 16;
+/// The retreats that a local search may make, beside one for each constraint that it starts with.
+const RETREATS: usize = 4;
 /// How often one region may turn to the SAT solver, which takes as long as a hundred searches.
-const SOLVER_CALLS: usize = 16;
+const SOLVER_CALLS: usize = 4;
+const THOROUGH_SOLVER_CALLS: usize = 256;
 
 /// The valid configurations in which none of some rules holds. It can be narrowed by cubes.
 pub(crate) struct Region<'a> {
@@ -37,7 +40,14 @@ enum Search {
 impl<'a> Region<'a> {
     pub(crate) fn new(space: &'a Space, avoid: impl IntoIterator<Item = &'a Rule>) -> Self {
         let allowed = space.factors.iter().map(Factor::all_values).collect();
-        Self { space, avoid: avoid.into_iter().collect(), allowed, solver_calls: SOLVER_CALLS }
+        // Rules alone seldom leave so little room that the search is lost.
+        let solver_calls = if space.is_constrained() { SOLVER_CALLS } else { 0 };
+        Self { space, avoid: avoid.into_iter().collect(), allowed, solver_calls }
+    }
+
+    /// The same region, for work that must not overlook a configuration.
+    pub(crate) fn thorough(self) -> Self {
+        Self { solver_calls: THOROUGH_SOLVER_CALLS, ..self }
     }
 
     /// Whether `assignment` is inside, if it was valid before `option` changed.
@@ -136,7 +146,7 @@ impl<'a> Region<'a> {
     ) -> Option<Assignment> {
         match self.search(&mut assignment, suspects, rng) {
             Search::Arrived => Some(assignment),
-            Search::Lost if self.space.is_constrained() && self.solver_calls > 0 => {
+            Search::Lost if self.solver_calls > 0 => {
                 self.solver_calls -= 1;
                 let factors = self.space.factors.iter().zip(&self.allowed);
                 let allowed = factors.map(|(factor, &values)| factor.formula(values));
@@ -150,21 +160,48 @@ impl<'a> Region<'a> {
     /// WalkSAT: finds something that is violated, and changes one of its options.
     fn search(&self, assignment: &mut [u8], mut suspects: Vec<usize>, rng: &mut Rng) -> Search {
         let Space { constraints, constraints_on, .. } = self.space;
+        let mut retreats = RETREATS + suspects.len();
         for _ in 0..STEPS + suspects.len() {
             while suspects.pop_if(|index| !constraints[*index].is_broken_by(assignment)).is_some() {
             }
-            let change = if let Some(&index) = suspects.last() {
-                self.cure(&constraints[index], assignment, rng)
+            let changes = if let Some(&index) = suspects.last() {
+                let free = self.free_options(&constraints[index], assignment);
+                match self.cure(&constraints[index], &free, assignment, rng) {
+                    Some(change) => vec![change],
+                    None if free.is_empty() => return Search::Impossible,
+                    None if retreats == 0 => return Search::Lost,
+                    None => {
+                        retreats -= 1;
+                        self.retreat(&free, assignment, rng)
+                    }
+                }
             } else if let Some(rule) = self.avoid.iter().find(|rule| rule.holds(assignment)) {
-                self.escape(rule, assignment, rng)
+                let Some((option, value)) = self.escape(rule, assignment, rng) else {
+                    return Search::Impossible;
+                };
+                assignment[option] = value;
+                suspects.extend(&constraints_on[option]);
+                continue;
             } else {
                 return Search::Arrived;
             };
-            let Some((option, value)) = change else { return Search::Impossible };
-            assignment[option] = value;
-            suspects.extend(&constraints_on[option]);
+            for (option, value) in changes {
+                assignment[option] = value;
+                suspects.extend(&constraints_on[option]);
+            }
+            suspects.dedup();
         }
         Search::Lost
+    }
+
+    /// The values that `option` may change to.
+    fn others(&self, option: usize, assignment: &[u8]) -> Values {
+        self.allowed[option] & !(1 << assignment[option])
+    }
+
+    fn free_options(&self, constraint: &Constraint, assignment: &[u8]) -> Vec<usize> {
+        let options = constraint.values.iter().map(|&(option, _)| option);
+        options.filter(|&option| self.others(option, assignment) != 0).collect()
     }
 
     /// A change that makes one literal of `rule` false.
@@ -175,34 +212,37 @@ impl<'a> Region<'a> {
         Some((literal.option, pick_value(others(literal), rng)))
     }
 
-    /// A change that mends `constraint`, or else one towards the usual configuration, which is valid.
+    /// A change to one of the `free` options that mends `constraint`.
     fn cure(
         &self,
         constraint: &Constraint,
+        free: &[usize],
         assignment: &mut [u8],
         rng: &mut Rng,
     ) -> Option<(usize, u8)> {
-        let others = |option: usize, value: u8| self.allowed[option] & !(1 << value);
-        let options = constraint.values.iter().map(|&(option, _)| option);
-        let free =
-            Vec::from_iter(options.filter(|&option| others(option, assignment[option]) != 0));
         let first = (0..free.len()).choose(rng)?;
-        for &option in free.iter().cycle().skip(first).take(free.len().min(CURES)) {
-            let (old, new) =
-                (assignment[option], pick_value(others(option, assignment[option]), rng));
+        free.iter().cycle().skip(first).take(free.len().min(CURES)).find_map(|&option| {
+            let (old, new) = (assignment[option], pick_value(self.others(option, assignment), rng));
             assignment[option] = new;
-            let cured = !constraint.is_broken_by(assignment);
+            let is_cured = !constraint.is_broken_by(assignment);
             assignment[option] = old;
-            if cured {
-                return Some((option, new));
-            }
+            is_cured.then_some((option, new))
+        })
+    }
+
+    /// Changes that go halfway to the usual configuration, which is valid, or else one at random.
+    fn retreat(&self, free: &[usize], assignment: &[u8], rng: &mut Rng) -> Vec<(usize, u8)> {
+        let usual = free.iter().map(|&option| (option, self.space.usual[option]));
+        let mut back = Vec::from_iter(
+            usual.filter(|&(option, value)| self.others(option, assignment) >> value & 1 == 1),
+        );
+        if back.is_empty() {
+            let option = free[rng.random_range(0..free.len())];
+            return vec![(option, pick_value(self.others(option, assignment), rng))];
         }
-        let usual = &self.space.usual;
-        let strayed = free.iter().filter(|&&o| others(o, assignment[o]) >> usual[o] & 1 == 1);
-        match strayed.choose(rng).filter(|_| rng.random_ratio(7, 8)) {
-            Some(&option) => Some((option, usual[option])),
-            None => free.choose(rng).map(|&o| (o, pick_value(others(o, assignment[o]), rng))),
-        }
+        back.shuffle(rng);
+        back.truncate(back.len().div_ceil(2));
+        back
     }
 }
 

@@ -34,6 +34,27 @@ fn isolated_configurations_are_exceptions_and_not_causes() {
 }
 
 #[test]
+fn many_flaky_causes_are_not_taken_for_chance() {
+    let mut program = written(100, "x1 | x2 & x3 | x4 & x5 | x6 & x7");
+    program.rate = 0.7;
+    assert_eq!(exact(&program, &Settings::default()).verdict, Verdict::Fits);
+}
+
+#[test]
+fn configurations_without_an_answer_may_follow_no_pattern() {
+    let report = probed(&switches(40).build().unwrap(), &Settings::default(), |chosen| {
+        let answers = !stream(1, &[&chosen.to_string()]).random_ratio(1, 10);
+        answers
+            .then(|| chosen.has("x1") && chosen.has("x2") || chosen.has("x3") && !chosen.has("x4"))
+    });
+    assert_eq!(
+        (report.verdict, causes(&report)),
+        (Verdict::Fits, vec!["x1 & x2", "x3, unless x4"])
+    );
+    assert!(report.unanswered_when.is_none() && report.runs < 500, "{}", report.runs);
+}
+
+#[test]
 fn a_failure_at_random_is_a_kind_without_a_cause() {
     let mut luck = stream(1, &[]);
     let report = probed(&switches(20).build().unwrap(), &Settings::default(), |chosen| {

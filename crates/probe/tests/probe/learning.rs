@@ -185,6 +185,12 @@ fn rare_passes_are_unsettled_until_a_hint_passes() {
 }
 
 #[test]
+fn the_first_pass_after_many_failures_is_explained() {
+    let program = written(20, "!(x1 & x2 & x3 & x4) | x5 | x6 | x7");
+    assert!(exact(&program, &Settings::default()).runs < 350);
+}
+
+#[test]
 fn constant_programs_are_called_that() {
     let space = switches(4).build().unwrap();
     for (answer, verdict, formula, status) in [

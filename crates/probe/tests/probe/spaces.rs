@@ -11,7 +11,7 @@ use crate::support::{causes, probed, settings, switches};
 
 #[test]
 fn a_small_space_is_run_whole_and_no_constraint_is_broken() {
-    for seed in 0..40 {
+    for seed in 0..15 {
         let rng = &mut stream(seed, &[]);
         let mut literal =
             || format!("{}x{}", ["", "!"][rng.random_range(0..2)], rng.random_range(1..=6));

@@ -141,6 +141,12 @@ fn advice(out: &mut dyn Write, report: &Report, has_journal: bool) -> Result<()>
              pass as a --hint. If just one of several switches may be on, write them as a | b | c."
         )?;
     }
+    if report.verdict == Verdict::Unfinished && report.kinds.iter().any(|kind| kind.settled) {
+        writeln!(
+            out,
+            "The search for further causes is not finished, even of a kind that is settled."
+        )?;
+    }
     let more = (2 * report.runs).next_multiple_of(10);
     match (report.stop, has_journal) {
         (StopReason::Budget, true) => {
