@@ -140,6 +140,12 @@ pub(crate) struct Tuning {
     pub(crate) cell_risk: f64,
     /// Every combination of the options that the rules name is run if there are at most so many.
     pub(crate) named_cells: usize,
+    /// So is every one of their switches that should pass, if there are at most so many,
+    pub(crate) passing_cells: usize,
+    /// and the guess has at least so many rules.
+    pub(crate) many_rules: usize,
+    /// A guess of up to so many rules gets a pairwise covering array inside each.
+    pub(crate) few_rules: usize,
     /// Two options are run with every pair of their values if there are at most so many pairs.
     pub(crate) pair_cells: usize,
     /// Each switch is run alone if there are at most so many.
@@ -229,6 +235,9 @@ impl Default for Tuning {
             exhaustive: 64,
             cell_risk: 0.05,
             named_cells: 64,
+            passing_cells: 128,
+            many_rules: 4,
+            few_rules: 1,
             pair_cells: 128,
             alone: 40,
             rare_passes: 0.1,

@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::guess::Guess;
 use super::repeats::Repeats;
-use super::{checks, committee, coverage, neighbourhood};
+use super::{cells, checks, committee, coverage, neighbourhood};
 use crate::inference::{Fit, Member, Purpose};
 use crate::rule::Assignment;
 use crate::settings::Settings;
@@ -113,7 +113,8 @@ impl Agenda<'_> {
     fn coverage(&self, rng: &mut Rng) -> Option<Assignment> {
         let steps = [
             coverage::thresholds,
-            coverage::named,
+            cells::any,
+            cells::passing,
             coverage::pairwise,
             coverage::cures,
             neighbourhood::alone,

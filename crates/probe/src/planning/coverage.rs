@@ -25,23 +25,40 @@ fn values<'a>(guess: &'a Guess) -> impl Iterator<Item = Literal> + 'a {
     all.map(|(option, value)| guess.model.vocabulary.is(option, value))
 }
 
-/// The next row of a pairwise covering array of the zone in which the guess lets runs pass.
-/// Runs from a journal do not count, as the program may have changed since.
+/// The next row of a pairwise covering array of the zone in which the guess lets runs pass. Runs
+/// from a journal do not count, as the program may have changed since.
+///
+/// A guess of very few rules is the likeliest to be too sweeping, so each of those gets one too.
 pub(super) fn pairwise(guess: &Guess, rng: &mut Rng) -> Option<Assignment> {
-    let evidence = guess.evidence;
-    let live = evidence.select(|run| run.purpose != Purpose::Earlier);
-    let passes = guess.tried_passes().and(&live);
-    let (mut region, start) =
-        (guess.region(Zone::Passing).thorough(), guess.foothold(Zone::Passing));
+    let live = guess.evidence.select(|run| run.purpose != Purpose::Earlier);
+    let rules = Some(guess.rules().len()).filter(|&rules| rules <= guess.model.tuning.few_rules);
+    pairs_in(guess, Zone::Passing, &guess.tried_passes().and(&live), rng).or_else(|| {
+        let mut zones = (0..rules?).map(Zone::Inside);
+        zones.find_map(|zone| pairs_in(guess, zone, &guess.witnesses(zone), rng))
+    })
+}
+
+/// A run in `zone` with many pairs of values that are in none of the `runs`.
+fn pairs_in(guess: &Guess, zone: Zone, runs: &Bits, rng: &mut Rng) -> Option<Assignment> {
+    let (evidence, mut region, start) =
+        (guess.evidence, guess.region(zone).thorough(), guess.foothold(zone));
+    let rule = match zone {
+        Zone::Inside(index) => Some(&guess.rules()[index]),
+        _ => None,
+    };
+    let doubts = Doubts::new(guess);
+    let mut feasible = |mut cube: Cube, rng: &mut Rng| {
+        rule.into_iter().for_each(|rule| doubts.corner(rule, None, false, &mut cube, rng));
+        region.enter(&cube, start, rng).map(|_| cube)
+    };
     let mut values = Vec::from_iter(values(guess));
-    values.retain(|&value| {
-        evidence.has_run(&[value], &passes) || region.enter(&[value], start, rng).is_some()
-    });
+    values
+        .retain(|&value| evidence.has_run(&[value], runs) || feasible(vec![value], rng).is_some());
     values.shuffle(rng);
     let columns = Vec::from_iter(
-        values.iter().flat_map(|value| Vec::from_iter(evidence.words_of(&[*value], &passes))),
+        values.iter().flat_map(|value| Vec::from_iter(evidence.words_of(&[*value], runs))),
     );
-    let columns = Vec::from_iter(columns.chunks(passes.words().len()));
+    let columns = Vec::from_iter(columns.chunks(runs.words().len()));
     let mut open: Vec<Cube> = Vec::new();
     for (index, &a) in values.iter().enumerate() {
         let never_with =
@@ -52,15 +69,13 @@ pub(super) fn pairwise(guess: &Guess, rng: &mut Rng) -> Option<Assignment> {
             let size = |literal: Literal| guess.model.space.factors[literal.option].size();
             let is_due = a == b
                 || a.option != b.option && size(a) * size(b) <= guess.model.tuning.pair_cells;
-            if is_due && region.enter(&[a, b], start, rng).is_some() {
-                open.push(vec![a, b]);
-            }
+            open.extend(is_due.then(|| feasible(vec![a, b], rng)).flatten());
         }
         if open.len() > MAX_OPEN {
             break;
         }
     }
-    pack(guess, Zone::Passing, &mut open, rng)
+    pack(guess, zone, &mut open, rng)
 }
 
 /// A run of some rule with values that it has not yet failed with, one of which might cure it. A rule
@@ -160,24 +175,6 @@ fn firmest(guess: &Guess, mut cube: Cube, rng: &mut Rng) -> Cube {
         cube[place] = passing.unwrap_or(range);
     }
     cube
-}
-
-/// Where the rules name few options, a combination of those that has not been run.
-pub(super) fn named(guess: &Guess, rng: &mut Rng) -> Option<Assignment> {
-    let (mut cells, model) = (vec![Cube::new()], guess.model);
-    for option in guess.named_options() {
-        let values = (0..model.space.factors[option].size())
-            .map(|value| model.vocabulary.is(option, value as u8));
-        cells = values
-            .flat_map(|value| cells.iter().map(move |cell| [&cell[..], &[value]].concat()))
-            .collect();
-        if cells.len() > model.tuning.named_cells {
-            return None;
-        }
-    }
-    let all = Bits::ones(guess.evidence.len());
-    cells.retain(|cell| !guess.evidence.has_run(cell, &all));
-    pack(guess, Zone::Failing, &mut cells, rng)
 }
 
 /// Of the sets of `size` values that the guess lets pass, the share that was in a passing run.

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod audit;
+mod cells;
 mod checks;
 mod committee;
 mod coverage;
