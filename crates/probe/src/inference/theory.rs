@@ -36,7 +36,8 @@ impl Theory {
         self.rules[..index].iter().chain(&self.rules[index + 1..])
     }
 
-    /// Puts the shortest rules first, in an order that does not depend on which was found first, so that equal theories compare equal.
+    /// Puts the shortest rules first, in an order that does not depend on which was found first, so
+    /// that equal theories compare equal.
     pub(crate) fn sort(&mut self) {
         self.rules.iter_mut().for_each(Rule::sort);
         let length = |rule: &Rule| rule.literals().count();

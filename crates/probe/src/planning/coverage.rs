@@ -31,15 +31,25 @@ fn values<'a>(guess: &'a Guess) -> impl Iterator<Item = Literal> + 'a {
 /// A guess of very few rules is the likeliest to be too sweeping, so each of those gets one too.
 pub(super) fn pairwise(guess: &Guess, rng: &mut Rng) -> Option<Assignment> {
     let live = guess.evidence.select(|run| run.purpose != Purpose::Earlier);
-    let rules = Some(guess.rules().len()).filter(|&rules| rules <= guess.model.tuning.few_rules);
-    pairs_in(guess, Zone::Passing, &guess.tried_passes().and(&live), rng).or_else(|| {
-        let mut zones = (0..rules?).map(Zone::Inside);
-        zones.find_map(|zone| pairs_in(guess, zone, &guess.witnesses(zone), rng))
+    let (tuning, rules) = (&guess.model.tuning, guess.rules().len());
+    let inside = (0..rules).filter(|_| rules <= tuning.few_rules).map(Zone::Inside);
+    let mut zones = [(Zone::Passing, guess.tried_passes().and(&live))]
+        .into_iter()
+        .chain(inside.map(|zone| (zone, guess.witnesses(zone))));
+    zones.find_map(|(zone, runs)| {
+        pack(guess, zone, &mut open_pairs(guess, zone, &runs, tuning.pair_cells, rng), rng)
     })
 }
 
-/// A run in `zone` with many pairs of values that are in none of the `runs`.
-fn pairs_in(guess: &Guess, zone: Zone, runs: &Bits, rng: &mut Rng) -> Option<Assignment> {
+/// Values, and pairs of values, that are possible in `zone` and are in none of the `runs`. Two
+/// options that make over `max_cells` pairs are left out.
+fn open_pairs(
+    guess: &Guess,
+    zone: Zone,
+    runs: &Bits,
+    max_cells: usize,
+    rng: &mut Rng,
+) -> Vec<Cube> {
     let (evidence, mut region, start) =
         (guess.evidence, guess.region(zone).thorough(), guess.foothold(zone));
     let rule = match zone {
@@ -67,15 +77,14 @@ fn pairs_in(guess: &Guess, zone: Zone, runs: &Bits, rng: &mut Rng) -> Option<Ass
             values[..=index].iter().zip(&columns).filter(|(_, column)| never_with(column))
         {
             let size = |literal: Literal| guess.model.space.factors[literal.option].size();
-            let is_due = a == b
-                || a.option != b.option && size(a) * size(b) <= guess.model.tuning.pair_cells;
+            let is_due = a == b || a.option != b.option && size(a) * size(b) <= max_cells;
             open.extend(is_due.then(|| feasible(vec![a, b], rng)).flatten());
         }
         if open.len() > MAX_OPEN {
             break;
         }
     }
-    pack(guess, zone, &mut open, rng)
+    open
 }
 
 /// A run of some rule with values that it has not yet failed with, one of which might cure it. A rule
@@ -194,6 +203,11 @@ pub(crate) fn share_of_tuples(guess: &Guess, size: usize, rng: &mut Rng) -> f64 
         } else if region.enter(&tuple, start, rng).is_some() {
             open += 1;
         }
+    }
+    // A sample cannot show that every value or pair was run.
+    if covered > 0 && open == 0 && size <= 2 {
+        let max_cells = if size == 1 { 0 } else { usize::MAX };
+        open += i32::from(!open_pairs(guess, Zone::Passing, &passes, max_cells, rng).is_empty());
     }
     f64::from(covered) / f64::from(covered + open).max(1.0)
 }

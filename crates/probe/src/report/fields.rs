@@ -46,6 +46,8 @@ pub struct Report {
     pub unanswered: usize,
     /// Whether every configuration was run.
     pub exhaustive: bool,
+    /// Whether constraints kept some configurations from being run.
+    pub constrained: bool,
     /// How much of the space where the formula is false was run.
     pub coverage: Coverage,
     /// The runs that were chosen after the formula last changed.
@@ -196,7 +198,7 @@ impl FromIterator<bool> for Share {
 }
 
 /// Of the combinations that the formula lets pass, the shares that were in a passing run. They are
-/// measured on a sample.
+/// measured on a sample, but the first two are 1 only if none is left.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Coverage {
     /// Single values.

@@ -89,6 +89,7 @@ impl Findings<'_> {
             unmatched: outcomes.filter(|outcome| outcome.is_unmatched()).count(),
             unanswered: evidence.len() - failures.of,
             exhaustive: self.is_exhaustive,
+            constrained: self.space().is_constrained(),
             coverage: Coverage { values, pairs, triples },
             fresh: agreement.fresh,
             flakiness: agreement.flakiness,

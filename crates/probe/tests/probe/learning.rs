@@ -205,6 +205,23 @@ fn constant_programs_are_called_that() {
 }
 
 #[test]
+fn every_pair_is_claimed_only_if_every_pair_was_run() {
+    let space = switches(150).build().unwrap();
+    let mut claims = HashSet::new();
+    for max_runs in (14..44).step_by(3) {
+        let mut pairs = HashSet::new();
+        let report = probed(&space, &settings(|s| s.max_runs = max_runs), |chosen| {
+            let values = Vec::from_iter(chosen.indices().enumerate());
+            (0..150).for_each(|a| pairs.extend(values[..a].iter().map(|&b| (values[a], b))));
+            false
+        });
+        assert_eq!(report.coverage.pairs == 1.0, pairs.len() == 4 * 150 * 149 / 2, "{max_runs}");
+        claims.insert(report.coverage.pairs == 1.0);
+    }
+    assert_eq!(claims.len(), 2);
+}
+
+#[test]
 fn a_number_of_checks_is_kept() {
     let runs = |checks| exact(&written(30, "false"), &settings(|s| s.checks = Some(checks))).runs;
     assert!(runs(1) < 60 && (300..360).contains(&runs(300)));

@@ -111,6 +111,9 @@ fn evidence(out: &mut dyn Write, report: &Report) -> Result<()> {
     } else {
         writeln!(out, "Tried: {}, of which none passed.", counted(report.runs, "run"))?;
     }
+    if report.constrained && !report.exhaustive {
+        writeln!(out, "Not run: what @never excludes.")?;
+    }
     if let tries @ 2.. = report.tries {
         writeln!(out, "Each run had up to {tries} tries, so a command may need as many to fail.")?;
     }
