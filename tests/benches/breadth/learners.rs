@@ -8,7 +8,7 @@ use kterm_learner::search;
 use oracles::sampling::{Examples, Family, OuterKind, Shape};
 use oracles::teaching::{Counted, Counterexamples, Honest, Lying, Strategy};
 use oracles::{ExactProblem, ExampleOracle, PacLearner, PacProblem, Status};
-use probe::{Configuration, Space, SpaceBuilder};
+use probe::{Configuration, Outcome, Space, SpaceBuilder};
 use rand::RngExt;
 
 use crate::case::{Case, timed};
@@ -62,8 +62,23 @@ pub(crate) fn cases() -> Vec<Case> {
             let fails = |chosen: &Configuration| anyhow::Ok(target.eval(&chosen.point()));
             timed(|| Ok(probe::probe(&space, fails, &Default::default(), &Default::default())?))
         }),
+        Case::in_crate("probe, ordered values and a constraint", (6, 30, "options"), probe_values),
     ];
     distributions.into_iter().chain(liars).chain(learners).chain(others).collect()
+}
+
+/// Each option has five values. Two kinds of failure depend on two options each.
+fn probe_values(options: usize) -> Result<f64> {
+    let add = |builder: SpaceBuilder, option| builder.ordered(&format!("o{option}"), 0..5);
+    let space = (0..options).fold(Space::builder(), add).never("o0=4 & o5=0").build()?;
+    let run = |chosen: &Configuration| {
+        anyhow::Ok(match ["o0", "o1", "o2", "o3"].map(|option| chosen.value(option)) {
+            ["3" | "4", "0" | "1", ..] => Outcome::failure("too old"),
+            [.., "2", "4"] => Outcome::failure("too large"),
+            _ => Outcome::pass(),
+        })
+    };
+    timed(|| Ok(probe::probe(&space, run, &Default::default(), &Default::default())?))
 }
 
 fn fit(rows: usize, noise: f64) -> Result<f64> {
