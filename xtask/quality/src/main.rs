@@ -8,6 +8,7 @@ mod fitting;
 mod generated;
 mod infer;
 mod planted;
+mod probing;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -74,10 +75,12 @@ fn run(args: &Args) -> Result<ExitCode> {
             .init();
     }
     let mut cases: Vec<Case> = match &args.tables[..] {
-        [] => [planted::cases(), generated::cases(), exact::cases(), infer::cases()]
-            .into_iter()
-            .flatten()
-            .collect(),
+        [] => {
+            [planted::cases(), generated::cases(), exact::cases(), infer::cases(), probing::cases()]
+                .into_iter()
+                .flatten()
+                .collect()
+        }
         folders => fitting::folders(folders)?,
     };
     cases.retain(|case| args.word.as_ref().is_none_or(|word| case.name().contains(word)));
