@@ -84,6 +84,10 @@ pub(crate) struct Tuning {
     pub(crate) siblings: f64,
     /// The share that are exceptions to one.
     pub(crate) exceptions: f64,
+    /// How many times as many of those a rule of one clause gets as a longer rule.
+    pub(crate) one_clause_weight: usize,
+    /// The same for a rule of one literal, which several longer rules can add up to.
+    pub(crate) one_literal_weight: usize,
     /// The share in which two rules cancel.
     pub(crate) cancellations: f64,
     /// The share of new causes that keep to options which the guess names.
@@ -208,6 +212,8 @@ impl Default for Tuning {
             least_support: 3,
             siblings: 0.16,
             exceptions: 0.19,
+            one_clause_weight: 4,
+            one_literal_weight: 16,
             cancellations: 0.02,
             familiar: 0.15,
             familiar_near: 0.35,
@@ -228,7 +234,7 @@ impl Default for Tuning {
             caution_without_failure: 1.3,
             caution_without_pass: 6.0,
             caution_per_upset: 0.5,
-            max_upsets: 3,
+            max_upsets: 6,
             unseen_miss: 0.5,
             elusive_miss: 0.9,
             patternless: 12,

@@ -20,14 +20,14 @@ pub(super) struct Doubts<'a> {
     familiar: Vec<usize>,
     /// Each rule, once for each of its literals: a long rule is the likeliest to have siblings.
     by_length: Vec<usize>,
-    /// Each rule, and a rule of one clause several times: it is the likeliest to have exceptions.
+    /// Each rule, and a short one several times: it is the likeliest to have exceptions.
     by_brevity: Vec<usize>,
 }
 
 impl<'a> Doubts<'a> {
     pub(super) fn new(guess: &'a Guess) -> Self {
-        let rules = guess.rules();
-        let weighted = |weight: fn(&Rule) -> usize| {
+        let (rules, tuning) = (guess.rules(), &guess.model.tuning);
+        let weighted = |weight: &dyn Fn(&Rule) -> usize| {
             rules.iter().enumerate().flat_map(|(index, rule)| vec![index; weight(rule)]).collect()
         };
         Self {
@@ -35,8 +35,12 @@ impl<'a> Doubts<'a> {
             rules,
             is_first: guess.evidence.kinds() == 0 || guess.evidence.passed.count_ones() == 0,
             familiar: rules.iter().flat_map(Rule::literals).map(|l| l.option).collect(),
-            by_length: weighted(|rule| rule.literals().count()),
-            by_brevity: weighted(|rule| if rule.clauses.len() < 2 { 4 } else { 1 }),
+            by_length: weighted(&|rule| rule.literals().count()),
+            by_brevity: weighted(&|rule| match &rule.clauses[..] {
+                [clause] if clause.literals.len() == 1 => tuning.one_literal_weight,
+                [] | [_] => tuning.one_clause_weight,
+                _ => 1,
+            }),
         }
     }
 
