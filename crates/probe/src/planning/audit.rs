@@ -33,7 +33,10 @@ pub(super) fn second_opinion(
     let by_chance = evidence.select(|run| !special.contains(&run.assignment));
     let is_shorter = length(fit.theory()) + model.tuning.spare_literals <= length(guess);
     let exception = misses.or(&fit.unexplained()).and(&by_chance).pick(rng).filter(|_| is_shorter);
-    let suspect = exception.map(|run| {
+    // A pass among nothing but failures is isolated too, yet it is the one clue to their cause.
+    let is_sweeping = |rule: &Rule| rule.clauses.is_empty();
+    let is_clue = |&run: &usize| evidence.passed.get(run) && fit.rules().iter().any(is_sweeping);
+    let suspect = exception.filter(|run| !is_clue(run)).map(|run| {
         let named = fit.rules().iter().chain(&guess.rules).flat_map(Rule::literals);
         let named = named.map(|literal| literal.option).collect();
         Suspect {

@@ -11,6 +11,10 @@ use rand::RngExt;
 
 use crate::support::{causes, exact, probed, settings, switches, written};
 
+/// Of 16 switches, one configuration in 16,384 passes.
+const RARE_PASSES: &str =
+    "!(x1 & x2 & x3 & x4 & x5 & x6) | x7 | x8 | x9 | x10 | x11 | x12 | x13 | x14";
+
 #[test]
 fn generated_programs_are_learned_in_few_runs() {
     for (name, most) in [
@@ -168,11 +172,10 @@ fn batches_are_full_and_few() {
 
 #[test]
 fn rare_passes_are_unsettled_until_a_hint_passes() {
-    let required = "!(x1 & x2 & x3 & x4 & x5 & x6) | x7 | x8 | x9 | x10 | x11 | x12 | x13 | x14";
     let modes = "!(x1 | x2 | x3 | x4) | atleast(2, x1, x2, x3, x4) | !(x5 | x6 | x7) | atleast(2, x5, x6, x7)";
-    for (cause, hint) in [(required, "x1 x2 x3 x4 x5 x6"), (modes, "x2 x7")] {
+    for (cause, hint) in [(RARE_PASSES, "x1 x2 x3 x4 x5 x6"), (modes, "x2 x7")] {
         let mut program = written(16, cause);
-        let blind = program.trial(&Settings::default()).report;
+        let blind = program.trial(&settings(|s| s.seed = 2)).report;
         assert!(
             blind.needs_passing_hint
                 && blind.status == Status::Incomplete
@@ -188,6 +191,12 @@ fn rare_passes_are_unsettled_until_a_hint_passes() {
 fn the_first_pass_after_many_failures_is_explained() {
     let program = written(20, "!(x1 & x2 & x3 & x4) | x5 | x6 | x7");
     assert!(exact(&program, &Settings::default()).runs < 350);
+}
+
+#[test]
+fn a_lone_pass_is_not_written_off_as_an_exception() {
+    // With this seed, a check meets a pass by luck.
+    assert_eq!(exact(&written(16, RARE_PASSES), &Settings::default()).verdict, Verdict::Fits);
 }
 
 #[test]
