@@ -2,20 +2,26 @@
 
 use anyhow::{Context, Result};
 use probe::Settings;
-use probe::simulation::{PROGRAMS, Program};
+use probe::simulation::{Group, PROGRAMS, Program};
 
 use crate::case::{Case, Figures, Run, figures, mean};
 
-const TRIALS: u64 = 3;
+const TRIALS: u64 = 2;
 
+/// One case for each group, as the figures of a single program vary too much with the seed.
 pub(crate) fn cases() -> Vec<Case> {
-    let case = |(group, name)| {
-        Case::new(&format!("probe-{group:?}").to_lowercase(), name, move |run: &Run| {
-            let trials = (0..TRIALS).map(|number| trial(name, run.seed * 1000 + number));
-            Ok(mean(&trials.collect::<Result<Vec<_>>>()?))
+    let case = |group: Group| {
+        Case::new("probe", &format!("{group:?}").to_lowercase(), move |run: &Run| {
+            let mut trials = Vec::new();
+            for (_, name) in PROGRAMS.iter().filter(|program| program.0 == group) {
+                for number in 0..TRIALS {
+                    trials.push(trial(name, run.seed * 1000 + number)?);
+                }
+            }
+            Ok(mean(&trials))
         })
     };
-    PROGRAMS.map(case).into()
+    [Group::Values, Group::Switches, Group::Hard, Group::Flaky].map(case).into()
 }
 
 /// `wrong` and `wrong_yet_tested` are percentages.
