@@ -1,7 +1,7 @@
 //! What to fit, and the constants that were tuned.
 
 use kterm_learner::binned::Limits;
-use kterm_learner::{list, scorecard};
+use kterm_learner::{list, scorecard, search};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -173,6 +173,43 @@ pub struct Tuning {
     pub scorecard: scorecard::Tuning,
     /// The constants of the list's search.
     pub list: list::Tuning,
+    /// The constants of the search for any function of k terms.
+    pub logic: search::Tuning,
+    /// A class with less than this share of the rows is rare.
+    pub rare_share: f64,
+    /// x
+    pub x_margin: f64,
+    /// x
+    pub x_reading: f64,
+    /// x
+    pub x_sought: f64,
+    /// The share of rows in a tail or band that are supposed to be of other classes.
+    pub impurity: f64,
+    /// Quantiles are placed by this many values.
+    pub sampled_values: usize,
+    /// In a column of no more values than this, each can be tested by itself, however rare it is.
+    pub few_values: usize,
+    /// Among more categories, one needs this many rows to get a bin.
+    pub category_rows: usize,
+    /// A threshold moves only if the rows that it puts right outweigh those that it puts wrong by this
+    /// many standard deviations, or if it puts none wrong.
+    pub significance: f64,
+    /// It moves by up to this many bins.
+    pub reach: usize,
+    /// An outcome's probabilities are shrunk towards those of its class, as if by this many rows.
+    pub shrinkage: f64,
+    /// A smaller table gets as much of that work as one of this many cells.
+    pub least_cells: usize,
+    /// More features than this earn no more work, since they only add ways to be lucky.
+    pub paid_features: usize,
+    /// With fewer errors than this, a pattern among them could go unseen.
+    pub errors_to_judge: usize,
+    /// x
+    pub pattern_nats: f64,
+    /// A sketch of a list may have this many literals more than the rule that it is to rival.
+    pub spare_literals: usize,
+    /// x
+    pub shortest_parity: usize,
 }
 
 impl Default for Tuning {
@@ -190,6 +227,24 @@ impl Default for Tuning {
             long_search: 3000.0,
             scorecard: scorecard::Tuning::default(),
             list: list::Tuning::default(),
+            logic: search::Tuning::default(),
+            rare_share: 0.1,
+            x_margin: 1.0,
+            x_reading: 1.0,
+            x_sought: 0.05,
+            impurity: 0.05,
+            sampled_values: 2048,
+            few_values: 5,
+            category_rows: 3,
+            significance: 2.0,
+            reach: 2,
+            shrinkage: 2.0,
+            least_cells: 100_000,
+            paid_features: 1000,
+            errors_to_judge: 256,
+            pattern_nats: 4.0,
+            spare_literals: 8,
+            shortest_parity: 4,
         }
     }
 }

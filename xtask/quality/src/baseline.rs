@@ -32,7 +32,10 @@ impl Baseline {
         for group in cases.chunk_by(|left, right| left.group == right.group) {
             let mut all = Vec::new();
             for case in group {
-                all.push((case.measure)(run).with_context(|| case.name())?);
+                all.extend(
+                    case.measure(run, std::slice::from_ref(&run.settings))
+                        .with_context(|| case.name())?,
+                );
                 worse += self.compare(&case.name(), &all[all.len() - 1], run);
             }
             worse += self.compare(

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use rules::Settings;
 
 /// Figures by name. In all but `auc`, less is better.
 pub(crate) type Figures = BTreeMap<String, f64>;
@@ -15,26 +16,41 @@ pub(crate) const TIME: &str = "ms";
 #[derive(Clone)]
 pub(crate) struct Run {
     pub(crate) seed: u64,
-    pub(crate) settings: rules::Settings,
+    pub(crate) settings: Settings,
     pub(crate) write: Option<PathBuf>,
 }
 
-type Measure = Box<dyn Fn(&Run) -> Result<Figures>>;
+/// Measures a method on a problem that has been made or read.
+pub(crate) type Trial = Box<dyn Fn(&Settings) -> Result<Figures>>;
+
+/// Makes the problems of a case, over which its figures are means.
+type Prepare = Box<dyn Fn(&Run) -> Result<Vec<Trial>>>;
 
 pub(crate) struct Case {
     /// The cases of a group have one mean.
     pub(crate) group: String,
     title: String,
-    pub(crate) measure: Measure,
+    prepare: Prepare,
 }
 
 impl Case {
     pub(crate) fn new(
         group: &str,
         title: &str,
-        measure: impl Fn(&Run) -> Result<Figures> + 'static,
+        prepare: impl Fn(&Run) -> Result<Vec<Trial>> + 'static,
     ) -> Self {
-        Self { group: group.into(), title: title.into(), measure: Box::new(measure) }
+        Self { group: group.into(), title: title.into(), prepare: Box::new(prepare) }
+    }
+
+    /// Its figures under each of these settings. The problems are made once for all.
+    pub(crate) fn measure(&self, run: &Run, variants: &[Settings]) -> Result<Vec<Figures>> {
+        let mut all = vec![Vec::new(); variants.len()];
+        for trial in (self.prepare)(run)? {
+            for (figures, settings) in all.iter_mut().zip(variants) {
+                figures.push(trial(settings)?);
+            }
+        }
+        Ok(all.iter().map(|figures| mean(figures)).collect())
     }
 
     pub(crate) fn name(&self) -> String {
@@ -67,7 +83,16 @@ pub(crate) fn mean(all: &[Figures]) -> Figures {
 
 pub(crate) fn shown(figures: &Figures) -> String {
     let figure = |(name, value): (&String, &f64)| {
-        format!("{name} {value:<7.*}", if name == "log_loss" { 4 } else { 2 })
+        format!(
+            "{name} {value:<7.*}",
+            if name == "log_loss" {
+                4
+            } else if name == "error" {
+                3
+            } else {
+                2
+            }
+        )
     };
     Vec::from_iter(figures.iter().map(figure)).join(" ")
 }

@@ -7,19 +7,17 @@ use oracles::teaching::{Counted, Counterexamples, Honest, Lying, Strategy};
 use oracles::{ExactLearner, ExactProblem, stream};
 use rand::RngExt;
 
-use crate::case::{Case, Figures, Run, figures, mean};
+use crate::case::{Case, Figures, Trial, figures};
 
 const TRIALS: usize = 20;
 
 pub(crate) fn cases() -> Vec<Case> {
     let case = |(vars, terms, length, lies): (usize, usize, usize, usize)| {
-        let trials = move |run: &Run| {
-            (0..TRIALS)
-                .map(|number| trial([vars, terms, length, lies], run.seed * 1000 + number as u64))
-                .collect::<Result<Vec<_>>>()
-        };
         Case::new("exact", &format!("{vars}:{terms}x{length},{lies}-lies"), move |run| {
-            Ok(mean(&trials(run)?))
+            let seeded = |seed: u64| {
+                Box::new(move |_: &_| trial([vars, terms, length, lies], seed)) as Trial
+            };
+            Ok((run.seed * 1000..).take(TRIALS).map(seeded).collect())
         })
     };
     [(256, 16, 8, 0), (256, 16, 8, 16), (10_000, 8, 8, 4), (60, 30, 2, 4)].map(case).into()

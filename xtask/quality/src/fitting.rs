@@ -9,26 +9,30 @@ use cpu_time::ThreadTime;
 use rules::{Dataset, Roles};
 use tables::Table;
 
-use crate::case::{Case, Figures, Run, TIME, figures, mean};
+use crate::case::{Case, Run, TIME, Trial, figures};
 
 const FOLDS: usize = 5;
 
-fn measure(train: &Dataset, test: &Dataset, run: &Run) -> Result<Figures> {
-    let start = ThreadTime::now();
-    let model = rules::fit(train, &run.settings)?.model;
-    let milliseconds = 1e3 * start.elapsed().as_secs_f64();
-    let metrics = model.tally(test)?.metrics(None);
-    Ok(figures([
-        ("error", 100.0 * metrics.error),
-        ("auc", 100.0 * metrics.auc.unwrap_or(f64::NAN)),
-        ("log_loss", metrics.log_loss.unwrap_or(f64::NAN)),
-        ("literals", model.literals() as f64),
-        (TIME, milliseconds),
-    ]))
+/// Fits some rows of a dataset, and tests on others.
+fn trial(data: &Dataset, train: &[usize], test: &[usize]) -> Trial {
+    let (train, test) = (data.subset(train), data.subset(test));
+    Box::new(move |settings| {
+        let start = ThreadTime::now();
+        let model = rules::fit(&train, settings)?.model;
+        let milliseconds = 1e3 * start.elapsed().as_secs_f64();
+        let metrics = model.tally(&test)?.metrics(None);
+        Ok(figures([
+            ("error", 100.0 * metrics.error),
+            ("auc", 100.0 * metrics.auc.unwrap_or(f64::NAN)),
+            ("log_loss", metrics.log_loss.unwrap_or(f64::NAN)),
+            ("literals", model.literals() as f64),
+            (TIME, milliseconds),
+        ]))
+    })
 }
 
 /// Fits the first `train_rows` of a generated table, whose label is last, and tests on the rest.
-pub(crate) fn holdout(name: &str, table: &Table, train_rows: usize, run: &Run) -> Result<Figures> {
+pub(crate) fn holdout(name: &str, table: &Table, train_rows: usize, run: &Run) -> Result<Trial> {
     let (train, test) = (Vec::from_iter(0..train_rows), Vec::from_iter(train_rows..table.rows()));
     if let Some(folder) = run.write.as_ref().map(|folder| folder.join(name)) {
         fs::create_dir_all(&folder)?;
@@ -36,7 +40,7 @@ pub(crate) fn holdout(name: &str, table: &Table, train_rows: usize, run: &Run) -
         write_csv(&folder.join("test.csv"), table, &test)?;
     }
     let data = Dataset::new(table, &Roles::default())?;
-    measure(&data.subset(&train), &data.subset(&test), run)
+    Ok(trial(&data, &train, &test))
 }
 
 /// No generated cell needs quotes.
@@ -77,9 +81,9 @@ pub(crate) fn folders(folders: &[PathBuf]) -> Result<Vec<Case>> {
                 let fold = |fold: usize| {
                     let (test, train): (Vec<_>, Vec<_>) =
                         (0..data.rows()).partition(|&row| fold_of(row) == fold);
-                    measure(&data.subset(&train), &data.subset(&test), run)
+                    trial(&data, &train, &test)
                 };
-                Ok(mean(&(0..FOLDS).map(fold).collect::<Result<Vec<_>>>()?))
+                Ok((0..FOLDS).map(fold).collect())
             };
             cases.push(Case::new(
                 &group,

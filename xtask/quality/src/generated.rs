@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 use rand_distr::StandardNormal;
 use tables::{Column, Table};
 
-use crate::case::{Case, Run, mean};
+use crate::case::{Case, Run, Trial};
 use crate::fitting::holdout;
 
 const TEST_ROWS: usize = 20_000;
@@ -101,8 +101,7 @@ pub(crate) fn cases() -> Vec<Case> {
             Box::new(|_, rng| rng.random_range(0..2))
         }),
     ];
-    let case =
-        |group, family: Family| Case::new(group, family.name, move |run| family.measure(run));
+    let case = |group, family: Family| Case::new(group, family.name, move |run| family.trials(run));
     logical
         .map(|family| case("logical", family))
         .into_iter()
@@ -111,12 +110,12 @@ pub(crate) fn cases() -> Vec<Case> {
 }
 
 impl Family {
-    fn measure(&self, run: &Run) -> Result<crate::case::Figures> {
+    fn trials(&self, run: &Run) -> Result<Vec<Trial>> {
         let one = |number: usize| {
             let name = format!("{}-{number}", self.name);
             holdout(&name, &self.table(&mut oracles::stream(run.seed, &[&name]))?, self.rows, run)
         };
-        Ok(mean(&(0..self.tables).map(one).collect::<Result<Vec<_>>>()?))
+        (0..self.tables).map(one).collect()
     }
 
     fn table(&self, rng: &mut Rng) -> Result<Table> {

@@ -28,8 +28,8 @@ use crate::case::{Case, Run};
   cargo xtask quality --tables my-tables --max-literals 10"
 )]
 struct Args {
-    /// Run only the cases whose name has this text
-    word: Option<String>,
+    /// Run only the cases whose name has one of these texts
+    words: Vec<String>,
     /// Measure each CSV file of this folder in five folds, in place of the generated problems
     #[arg(long, value_name = "FOLDER")]
     tables: Vec<PathBuf>,
@@ -45,9 +45,10 @@ struct Args {
     /// Change a constant of `fit`, such as scorecard.ridge=0.1
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
-    /// Halve and double each constant of `fit`, or each whose name has this text
-    #[arg(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = "")]
-    ablate: Option<String>,
+    /// Halve and double each constant of `fit`, or each whose name has one of these texts. A text like
+    /// bins=32,list.lookahead=1 is tried as it stands
+    #[arg(long, value_name = "TEXT", num_args = 0.., default_missing_value = "")]
+    ablate: Option<Vec<String>>,
     /// Make these figures the baseline
     #[arg(long, conflicts_with_all = ["set", "ablate", "seed"])]
     update: bool,
@@ -83,7 +84,9 @@ fn run(args: &Args) -> Result<ExitCode> {
         }
         folders => fitting::folders(folders)?,
     };
-    cases.retain(|case| args.word.as_ref().is_none_or(|word| case.name().contains(word)));
+    cases.retain(|case| {
+        args.words.is_empty() || args.words.iter().any(|word| case.name().contains(word))
+    });
     let mut run =
         Run { seed: args.seed, settings: rules::Settings::default(), write: args.write.clone() };
     (run.settings.max_literals, run.settings.validates) = (args.max_literals, false);
@@ -91,8 +94,8 @@ fn run(args: &Args) -> Result<ExitCode> {
     for assignment in &args.set {
         ablate::set(&mut run.settings.tuning, assignment)?;
     }
-    if let Some(text) = &args.ablate {
-        return ablate::ablate(&cases, &run, text).map(|()| ExitCode::SUCCESS);
+    if let Some(words) = &args.ablate {
+        return ablate::ablate(&cases, &run, words).map(|()| ExitCode::SUCCESS);
     }
     let mut baseline = Baseline::load()?;
     let worse = baseline.measure(&cases, &run)?;

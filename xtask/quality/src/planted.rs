@@ -5,12 +5,14 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use boolcore::{Bits, Columns, KTerm, Literal, Outer, Term};
+use cpu_time::ThreadTime;
+use kterm_learner::search::{self, Options, Sample};
 use oracles::Rng;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use tables::{Column, Table};
 
-use crate::case::Case;
+use crate::case::{Case, TIME, Trial, figures};
 use crate::fitting::holdout;
 
 const TEST_ROWS: usize = 20_000;
@@ -79,20 +81,67 @@ pub(crate) fn cases() -> Vec<Case> {
     ];
     let case = |(name, planted): (&'static str, Planted)| {
         Case::new("planted", name, move |run| {
-            holdout(
-                name,
-                &planted.table(&mut oracles::stream(run.seed, &[name]))?,
-                planted.rows,
-                run,
-            )
+            let (columns, labels) = planted.draw(&mut oracles::stream(run.seed, &[name]))?;
+            let inputs = columns
+                .into_columns()
+                .into_iter()
+                .zip(1..)
+                .map(|(bits, var)| Column::flags(format!("x{var}"), bits));
+            let table = Table::new(inputs.chain([Column::flags("y", labels)]).collect())?;
+            Ok(vec![holdout(name, &table, planted.rows, run)?])
         })
     };
-    cases.map(case).into()
+    // Each has this many tables.
+    let hard = [
+        ("xor11", 3, plain(100, 11, 2..=4, Xor, 20_000)),
+        ("xor8-short", 2, plain(100, 8, 1..=3, Xor, 20_000)),
+        ("parity40", 2, plain(100, 40, 1..=1, Xor, 1000)),
+        ("parity3-noisy", 2, Planted { noise: 0.1, ..plain(100, 3, 1..=1, Xor, 2000) }),
+        ("or70", 1, Planted { shared: Some(100), ..plain(100, 70, 6..=8, Or, 15_000) }),
+        ("or4-few-rows", 10, plain(100, 4, 7..=7, Or, 300)),
+        ("majority21", 2, plain(100, 21, 1..=2, Majority, 20_000)),
+        (
+            "random10-shared",
+            4,
+            Planted { shared: Some(24), ..plain(100, 10, 3..=5, Random, 20_000) },
+        ),
+        ("random4-crowded", 12, Planted { shared: Some(9), ..plain(40, 4, 2..=4, Random, 2000) }),
+        ("random6-few-rows", 8, plain(60, 6, 2..=4, Random, 1000)),
+        ("random4-noisy", 4, Planted { noise: 0.25, ..plain(100, 4, 2..=4, Random, 10_000) }),
+    ];
+    let hard_case = |(name, tables, planted): (&'static str, usize, Planted)| {
+        Case::new("reach", name, move |run| {
+            let mut rng = oracles::stream(run.seed, &["reach", name]);
+            (0..tables).map(|_| planted.searched(&mut rng)).collect()
+        })
+    };
+    cases.map(case).into_iter().chain(hard.map(hard_case)).collect()
 }
 
 impl Planted {
-    /// The training rows, and then the test rows.
-    fn table(&self, rng: &mut Rng) -> Result<Table> {
+    /// Runs the logical search alone, with its own budget.
+    fn searched(&self, rng: &mut Rng) -> Result<Trial> {
+        let (columns, labels) = self.draw(rng)?;
+        let is_trained = Bits::from_iter((0..labels.len()).map(|row| row < self.rows));
+        let [train, test] = [is_trained.clone(), !is_trained]
+            .map(|rows| (columns.select(&rows), labels.gather(&Vec::from_iter(rows.iter_ones()))));
+        Ok(Box::new(move |settings| {
+            let options = Options { tuning: settings.tuning.logic.clone(), ..Options::default() };
+            let start = ThreadTime::now();
+            let formula = search::fit(&Sample::new(&train.0, &train.1), &options).formula;
+            let milliseconds = 1e3 * start.elapsed().as_secs_f64();
+            let errors = formula.eval_columns(&test.0).distance(&test.1);
+            Ok(figures([
+                ("error", 100.0 * errors as f64 / TEST_ROWS as f64),
+                ("literals", formula.literal_count() as f64),
+                ("terms", formula.k() as f64),
+                (TIME, milliseconds),
+            ]))
+        }))
+    }
+
+    /// The training rows and then the test rows, with their labels.
+    fn draw(&self, rng: &mut Rng) -> Result<(Columns, Bits)> {
         let biases = Vec::from_iter((0..self.vars).map(|_| rng.random_range(0.25..0.75)));
         let target = loop {
             let target = self.target(rng)?;
@@ -125,12 +174,7 @@ impl Planted {
         let columns = Columns::from_points(&points, self.vars);
         let mut labels = target.eval_columns(&columns);
         (0..self.rows).filter(|_| rng.random_bool(self.noise)).for_each(|row| labels.flip(row));
-        let inputs = columns
-            .into_columns()
-            .into_iter()
-            .zip(1..)
-            .map(|(bits, var)| Column::flags(format!("x{var}"), bits));
-        Ok(Table::new(inputs.chain([Column::flags("y", labels)]).collect())?)
+        Ok((columns, labels))
     }
 
     fn target(&self, rng: &mut Rng) -> Result<KTerm> {

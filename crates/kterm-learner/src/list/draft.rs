@@ -8,9 +8,6 @@ use boolcore::Bits;
 use super::settings::Settings;
 use crate::binned::{Conjunction, Examples, entropy};
 
-/// The nats that end a rule, beside those of its literals.
-const RULE_NATS: f64 = 0.7;
-
 /// An ordered list of rules.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DecisionList {
@@ -104,7 +101,7 @@ impl<'a> Judge<'a> {
         let examples = self.examples;
         self.spend(term.conditions().len() * examples.rows() / 16);
         let (cover, size) = (examples.cover(&term), examples.size(&term));
-        let nats = examples.term_nats(&term, 0.0) + RULE_NATS;
+        let nats = examples.term_nats(&term, 0.0) + self.settings.tuning.rule_nats;
         Rc::new(Entry { rule: Rule { term, class }, cover, size, nats })
     }
 

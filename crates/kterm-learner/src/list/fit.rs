@@ -10,8 +10,6 @@ use crate::binned::{Examples, Limits};
 
 /// The most literals of a list before it is polished. More are not read.
 const MOST_LITERALS: usize = 1024;
-/// With up to this many classes, each in turn is tried as the one that needs no rule.
-const FEW_CLASSES: usize = 6;
 
 /// A rough list from subsamples, in a small part of the time of [`fit`]. It shows whether a list
 /// suits the examples at all. Its last rule may go past the limit on literals.
@@ -34,7 +32,7 @@ pub fn fit(examples: &Examples, settings: &Settings, control: &Control) -> Decis
     };
     let first = polished(settings.only_causes.then_some(0));
     // Another order can only save literals, which matters little beside many errors.
-    let is_worthwhile = (3..=FEW_CLASSES).contains(&examples.classes())
+    let is_worthwhile = (3..=settings.tuning.few_classes).contains(&examples.classes())
         && first.label_nats < 2.0 * (first.nats - first.label_nats);
     let others = (0..examples.classes()).filter(|_| is_worthwhile).map(Some).map(polished);
     others.fold(first, |best, other| if other.nats < best.nats { other } else { best }).to_list()

@@ -11,8 +11,6 @@ use crate::binned::{BinSet, Comparison, Condition, Conjunction, Limits, Scale};
 
 /// A smaller saving is rounding error.
 const LEAST_SAVING: f64 = 1e-6;
-/// The work that even a tiny table may take: about a millisecond.
-const LEAST_WORK: usize = 2_000_000;
 
 pub(super) struct Polisher<'a> {
     judge: &'a Judge<'a>,
@@ -32,7 +30,8 @@ impl<'a> Polisher<'a> {
         let examples = self.judge.examples;
         let work = self.judge.settings.tuning.polish_work
             * (examples.rows() * examples.features().len()) as f64;
-        (self.limits, self.last_work) = (limits, self.judge.work() + LEAST_WORK + work as usize);
+        (self.limits, self.last_work) =
+            (limits, self.judge.work() + self.judge.settings.tuning.least_work + work as usize);
         self.shrink();
         // A dearer move is tried only when no cheaper one pays.
         let moves = [Self::prune, Self::merge, Self::regrow, Self::reorder, Self::affirm];

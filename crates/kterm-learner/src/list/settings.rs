@@ -37,10 +37,25 @@ pub struct Tuning {
     pub caution: f64,
     /// The work of polishing one list, in operations for each cell of the table.
     pub polish_work: f64,
+    /// The nats that end a rule, beside those of its literals.
+    pub rule_nats: f64,
+    /// With up to this many classes, each in turn is tried as the one that needs no rule.
+    pub few_classes: usize,
+    /// The work that even a tiny table may take: about a millisecond.
+    pub least_work: usize,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { sketch_rows: 256, search_rows: 8192, lookahead: 2, caution: 2.0, polish_work: 200.0 }
+        Self {
+            sketch_rows: 256,
+            search_rows: 8192,
+            lookahead: 2,
+            caution: 2.0,
+            polish_work: 200.0,
+            rule_nats: 0.7,
+            few_classes: 6,
+            least_work: 2_000_000,
+        }
     }
 }

@@ -16,9 +16,6 @@ use super::search::Model;
 use super::settings::Tuning;
 use crate::binned::Scale;
 
-/// A row is mixed with the nearest of this many others.
-const NEIGHBOURS: usize = 8;
-
 /// The real rows and `copies - 1` mixtures of each. Together they weigh what the real rows did.
 pub(super) fn distilled<'a>(
     real: &Rows<'a>,
@@ -29,9 +26,14 @@ pub(super) fn distilled<'a>(
 ) -> Rows<'a> {
     let weights =
         Vec::from_iter(real.weights.iter().map(|weight| weight / copies as f32)).repeat(copies);
-    let mut rows =
-        Rows::new(real.atoms, real.classes, mixtures(real, copies, rng), weights, Vec::new());
-    let (by_trees, by_teacher) = (votes(real, &rows, tuning.trees, rng), chances(&rows, teacher));
+    let mut rows = Rows::new(
+        real.atoms,
+        real.classes,
+        mixtures(real, copies, tuning, rng),
+        weights,
+        Vec::new(),
+    );
+    let (by_trees, by_teacher) = (votes(real, &rows, tuning, rng), chances(&rows, teacher));
     let share = tuning.teacher_share as f32;
     let layer = |class: usize| {
         let mass = |(row, weight): (usize, &f32)| match real.layers[0].classes.get(row) {
@@ -65,7 +67,7 @@ fn chances(rows: &Rows, model: &Model) -> Vec<Vec<f32>> {
 }
 
 /// Each column, followed by its mixtures. A mixture takes half of its features from a neighbour.
-fn mixtures(real: &Rows, copies: usize, rng: &mut Rng) -> Vec<Cow<'static, [u8]>> {
+fn mixtures(real: &Rows, copies: usize, tuning: &Tuning, rng: &mut Rng) -> Vec<Cow<'static, [u8]>> {
     /// Two categories are as far apart as two numbers that are half of their range apart, or more.
     const FAR: u16 = 32;
     let step = |input: &super::rows::Input| match input.feature.scale {
@@ -82,7 +84,8 @@ fn mixtures(real: &Rows, copies: usize, rng: &mut Rng) -> Vec<Cow<'static, [u8]>
         apart.fold(0, i16::wrapping_add)
     };
     let mut neighbour = |row: usize| {
-        let others = (0..NEIGHBOURS).map(|_| (row + rng.random_range(1..real.len())) % real.len());
+        let others =
+            (0..tuning.neighbours).map(|_| (row + rng.random_range(1..real.len())) % real.len());
         others.min_by_key(|&other| distance(row, other)).unwrap_or(row)
     };
     let neighbours = Vec::from_iter((1..copies).flat_map(|_| 0..real.len()).map(&mut neighbour));

@@ -5,35 +5,31 @@ use oracles::Rng;
 use rand::RngExt;
 
 use super::rows::Rows;
+use super::settings::Tuning;
 use crate::binned::Scale;
-
-/// A node with fewer rows is a leaf.
-const LEAF_ROWS: usize = 6;
-/// A node's chances are shrunk towards its parent's, as if by this many rows.
-const SHRINKAGE: f32 = 2.0;
-/// A node's splits are judged on at most this many of its rows, which are the bits of two words.
-const JUDGED_ROWS: usize = 128;
 
 /// By row of `asked`, then class: the mean chance over some trees. Its first rows are those of
 /// `real`, and get no votes.
-pub(super) fn votes(real: &Rows, asked: &Rows, trees: usize, rng: &mut Rng) -> Vec<f32> {
-    let mut forest = Forest { real, asked, votes: vec![0.0; asked.len() * real.classes], rng };
+pub(super) fn votes(real: &Rows, asked: &Rows, tuning: &Tuning, rng: &mut Rng) -> Vec<f32> {
+    let mut forest =
+        Forest { real, asked, tuning, votes: vec![0.0; asked.len() * real.classes], rng };
     let mut known = Vec::from_iter(0..real.len() as u32);
     let mut unknown = Vec::from_iter(real.len() as u32..asked.len() as u32);
     let zeros = vec![0.0; real.classes];
-    for _ in 0..trees {
+    for _ in 0..tuning.trees {
         forest.grow(
             &mut known,
             &mut unknown,
             &Node { shares: zeros.clone(), chances: zeros.clone(), trust: 1.0 },
         );
     }
-    forest.votes.into_iter().map(|votes| votes / trees as f32).collect()
+    forest.votes.into_iter().map(|votes| votes / tuning.trees as f32).collect()
 }
 
 struct Forest<'a> {
     real: &'a Rows<'a>,
     asked: &'a Rows<'a>,
+    tuning: &'a Tuning,
     votes: Vec<f32>,
     rng: &'a mut Rng,
 }
@@ -71,8 +67,8 @@ impl Forest<'_> {
             parent.chances[class] + parent.trust * (shares[class] - parent.shares[class])
         };
         let chances = Vec::from_iter((0..shares.len()).map(chance));
-        let may_split =
-            known.len() >= LEAF_ROWS && shares.iter().filter(|&&share| share > 0.0).count() > 1;
+        let may_split = known.len() >= self.tuning.leaf_rows
+            && shares.iter().filter(|&&share| share > 0.0).count() > 1;
         let Some(split) = may_split.then(|| self.best_split(known)).flatten() else {
             for &row in &*asked {
                 let votes = &mut self.votes[row as usize * chances.len()..];
@@ -80,8 +76,11 @@ impl Forest<'_> {
             }
             return;
         };
-        let node =
-            Node { shares, chances, trust: known.len() as f32 / (known.len() as f32 + SHRINKAGE) };
+        let node = Node {
+            shares,
+            chances,
+            trust: known.len() as f32 / (known.len() as f32 + self.tuning.tree_shrinkage),
+        };
         let known = partition(known, &self.real.columns[split.input], split);
         let asked = partition(asked, &self.asked.columns[split.input], split);
         self.grow(known.0, asked.0, &node);
@@ -100,7 +99,8 @@ impl Forest<'_> {
     /// The best by Gini's impurity of a few splits, each between the bins of two random rows.
     fn best_split(&mut self, rows: &[u32]) -> Option<Split> {
         let real = self.real;
-        let stride = rows.len().div_ceil(JUDGED_ROWS);
+        // Splits are judged on as many rows as one number has bits.
+        let stride = rows.len().div_ceil(u128::BITS as usize);
         let rows = Vec::from_iter(
             rows[self.rng.random_range(0..stride)..].iter().copied().step_by(stride),
         );

@@ -5,14 +5,12 @@ use boolcore::{Bits, Term};
 use super::cells::{Cells, Masses, summed};
 use super::kernels::{dot, dots, product};
 use super::matrix::inner;
-use super::newton::{LONGEST_STEP, Problem, Solution};
+use super::newton::{Problem, Solution};
 use super::rows::{Rows, each_row};
 use super::settings::Tuning;
 
 /// A cell's pattern of terms is 128 bits, of which the intercept and a swap take one each.
 pub(super) const MOST_TERMS: usize = 126;
-/// A row's focus falls off with this power of 4p(1 - p), where p is its likeliest class's chance.
-const FOCUS_POWER: i32 = 8;
 
 pub(super) struct Logistic<'a> {
     pub(super) rows: &'a Rows<'a>,
@@ -95,9 +93,10 @@ impl<'a> Logistic<'a> {
             return;
         }
         if focuses {
-            let focus = Vec::from_iter(
-                doubts.iter().map(|doubt| self.tuning.focus_floor as f32 + doubt.powi(FOCUS_POWER)),
-            );
+            let focus =
+                Vec::from_iter(doubts.iter().map(|doubt| {
+                    self.tuning.focus_floor as f32 + doubt.powi(self.tuning.focus_power)
+                }));
             // The total curvature stays, so that a nat is worth what it was.
             let curvatures = product(&summed(&self.cells.masses), &doubts);
             let scale =
@@ -219,7 +218,7 @@ impl<'a> Logistic<'a> {
     fn guess(&self, score: usize, effect: Option<&Effect>, removed: Option<usize>) -> Vec<f64> {
         let mut weights = self.solution.weights[score].clone();
         if let Some(effect) = effect {
-            let longest = if removed.is_some() { f64::MAX } else { LONGEST_STEP };
+            let longest = if removed.is_some() { f64::MAX } else { self.tuning.longest_step };
             let added = effect.weight.clamp(-longest, longest);
             weights
                 .iter_mut()

@@ -8,13 +8,6 @@ use super::kernels::{add_scaled, combination, dot, dots, gram, product, softmax}
 use super::matrix::{Matrix, inner};
 use super::settings::Tuning;
 
-/// The intercept is all but free of the ridge.
-const INTERCEPT_RIDGE: f64 = 0.01;
-const MOST_HESSIANS: usize = 3;
-const STEPS_FOR_A_HESSIAN: usize = 5;
-/// No step changes a weight by more than this.
-pub(super) const LONGEST_STEP: f64 = 3.0;
-
 /// One vector for each score.
 pub(super) type ByScore<T> = Vec<Vec<T>>;
 
@@ -40,7 +33,7 @@ pub(super) struct Problem<'a> {
     masses: Vec<f32>,
     /// The part of it that is of each score's class.
     targets: ByScore<f32>,
-    ridge: f64,
+    tuning: &'a Tuning,
     stiffness: f32,
 }
 
@@ -53,14 +46,14 @@ struct Point {
 }
 
 impl<'a> Problem<'a> {
-    pub(super) fn new(cells: &'a Cells, tuning: &Tuning) -> Self {
+    pub(super) fn new(cells: &'a Cells, tuning: &'a Tuning) -> Self {
         let is_binary = cells.masses.len() == 2;
         let scored = &cells.masses[usize::from(is_binary)..];
         Self {
             holds: &cells.holds,
             masses: cells.focused(&cells.masses),
             targets: scored.iter().map(|masses| product(masses, &cells.focus)).collect(),
-            ridge: tuning.ridge,
+            tuning,
             stiffness: if is_binary { 1.0 } else { tuning.stiffness as f32 },
         }
     }
@@ -82,7 +75,7 @@ impl<'a> Problem<'a> {
             let covariances =
                 Vec::from_iter(curvatures.iter().map(|own: &Vec<f32>| self.hessian(own).inverse()));
             let (mut direction, mut last_hope) = (point.weights.clone(), f64::INFINITY);
-            for step in 0..=STEPS_FOR_A_HESSIAN {
+            for step in 0..=self.tuning.newton_steps {
                 let slopes = self.slopes(&point);
                 let newton = Vec::from_iter(
                     covariances.iter().zip(&slopes).map(|(block, slopes)| block.times(slopes)),
@@ -92,7 +85,9 @@ impl<'a> Problem<'a> {
                 if point.loss - 3.0 * hope > to_beat {
                     return None;
                 }
-                if hope < tolerance || (hessian, step) == (MOST_HESSIANS, STEPS_FOR_A_HESSIAN) {
+                if hope < tolerance
+                    || (hessian, step) == (self.tuning.hessians, self.tuning.newton_steps)
+                {
                     let Point { weights, chances, loss, .. } = point;
                     return (loss < to_beat).then_some(Solution {
                         weights,
@@ -103,7 +98,7 @@ impl<'a> Problem<'a> {
                         covariances,
                     });
                 }
-                if step < STEPS_FOR_A_HESSIAN {
+                if step < self.tuning.newton_steps {
                     direction = moved(&newton, hope / last_hope, &direction);
                     point = self.line_search(
                         point,
@@ -130,7 +125,7 @@ impl<'a> Problem<'a> {
         let longest =
             direction.iter().flatten().fold(1e-9, |longest, step| step.abs().max(longest));
         let length = (slope / self.curvature_along(direction, &change, &from.chances))
-            .min(LONGEST_STEP / longest);
+            .min(self.tuning.longest_step / longest);
         let at = |length: f64| {
             let mut scores = from.scores.clone();
             scores
@@ -161,7 +156,7 @@ impl<'a> Problem<'a> {
     }
 
     fn ridge_of(&self, term: usize) -> f64 {
-        if term == 0 { INTERCEPT_RIDGE } else { self.ridge }
+        if term == 0 { self.tuning.intercept_ridge } else { self.tuning.ridge }
     }
 
     fn ridge_norm(&self, weights: &ByScore<f64>) -> f64 {

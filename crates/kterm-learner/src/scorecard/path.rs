@@ -13,10 +13,6 @@ use crate::binned::{BinSet, Bins, Conjunction, Examples, Feature, Limits, entrop
 
 /// The most literals that are chosen automatically. More are not read.
 const MOST_LITERALS: usize = 60;
-/// The most features that are searched. Of more, those that say most alone are kept.
-const MOST_FEATURES: usize = 512;
-/// The most rows that distillation makes of one.
-const MOST_COPIES: f64 = 16.0;
 
 /// The scorecards of every size for some examples.
 pub struct Path<'a> {
@@ -25,12 +21,16 @@ pub struct Path<'a> {
     direct: Models,
     /// Those that were fitted to a small table after distillation.
     distilled: Option<Models>,
+    units: usize,
 }
 
 impl<'a> Path<'a> {
     /// Searches until the limits or the last penalty are reached, or `control` stops it.
     pub fn fit(examples: &'a Examples, settings: &Settings, control: &Control) -> Self {
-        let (tuning, atoms) = (&settings.tuning, Atoms::new(examples, screened(examples)));
+        let (tuning, atoms) = (
+            &settings.tuning,
+            Atoms::new(examples, screened(examples, settings.tuning.most_features)),
+        );
         let mut rng = oracles::stream(settings.seed, &["scorecard"]);
         let rows = Rows::of_examples(examples, &atoms);
         let automatic = Limits { literals: MOST_LITERALS, ..Limits::NONE };
@@ -45,7 +45,9 @@ impl<'a> Path<'a> {
         // The best of more features is luckier.
         let luck = tuning.luck
             + tuning.width_luck
-                * (2.0 * examples.features().len() as f64 / MOST_FEATURES as f64).ln().max(0.0);
+                * (2.0 * examples.features().len() as f64 / tuning.most_features as f64)
+                    .ln()
+                    .max(0.0);
         let goal = |copies: f64| Goal {
             last_penalty: luck / copies + reading,
             least_penalty: (luck / copies + reading).min(examples.literal_nats(0)),
@@ -56,7 +58,7 @@ impl<'a> Path<'a> {
         let mass: f64 = examples.totals().iter().sum();
         let copies = (tuning.distilled_rows as f64 / mass.max(examples.rows() as f64))
             .round()
-            .min(MOST_COPIES);
+            .min(tuning.most_copies);
         let is_small = copies > 1.0 && examples.rows() > 1;
 
         let teacher = Goal {
@@ -78,7 +80,7 @@ impl<'a> Path<'a> {
             search::run(&rows, &goal(copies), tuning, &mut rng, control)
         });
         drop(rows);
-        Self { atoms, direct, distilled }
+        Self { atoms, direct, distilled, units: tuning.units }
     }
 
     /// The nats that a literal must save to be worth reading.
@@ -91,12 +93,15 @@ impl<'a> Path<'a> {
 
     /// The scorecard that best trades its loss against its size.
     pub fn best(&self) -> Scorecard {
-        Scorecard::rounded(self.models().best(), &self.atoms)
+        Scorecard::rounded(self.models().best(), &self.atoms, self.units)
     }
 
     /// A scorecard of each size that the search passed, from the constant up.
     pub fn all(&self) -> Vec<Scorecard> {
-        self.models().all().map(|model| Scorecard::rounded(model, &self.atoms)).collect()
+        self.models()
+            .all()
+            .map(|model| Scorecard::rounded(model, &self.atoms, self.units))
+            .collect()
     }
 
     /// By how much its best model shortens the description of the labels, where `nats` writes down one
@@ -126,17 +131,17 @@ impl<'a> Path<'a> {
 }
 
 /// The features to search: sure independence screening, by the best split of each.
-fn screened(examples: &Examples) -> Vec<usize> {
+fn screened(examples: &Examples, most: usize) -> Vec<usize> {
     let mut features = Vec::from_iter(0..examples.features().len());
     let slots: usize =
         examples.features().iter().map(|feature| usize::from(feature.last) + 1).sum();
-    if features.len() > MOST_FEATURES || slots >= super::rows::SLOTS {
+    if features.len() > most || slots >= super::rows::SLOTS {
         let work = 10 * features.len() * examples.rows();
         let left = crate::threads::map(features.len(), work, |index| {
             best_split(examples, &examples.features()[index])
         });
         features.sort_by(|&first, &second| left[first].total_cmp(&left[second]));
-        features.truncate(MOST_FEATURES);
+        features.truncate(most);
     }
     features
 }

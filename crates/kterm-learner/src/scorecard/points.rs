@@ -8,8 +8,6 @@ use crate::binned::{Conjunction, Examples};
 
 /// The most points of a term, so that they are single digits.
 const MOST_POINTS: f64 = 9.0;
-/// The units that are tried. The largest weight is then worth from 10 points down to 6.
-const UNITS: usize = 16;
 
 /// A logistic model with whole points. The log odds of a class are its offset, plus `unit` times its
 /// points for the terms that hold. Of two classes only the second has a score.
@@ -44,14 +42,14 @@ impl Scorecard {
     }
 
     /// The model under the unit at which rounding costs least.
-    pub(super) fn rounded(model: &Model, atoms: &Atoms) -> Self {
+    pub(super) fn rounded(model: &Model, atoms: &Atoms, units: usize) -> Self {
         let weights = model.weights.iter().flat_map(|weights| &weights[1..]);
         let largest = weights.fold(1e-9, |largest, weight| weight.abs().max(largest));
         let conditional = Vec::from_iter(
             (0..model.weights.len()).map(|score| conditional_covariances(model, score)),
         );
         let with_unit = |step: usize| {
-            let unit = largest / (MOST_POINTS * (1.1 - 0.48 * step as f64 / UNITS as f64));
+            let unit = largest / (MOST_POINTS * (1.1 - 0.48 * step as f64 / units as f64));
             let (mut harm, mut scores) = (0.0, model.weights.clone());
             for (weights, conditional) in scores.iter_mut().zip(&conditional) {
                 // The weights that are still free make up for each rounding.
@@ -67,7 +65,7 @@ impl Scorecard {
             }
             (harm, unit, scores)
         };
-        let best = (0..UNITS).map(with_unit).min_by(|left, right| left.0.total_cmp(&right.0));
+        let best = (0..units).map(with_unit).min_by(|left, right| left.0.total_cmp(&right.0));
         let (_, unit, scores) = best.expect("there are units");
         let line = |term: usize| {
             let points = Vec::from_iter(scores.iter().map(|points| points[term] as i32));

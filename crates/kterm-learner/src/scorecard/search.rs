@@ -13,9 +13,6 @@ use super::settings::Tuning;
 use crate::binned::Limits;
 use crate::threads;
 
-/// The first penalty, as a share of the loss of a constant.
-const FIRST_PENALTY: f64 = 0.1;
-
 /// The penalties, in nats, and the limits of one search.
 pub(super) struct Goal {
     /// The penalty of a literal at which the search ends.
@@ -77,7 +74,7 @@ pub(super) fn run(
     control: &Control,
 ) -> Models {
     let model = Logistic::constant(rows, tuning);
-    let penalty = (FIRST_PENALTY * model.solution.loss).max(goal.last_penalty);
+    let penalty = (tuning.first_penalty * model.solution.loss).max(goal.last_penalty);
     let mut search = Search { model, goal, penalty, by_size: Vec::new(), control };
     search.record();
     // Each round takes a random stretch of these to draw its rows.

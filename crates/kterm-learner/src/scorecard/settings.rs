@@ -65,6 +65,30 @@ pub struct Tuning {
     pub teacher_share: f64,
     /// That scorecard's penalties, as a share of the usual ones.
     pub teacher_penalty: f64,
+    /// The first penalty, as a share of the loss of a constant.
+    pub first_penalty: f64,
+    /// A node of a tree is a leaf if it has fewer rows.
+    pub leaf_rows: usize,
+    /// x
+    pub tree_shrinkage: f32,
+    /// An added row mixes a real one with the nearest of this many others.
+    pub neighbours: usize,
+    /// The most features that are searched. Of more, those that say most alone are kept.
+    pub most_features: usize,
+    /// The most rows that distillation makes of one.
+    pub most_copies: f64,
+    /// The sizes of a point that are tried in rounding.
+    pub units: usize,
+    /// A row's focus falls off with this power of 4p(1 - p), where p is its likeliest class's chance.
+    pub focus_power: i32,
+    /// The ridge of the intercept.
+    pub intercept_ridge: f64,
+    /// The most Hessians that one fit of the weights makes.
+    pub hessians: usize,
+    /// The most steps with one Hessian.
+    pub newton_steps: usize,
+    /// No step changes a weight by more than this.
+    pub longest_step: f64,
 }
 
 impl Default for Tuning {
@@ -88,6 +112,18 @@ impl Default for Tuning {
             trees: 12,
             teacher_share: 0.4,
             teacher_penalty: 0.4,
+            first_penalty: 0.1,
+            leaf_rows: 6,
+            tree_shrinkage: 2.0,
+            neighbours: 8,
+            most_features: 512,
+            most_copies: 16.0,
+            units: 16,
+            focus_power: 8,
+            intercept_ridge: 0.01,
+            hessians: 3,
+            newton_steps: 5,
+            longest_step: 3.0,
         }
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::code::{TOLERANCE, Tally, label_bits};
 use super::stage::Stage;
-use super::{Options, OuterFamily};
+use super::{Options, OuterFamily, Tuning};
 
 /// The work of a call or an allocation, beside that of its loop.
 pub(super) const CALL_WORK: usize = 300;
@@ -101,6 +101,10 @@ impl<'a> Climber<'a> {
         family: OuterFamily,
     ) -> Self {
         Self { stage, options, control, family, work: AtomicU64::new(0) }
+    }
+
+    pub(super) fn tuning(&self) -> &'a Tuning {
+        &self.options.tuning
     }
 
     pub(super) fn spend(&self, work: usize) {

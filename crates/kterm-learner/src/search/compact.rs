@@ -7,7 +7,6 @@ use oracles::stream;
 
 use super::climber::{Candidate, Climber, without};
 use super::local_search::LocalSearch;
-use super::tuning::TUNING;
 use super::{Options, OuterFamily};
 
 impl Climber<'_> {
@@ -35,13 +34,14 @@ impl Climber<'_> {
         member.guide = Some(old.parts.clone());
         let is_good = |new: &Candidate| {
             let saved = terms - new.parts.len();
-            let is_short = new.literals() <= old.literals() + TUNING.literals_per_term * saved;
+            let is_short =
+                new.literals() <= old.literals() + self.tuning().literals_per_term * saved;
             new.errors <= old.errors
-                && (is_short || new.bits <= old.bits + TUNING.bits_per_term * saved as f64)
+                && (is_short || new.bits <= old.bits + self.tuning().bits_per_term * saved as f64)
         };
         let is_over = |member: &LocalSearch| {
-            member.stalls / TUNING.compact_stalls >= fewer.stalls
-                || member.climber.work() >= TUNING.compact_work
+            member.stalls / self.tuning().compact_stalls >= fewer.stalls
+                || member.climber.work() >= self.tuning().compact_work
                 || self.control.should_stop()
         };
         while !is_good(&member.best) && !is_over(&member) {

@@ -4,7 +4,6 @@ use boolcore::{Literal, Term, kernels};
 
 use super::climber::{Candidate, Climber, Part, covers, replaced, without};
 use super::outer;
-use super::tuning::TUNING;
 
 impl Climber<'_> {
     /// Removes the terms, then the literals, that sharpen probabilities but prevent no error.
@@ -64,7 +63,7 @@ impl Climber<'_> {
             let surprise = count as f64 * rarity.log2() - (2.0 * stage.vars() as f64).log2();
             let is_usual =
                 10 * kernels::count_and(&holding, covered) >= 9 * kernels::count_ones(covered);
-            (surprise > TUNING.surprise_bits && is_usual).then_some(literal)
+            (surprise > self.tuning().surprise_bits && is_usual).then_some(literal)
         };
         (0..stage.vars()).filter_map(implied).collect()
     }

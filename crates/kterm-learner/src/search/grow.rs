@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 use super::OuterFamily;
 use super::best::Best;
 use super::kernels::{Gains, STRIP, Selection};
-use super::tuning::TUNING;
 use super::view::View;
 use crate::threads;
 
@@ -84,7 +83,7 @@ impl View<'_> {
                     if child.gain > *record {
                         (*record, idle) = (child.gain, 0);
                     }
-                    next.push((*child, term, rank < TUNING.scored_per_level));
+                    next.push((*child, term, rank < self.climber.tuning().scored_per_level));
                 }
             }
             let goes_on = idle < beam.patience;
@@ -112,7 +111,7 @@ impl View<'_> {
         let rankings = if self.climber.family == OuterFamily::Table { 1 } else { 2 };
         let work = parents.len() * self.strips() * RANKING_WORK;
         threads::map(rankings, work, |ranking| {
-            best_children(parents, TUNING.oversampling * width, |gains| {
+            best_children(parents, self.climber.tuning().oversampling * width, |gains| {
                 [&gains.free, &gains.tied][ranking].as_flattened()
             })
         })
@@ -123,7 +122,7 @@ impl View<'_> {
         let by_bits = |a: &(f64, Term), b: &(f64, Term)| a.0.total_cmp(&b.0);
         found.sort_by(by_bits);
         let mut best: Vec<(f64, Term)> = Vec::new();
-        for (bits, term) in found.into_iter().take(TUNING.terms_returned) {
+        for (bits, term) in found.into_iter().take(self.climber.tuning().terms_returned) {
             // A better term with literals added would only shrink back to it.
             if !best.iter().any(|(_, better)| term.contains_all(better)) {
                 best.push((bits, term));

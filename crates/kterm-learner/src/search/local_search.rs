@@ -5,7 +5,6 @@ use oracles::Rng;
 use super::OuterFamily;
 use super::climber::{Candidate, Climber, Part};
 use super::code::TOLERANCE;
-use super::tuning::TUNING;
 
 /// A climber with its present and its best formula.
 pub(super) struct LocalSearch<'a> {
@@ -51,10 +50,14 @@ impl<'a> LocalSearch<'a> {
         let total = self.climber.stage.total;
         let is_noise = self.best.has_even_noise && !self.is_lost()
             || self.best.errors
-                <= TUNING.negligible_errors.max(total.errors() / TUNING.negligible_one_in);
+                <= self
+                    .climber
+                    .tuning()
+                    .negligible_errors
+                    .max(total.errors() / self.climber.tuning().negligible_one_in);
         self.best.errors == 0
             || is_noise
-                && total.rows() >= TUNING.rows_to_tell_noise
+                && total.rows() >= self.climber.tuning().rows_to_tell_noise
                 && self.best.errors < total.errors()
     }
 
@@ -110,13 +113,13 @@ impl<'a> LocalSearch<'a> {
     fn width(&self) -> usize {
         let doublings = match self.stalls {
             1 if self.climber.family == OuterFamily::Table && self.is_explained() => {
-                TUNING.doublings_in_noise
+                self.climber.tuning().doublings_in_noise
             }
-            stalls if self.is_lost() => stalls.min(TUNING.doublings_when_lost),
+            stalls if self.is_lost() => stalls.min(self.climber.tuning().doublings_when_lost),
             stalls => stalls.min(1),
         };
         // With many terms, each is faint, and the other moves cost more than a wide beam.
-        TUNING.beam_width.max(self.now.parts.len() / 2) << doublings
+        self.climber.tuning().beam_width.max(self.now.parts.len() / 2) << doublings
     }
 
     /// Tries the moves, cheapest first, until one improves the present formula.

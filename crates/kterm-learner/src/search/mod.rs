@@ -51,3 +51,4 @@ pub use family::OuterFamily;
 pub use options::{Found, Options, Progress};
 pub use sample::Sample;
 pub use stages::{fit, fit_with, resume, resume_with};
+pub use tuning::Tuning;

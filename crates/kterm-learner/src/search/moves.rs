@@ -7,7 +7,6 @@ use rand::RngExt;
 use super::OuterFamily;
 use super::climber::{Candidate, Climber, Part, replaced, with, without};
 use super::grow::Beam;
-use super::tuning::TUNING;
 use super::view::View;
 use crate::threads;
 
@@ -21,8 +20,10 @@ impl Climber<'_> {
             return false;
         }
         let (view, old) = (View::new(self, &now.parts, USUAL_LEVELS * width), now.parts.clone());
-        let terms = view
-            .grow(vec![view.node(Term::default())], Beam { width, patience: TUNING.idle_levels });
+        let terms = view.grow(
+            vec![view.node(Term::default())],
+            Beam { width, patience: self.tuning().idle_levels },
+        );
         terms.into_iter().next().is_some_and(|term| self.try_move(now, with(&old, self.part(term))))
     }
 
@@ -74,7 +75,7 @@ impl Climber<'_> {
             return false;
         }
         let short =
-            old.parts.iter().enumerate().filter(|(_, p)| p.term.len() <= TUNING.longest_cut);
+            old.parts.iter().enumerate().filter(|(_, p)| p.term.len() <= self.tuning().longest_cut);
         let choices = |(index, part): (usize, &Part)| {
             (1..1usize << (part.term.len() - 1)).map(move |choice| (index, choice))
         };
@@ -100,8 +101,8 @@ impl Climber<'_> {
         if self.family != OuterFamily::Table || now.parts.len() <= 2 {
             return false;
         }
-        let short =
-            (0..now.parts.len()).filter(|&i| now.parts[i].term.len() <= TUNING.longest_factor);
+        let short = (0..now.parts.len())
+            .filter(|&i| now.parts[i].term.len() <= self.tuning().longest_factor);
         let mut dissolved = short.take_while(|_| !self.control.should_stop()).map(|index| {
             let mut new = self.score(without(&now.parts, index));
             self.refit(&mut new);
@@ -114,7 +115,7 @@ impl Climber<'_> {
     /// is grown from a random literal.
     pub(super) fn kick(&self, best: &Candidate, rng: &mut Rng) -> Candidate {
         let mut parts = best.parts.clone();
-        let is_restart = parts.len() <= TUNING.most_restarted && rng.random_ratio(1, 6);
+        let is_restart = parts.len() <= self.tuning().most_restarted && rng.random_ratio(1, 6);
         let removed = if is_restart { parts.len() } else { rng.random_range(0..3) };
         for _ in 0..removed.max(usize::from(self.room(&parts) == 0)).min(parts.len()) {
             parts.remove(rng.random_range(0..parts.len()));
@@ -127,8 +128,10 @@ impl Climber<'_> {
         let start = Term::from(vec![Literal::new(var, rng.random())]);
         if self.room(&parts) > 0 {
             let view = View::new(self, &parts, 2 * USUAL_LEVELS);
-            let terms =
-                view.grow(vec![view.node(start)], Beam { width: 2, patience: TUNING.idle_levels });
+            let terms = view.grow(
+                vec![view.node(start)],
+                Beam { width: 2, patience: self.tuning().idle_levels },
+            );
             parts
                 .extend(terms.into_iter().find(|term| !best.has(term)).map(|term| self.part(term)));
         }

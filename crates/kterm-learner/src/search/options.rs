@@ -4,11 +4,11 @@ use boolcore::KTerm;
 use oracles::StopReason;
 use serde::{Deserialize, Serialize};
 
-use super::OuterFamily;
+use super::{OuterFamily, Tuning};
 
 /// The limits of a search. Write `Options { seed: 7, ..Options::default() }`, as later releases
 /// may add fields.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
     /// The most terms.
@@ -29,6 +29,9 @@ pub struct Options {
     pub stalls: usize,
     /// The seed of the subsamples and the restarts.
     pub seed: u64,
+    /// The method's constants, which are not stored.
+    #[serde(skip)]
+    pub tuning: Tuning,
 }
 
 impl Default for Options {
@@ -42,6 +45,7 @@ impl Default for Options {
             budget: 40_000_000_000,
             stalls: 12,
             seed: 0,
+            tuning: Tuning::default(),
         }
     }
 }

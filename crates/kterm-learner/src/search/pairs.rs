@@ -12,7 +12,6 @@ use super::climber::{Candidate, Climber};
 use super::kernels::PackedColumns;
 use super::parity::Block;
 use super::sample::cover;
-use super::tuning::TUNING;
 use crate::threads;
 
 /// The partials that one thread takes at a time.
@@ -27,21 +26,21 @@ impl Climber<'_> {
     /// A parity of two-literal terms that beats a constant, found in about `allowance` work.
     pub(super) fn parity_of_pairs(&self, allowance: u64) -> Option<Candidate> {
         let (vars, each) =
-            (self.stage.vars(), self.stage.total.errors().min(TUNING.pair_rows_of_each));
+            (self.stage.vars(), self.stage.total.errors().min(self.tuning().pair_rows_of_each));
         let partial_work = (vars * vars).saturating_mul(each / 200 + 12) + 20_000;
         let screen_work = vars * (each / 100 + 20) + 2000;
         // The levels narrow, so all together cost a few times the first.
-        let all_levels = 3 * (partial_work + TUNING.screened_per_partial * screen_work);
+        let all_levels = 3 * (partial_work + self.tuning().screened_per_partial * screen_work);
         let width = usize::try_from(allowance / all_levels as u64).ok().filter(|&w| w > 0)?;
         let block = self.block(&self.stage.all, each);
         let search =
             PairSearch { climber: self, packed: block.packed(), block, partial_work, screen_work };
         let mut now = self.score(Vec::new());
         let (mut partials, mut width, mut screened) = (vec![Vec::new()], width, width);
-        for faint in TUNING.faint_correlations {
-            let extended = search.extend(&partials, TUNING.screened_per_partial * screened);
+        for faint in self.tuning().faint_correlations {
+            let extended = search.extend(&partials, self.tuning().screened_per_partial * screened);
             partials = search.screen(extended, width, faint);
-            (screened, width) = (width, width.div_ceil(TUNING.narrowing));
+            (screened, width) = (width, width.div_ceil(self.tuning().narrowing));
             let parts = partials.first()?.iter().map(|pair| self.part(Term::from(pair.to_vec())));
             if self.try_move(&mut now, parts.collect()) {
                 return Some(now);
@@ -130,7 +129,7 @@ impl PairSearch<'_> {
     fn screen(&self, mut partials: Vec<Partial>, width: usize, faint: f32) -> Vec<Partial> {
         let block = &self.block;
         let deviation = (block.rows as f32).sqrt();
-        let share = (TUNING.hidden_columns / block.columns.len() as f32).min(0.5);
+        let share = (self.climber.tuning().hidden_columns / block.columns.len() as f32).min(0.5);
         // The log likelihood ratio of a column, by its correlation.
         let evidence = Vec::from_iter((0..6 * deviation as usize).map(|correlation| {
             let ratio =

@@ -6,7 +6,6 @@ use oracles::Control;
 use super::climber::{Candidate, Climber};
 use super::code::Tally;
 use super::kernels::PackedColumns;
-use super::tuning::TUNING;
 use crate::threads;
 
 /// A few rows of one cell, by column.
@@ -33,17 +32,17 @@ impl Climber<'_> {
             self.try_move(now, old.iter().cloned().chain(parts).collect())
         };
         let square = vars.saturating_mul(vars);
-        if tally.rows() >= vars + TUNING.parity_spare_rows
+        if tally.rows() >= vars + self.tuning().parity_spare_rows
             && affords(square.saturating_mul(vars / 32 + 20))
         {
-            let most = (vars + TUNING.parity_spare_rows)
+            let most = (vars + self.tuning().parity_spare_rows)
                 .saturating_sub(tally.errors())
-                .max(vars / 2 + TUNING.parity_spare_rows);
+                .max(vars / 2 + self.tuning().parity_spare_rows);
             if solve(&self.block(&cell, most), self.control).is_some_and(&mut offer) {
                 return true;
             }
         }
-        let each = tally.errors().min(TUNING.parity_screened_of_each);
+        let each = tally.errors().min(self.tuning().parity_screened_of_each);
         let pairs_work = square.saturating_mul(each / 64 + 12);
         if !affords(pairs_work) {
             return false;
@@ -65,7 +64,8 @@ impl Climber<'_> {
             }
         });
         let fewer = worst.1.errors();
-        (fewer >= TUNING.parity_fewest_of_each && 5 * fewer >= worst.1.rows()).then_some(worst)
+        (fewer >= self.tuning().parity_fewest_of_each && 5 * fewer >= worst.1.rows())
+            .then_some(worst)
     }
 
     /// The first rows of `cell`, at most `most` of each label.

@@ -8,7 +8,6 @@ use super::code::TOLERANCE;
 use super::local_search::LocalSearch;
 use super::stage::Stage;
 use super::stopping::{Effort, StoppingRule};
-use super::tuning::TUNING;
 use super::{Options, OuterFamily, Progress};
 use crate::threads;
 
@@ -106,7 +105,7 @@ impl<'a> Portfolio<'a> {
 
     /// The work that a screen for parities may take: never much more than the search itself.
     fn allowance(&self, left: u64) -> u64 {
-        (self.work() / 4).max(TUNING.petty_screen_work).min(left / 2)
+        (self.work() / 4).max(self.options.tuning.petty_screen_work).min(left / 2)
     }
 
     /// Steps the members that are furthest behind their share. Returns false if all are done.
@@ -115,7 +114,8 @@ impl<'a> Portfolio<'a> {
         let rule = StoppingRule::new(&self.members[lead], effort);
         let active =
             Vec::from_iter((0..self.members.len()).filter(|&i| rule.lets_run(&self.members[i])));
-        let weight = |index: usize| if index == lead { 1 } else { TUNING.leader_share };
+        let weight =
+            |index: usize| if index == lead { 1 } else { self.options.tuning.leader_share };
         let spent = |index: usize| weight(index) * self.members[index].climber.work();
         let Some(&first) = active.iter().min_by_key(|&&index| spent(index)) else { return false };
         // Whoever would be next during this step runs beside it.
@@ -136,8 +136,8 @@ impl<'a> Portfolio<'a> {
 
     fn is_rebuild_due(&self) -> bool {
         let (leader, (bits, work)) = (self.leader(), self.rebuilt);
-        let has_grown =
-            leader.best.parts.len() >= TUNING.rebuilt_terms && self.stage_work() > 2 * work;
+        let has_grown = leader.best.parts.len() >= self.options.tuning.rebuilt_terms
+            && self.stage_work() > 2 * work;
         (leader.best.errors == 0 || leader.stalls > 0 || has_grown)
             && leader.best.bits < bits - TOLERANCE
     }
@@ -185,11 +185,11 @@ impl<'a> Portfolio<'a> {
         }
         let climber = Climber::new(self.stage, self.options, self.control, OuterFamily::Parity);
         let mut now = climber.score(Vec::new());
-        let has_nothing = leader.best.bits > TUNING.nothing_saved * now.bits;
+        let has_nothing = leader.best.bits > self.options.tuning.nothing_saved * now.bits;
         if !climber.add_parity(&mut now, left / 4) && has_nothing {
-            let rows = (self.stage.rows() as u64).min(TUNING.pair_work_rows);
-            let most = (TUNING.pair_work_per_square * rows * rows).min(left / 2);
-            let found = [most / TUNING.first_pair_beam_one_in, most]
+            let rows = (self.stage.rows() as u64).min(self.options.tuning.pair_work_rows);
+            let most = (self.options.tuning.pair_work_per_square * rows * rows).min(left / 2);
+            let found = [most / self.options.tuning.first_pair_beam_one_in, most]
                 .into_iter()
                 .find_map(|work| climber.parity_of_pairs(work));
             now = found.unwrap_or(now);

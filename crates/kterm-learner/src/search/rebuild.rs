@@ -14,7 +14,6 @@ use rand::seq::IndexedRandom;
 
 use super::climber::{Candidate, Climber, Part, covers};
 use super::outer;
-use super::tuning::TUNING;
 use crate::threads;
 
 impl Climber<'_> {
@@ -85,9 +84,9 @@ impl Climber<'_> {
         let count = kernels::count_ones(rows);
         let common = |literal: &Literal| {
             let ones = kernels::count_and(rows, self.stage.column(literal.var()));
-            let is_common = TUNING.tolerated_one_in * ones.min(count - ones) <= count;
+            let is_common = self.tuning().tolerated_one_in * ones.min(count - ones) <= count;
             is_common.then(|| Literal::new(literal.var(), 2 * ones > count))
         };
-        (count >= TUNING.fewest_sensitive_rows).then(|| columns.filter_map(common).collect())
+        (count >= self.tuning().fewest_sensitive_rows).then(|| columns.filter_map(common).collect())
     }
 }

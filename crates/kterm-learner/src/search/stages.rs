@@ -12,7 +12,6 @@ use super::local_search::LocalSearch;
 use super::portfolio::Portfolio;
 use super::stage::{Stage, TILE_WORK};
 use super::stopping::Effort;
-use super::tuning::TUNING;
 use super::{Found, Options, OuterFamily, Sample};
 use crate::threads;
 
@@ -36,12 +35,13 @@ pub fn fit_with(sample: &Sample, options: &Options, control: &Control) -> Found 
     }
     let largest = (MOST_BITS / vars)
         .min(options.max_rows)
-        .max(TUNING.stage_growth * TUNING.first_stage_rows)
+        .max(options.tuning.stage_growth * options.tuning.first_stage_rows)
         .min(rows);
-    let growing =
-        iter::successors(Some(TUNING.first_stage_rows), |size| Some(size * TUNING.stage_growth));
+    let growing = iter::successors(Some(options.tuning.first_stage_rows), |size| {
+        Some(size * options.tuning.stage_growth)
+    });
     let early = growing.take_while(|size| 2 * size <= largest).map(|size| (size, Turn::Early));
-    let late = iter::repeat_n(Turn::Largest, TUNING.stage_repeats)
+    let late = iter::repeat_n(Turn::Largest, options.tuning.stage_repeats)
         .chain([Turn::Last])
         .map(|turn| (largest, turn));
     let mut stages = Stages {
@@ -144,7 +144,7 @@ impl Stages<'_> {
         if let Some(refuted) = judged {
             let (mistakes, step) = (
                 refuted.mistakes(self.sample),
-                refuted.errors.div_ceil(size / TUNING.stage_growth),
+                refuted.errors.div_ceil(size / self.options.tuning.stage_growth),
             );
             mistakes.iter_ones().step_by(step).for_each(|row| self.mistakes.set(row, true));
         }

@@ -3,7 +3,6 @@
 use super::OuterFamily;
 use super::code::TOLERANCE;
 use super::local_search::LocalSearch;
-use super::tuning::TUNING;
 
 /// How long a portfolio goes on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,16 +42,19 @@ pub(super) struct StoppingRule<'r, 'a> {
 impl<'r, 'a> StoppingRule<'r, 'a> {
     pub(super) fn new(leader: &'r LocalSearch<'a>, effort: Effort) -> Self {
         let (best, stage) = (&leader.best, leader.climber.stage);
-        let is_trusted = TUNING.trusted_compression * best.bits <= stage.total.bits();
+        let is_trusted =
+            leader.climber.tuning().trusted_compression * best.bits <= stage.total.bits();
         let most = leader.climber.options.stalls;
         let (prospect, stalls) = if best.errors == 0 && is_trusted && best.is_read_once() {
             (Prospect::Nothing, 1)
         } else if leader.is_explained() {
             (Prospect::ShorterForm, most / 4)
-        } else if best.parts.is_empty() && stage.rows() >= TUNING.rows_to_tell_noise {
-            (Prospect::FirstTerm, most.min(TUNING.doublings_when_lost + 2))
+        } else if best.parts.is_empty()
+            && stage.rows() >= leader.climber.tuning().rows_to_tell_noise
+        {
+            (Prospect::FirstTerm, most.min(leader.climber.tuning().doublings_when_lost + 2))
         } else if best.parts.len() == leader.climber.options.max_terms {
-            (Prospect::MoreTerms, most.saturating_mul(TUNING.stalls_at_limit))
+            (Prospect::MoreTerms, most.saturating_mul(leader.climber.tuning().stalls_at_limit))
         } else {
             (Prospect::MoreTerms, most)
         };
@@ -63,7 +65,7 @@ impl<'r, 'a> StoppingRule<'r, 'a> {
     /// Whether a member should go on.
     pub(super) fn lets_run(&self, member: &LocalSearch) -> bool {
         let (leader, family) = (self.leader, member.climber.family);
-        let has_spare = member.climber.work() < TUNING.persistent_work
+        let has_spare = member.climber.work() < leader.climber.tuning().persistent_work
             && member.stalls < member.climber.options.stalls;
         if self.effort == Effort::Persistent && has_spare {
             return true;
@@ -90,7 +92,7 @@ impl<'r, 'a> StoppingRule<'r, 'a> {
             Prospect::ShorterForm => {
                 member.stalls == 0
                     && is_behind(if is_thorough && !self.is_trusted {
-                        TUNING.petty_work
+                        leader.climber.tuning().petty_work
                     } else {
                         0
                     })

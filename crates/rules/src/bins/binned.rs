@@ -17,9 +17,6 @@ use crate::data::{Dataset, Evidence};
 use crate::model::{Condition, Test};
 use crate::settings::Tuning;
 
-/// Tails and bands are looked for in each class with less than this share of the rows.
-const RARE_SHARE: f64 = 0.05;
-
 pub(crate) struct Binned<'a> {
     pub(crate) examples: Examples,
     data: &'a Dataset,
@@ -47,7 +44,8 @@ impl<'a> Binned<'a> {
             [negatives, positives] => vec![usize::from(positives <= negatives)],
             _ => (0..classes)
                 .filter(|&class| {
-                    sizes[class] > 0 && (sizes[class] as f64) < RARE_SHARE * labels.len() as f64
+                    sizes[class] > 0
+                        && (sizes[class] as f64) < tuning.x_sought * labels.len() as f64
                 })
                 .collect(),
         };
@@ -114,6 +112,7 @@ impl<'a> Binned<'a> {
                         feature.last,
                         marks,
                         self.examples.literal_nats(0) + tuning.zoom_nats,
+                        tuning.impurity,
                     );
                     nats += found.nats;
                     hints.cuts.entry(*place).or_default().extend(found.cuts);
@@ -122,8 +121,9 @@ impl<'a> Binned<'a> {
                     let column = column();
                     let Values::Categories(categories) = column.values() else { continue };
                     let counts = categories.codes().counts(categories.level_count());
-                    let contrasts =
-                        levels::contrasts(categories, &counts, marks).into_iter().enumerate();
+                    let contrasts = levels::contrasts(categories, &counts, marks, tuning)
+                        .into_iter()
+                        .enumerate();
                     let least = (levels as f64).ln() + tuning.zoom_nats;
                     for (code, saved) in
                         contrasts.filter(|&(code, saved)| saved > least && !codes.contains(&code))

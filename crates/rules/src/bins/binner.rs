@@ -45,6 +45,7 @@ impl Binner<'_> {
                     categories,
                     &self.class_rows,
                     self.hints.levels.get(&place).map_or(&[], Vec::as_slice),
+                    self.tuning,
                 );
                 let last = (codes.len() + usize::from(codes.len() < levels)) as u8;
                 let rest = |code| if categories.level(code).is_some() { last } else { MISSING };
@@ -59,7 +60,7 @@ impl Binner<'_> {
             }
             Values::Numbers(numbers) => {
                 let most = self.tuning.bins.min(2 * numbers.rows().isqrt()).clamp(2, MOST_CUTS / 2);
-                match quantiles(numbers, &column.field().kind, most) {
+                match quantiles(numbers, &column.field().kind, most, self.tuning) {
                     Quantiles::Values(values) => {
                         let bins = binned(numbers, &values[..values.len().saturating_sub(1)]);
                         (
@@ -107,6 +108,7 @@ impl Binner<'_> {
                 cuts.len() as u8 + 1,
                 &self.class_rows[class],
                 self.tuning.zoom_nats,
+                self.tuning.impurity,
             )
             .cuts
         };

@@ -4,21 +4,25 @@ use boolcore::Bits;
 use kterm_learner::binned::entropy;
 use tables::Categories;
 
+use crate::settings::Tuning;
+
 /// The most categories with a bin of their own. One more bin has the rest.
 const MOST_LEVELS: usize = 254;
-/// A category needs this many rows, unless the column has few.
-const LEAST_ROWS: usize = 3;
-const FEW_LEVELS: usize = 5;
 
 /// For each category, the nats that are saved by telling its share of marked rows from the rest's.
-pub(super) fn contrasts(categories: &Categories, counts: &[usize], marks: &Bits) -> Vec<f64> {
+pub(super) fn contrasts(
+    categories: &Categories,
+    counts: &[usize],
+    marks: &Bits,
+    tuning: &Tuning,
+) -> Vec<f64> {
     let mut marked = vec![0.0; counts.len()];
     marks.iter_ones().for_each(|row| marked[categories.codes().get(row)] += 1.0);
     let all = [(marks.len() - marks.count_ones()) as f64, marks.count_ones() as f64];
     let of_all = entropy(&all);
     let contrast = |(&rows, marked): (&usize, f64)| {
         let inside = [rows as f64 - marked, marked];
-        if rows < LEAST_ROWS {
+        if rows < tuning.category_rows {
             0.0
         } else {
             of_all - entropy(&inside) - entropy(&[all[0] - inside[0], all[1] - inside[1]])
@@ -33,6 +37,7 @@ pub(super) fn chosen(
     categories: &Categories,
     class_rows: &[Bits],
     wanted: &[usize],
+    tuning: &Tuning,
 ) -> (Vec<usize>, usize) {
     let counts = categories.codes().counts(categories.level_count());
     let mut codes = Vec::from_iter(
@@ -41,12 +46,12 @@ pub(super) fn chosen(
     // The order of the rows then plays no part.
     codes.sort_by_key(|&code| categories.level(code));
     let (present, levels) = (codes.clone(), codes.len());
-    codes.retain(|&code| counts[code] >= LEAST_ROWS || levels <= FEW_LEVELS);
+    codes.retain(|&code| counts[code] >= tuning.category_rows || levels <= tuning.few_values);
     if codes.len() > MOST_LEVELS {
         let mut says = vec![0.0; counts.len()];
         for rows in &class_rows[usize::from(class_rows.len() == 2)..] {
             says.iter_mut()
-                .zip(contrasts(categories, &counts, rows))
+                .zip(contrasts(categories, &counts, rows, tuning))
                 .for_each(|(most, nats)| *most = nats.max(*most));
         }
         wanted.iter().for_each(|&code| says[code] = f64::MAX);

@@ -4,11 +4,7 @@ use tables::{Kind, Numbers};
 
 use super::digits::shortest_between;
 use crate::model::spread_rows;
-
-/// Cuts are placed by this many values.
-const SAMPLED_VALUES: usize = 2048;
-/// A number with no more values than this may be a code, so it is tested for each of them too.
-const FEW_VALUES: usize = 5;
+use crate::settings::Tuning;
 
 /// How a column of numbers is binned.
 pub(super) enum Quantiles {
@@ -18,15 +14,17 @@ pub(super) enum Quantiles {
     Cuts(Vec<f64>),
 }
 
-pub(super) fn quantiles(numbers: &Numbers, kind: &Kind, bins: usize) -> Quantiles {
-    let sample = spread_rows(numbers.rows(), SAMPLED_VALUES).map(|row| numbers.get(row));
+pub(super) fn quantiles(numbers: &Numbers, kind: &Kind, bins: usize, tuning: &Tuning) -> Quantiles {
+    let sample = spread_rows(numbers.rows(), tuning.sampled_values).map(|row| numbers.get(row));
     let mut sample = Vec::from_iter(sample.filter(|number| !number.is_nan()).map(order_key));
     sample.sort_unstable();
     let runs = Vec::from_iter(
         sample.chunk_by(|left, right| left == right).map(|run| (of_key(run[0]), run.len() as f64)),
     );
     let between = |pair: &[f64]| shortest_between(pair[0], pair[1], kind);
-    if let Some(values) = (runs.len() <= FEW_VALUES).then(|| few_values(numbers)).flatten() {
+    if let Some(values) =
+        (runs.len() <= tuning.few_values).then(|| few_values(numbers, tuning.few_values)).flatten()
+    {
         let is_exact = |&value: &f64| {
             value.is_finite() && (matches!(kind, Kind::Time(_)) || f64::from(value as f32) == value)
         };
@@ -76,13 +74,13 @@ fn of_key(key: i64) -> f64 {
 }
 
 /// The values of all rows in rising order, if they are few.
-fn few_values(numbers: &Numbers) -> Option<Vec<f64>> {
+fn few_values(numbers: &Numbers, most: usize) -> Option<Vec<f64>> {
     let mut values = Vec::new();
     let mut add = |number: f64| {
         if !number.is_nan() && !values.contains(&number) {
             values.push(number);
         }
-        values.len() <= FEW_VALUES
+        values.len() <= most
     };
     let are_few = match numbers {
         Numbers::Few { levels, codes } => levels

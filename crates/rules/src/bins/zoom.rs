@@ -6,9 +6,6 @@ use tables::{Kind, Numbers};
 
 use super::digits::shortest_between;
 
-/// The share of marked rows that a tail or band is supposed to have, or of unmarked ones.
-const PURITY: f64 = 0.95;
-
 /// The numbers of unmarked and of marked rows.
 type Counts = [f64; 2];
 
@@ -36,10 +33,11 @@ pub(super) fn zoom(
     last: u8,
     marks: &Bits,
     least_nats: f64,
+    impurity: f64,
 ) -> Found {
     let (all, marked) =
         (counts(bins.iter().copied()), counts(marks.iter_ones().map(|row| bins[row])));
-    let last = usize::from(last);
+    let (last, purity) = (usize::from(last), 1.0 - impurity);
     let sum = |from: usize, to: usize| -> Counts {
         let of_bin = |bin: usize| [f64::from(all[bin] - marked[bin]), f64::from(marked[bin])];
         (from.max(1)..=to.min(last))
@@ -71,7 +69,7 @@ pub(super) fn zoom(
         let [rate, usual] = [inside, around(from, to)]
             .map(|counts| (counts[1] + 0.5) / (counts[0] + counts[1] + 1.0));
         let guesses =
-            [(PURITY, usual), (1.0 - PURITY, usual), (PURITY.min(2.0 * rate), rate / 8.0)];
+            [(purity, usual), (1.0 - purity, usual), (purity.min(2.0 * rate), rate / 8.0)];
         let judged = |(share, elsewhere): (f64, f64)| {
             let ends = best_stretch(
                 &runs,

@@ -10,8 +10,6 @@ use crate::bins::Binned;
 use crate::data::{Dataset, Evidence};
 use crate::model::{ByRow, Form, Input, Model, Outcome, Scorecard, Term};
 
-/// An outcome's probabilities are shrunk towards those of its class, as if by this many rows.
-const SHRINKAGE: f64 = 2.0;
 /// A class's base is a multiple of this many points, which every database adds exactly.
 const BASE_STEP: f64 = 0.25;
 
@@ -87,7 +85,13 @@ pub(super) fn sort_causes(model: &mut Model, data: &Dataset, rows: &Bits) {
 
 /// Gives each outcome of a logical rule the shares of the classes among its rows. If `is_pooled` is
 /// set, the outcomes of one class are alike, which keeps a monotone rule's probabilities monotone.
-pub(super) fn calibrate(model: &mut Model, data: &Dataset, evidence: &Evidence, is_pooled: bool) {
+pub(super) fn calibrate(
+    model: &mut Model,
+    data: &Dataset,
+    evidence: &Evidence,
+    is_pooled: bool,
+    shrinkage: f64,
+) {
     let classes = data.label.classes.len();
     let class_rows = data.class_rows();
     let masses_of = |rows: Bits| {
@@ -107,7 +111,7 @@ pub(super) fn calibrate(model: &mut Model, data: &Dataset, evidence: &Evidence, 
     for (outcome, masses) in model.form.outcomes_mut().iter_mut().zip(masses) {
         let pool = shares(pools[outcome.class].clone());
         let shrunk =
-            masses.iter().zip(&pool).map(|(mass, share)| mass + SHRINKAGE * share).collect();
+            masses.iter().zip(&pool).map(|(mass, share)| mass + shrinkage * share).collect();
         outcome.probabilities = if is_pooled { pool } else { shares(shrunk) };
     }
 }

@@ -15,10 +15,6 @@ use crate::settings::{FormChoice, Settings};
 
 /// The most bits that the logical search is given, which is 128 MB.
 const MOST_LOGIC_BITS: usize = 1 << 30;
-/// A sketch may have this many literals more than the rule that it is to rival.
-const SPARE_LITERALS: usize = 8;
-/// The fewest literals of a list that another function of terms may shorten: a parity of two.
-const SHORTEST_PARITY: usize = 4;
 /// The most sizes below its own that a function of k terms is searched at.
 const MOST_SHORTENINGS: usize = 12;
 
@@ -67,7 +63,7 @@ impl<'a> Candidates<'a> {
 
     pub(super) fn logic(&self) -> &Logic<'a> {
         let Self { examples, settings, control, .. } = *self;
-        self.logic.get_or_init(|| Logic::new(examples, settings.limits(), settings.seed, control))
+        self.logic.get_or_init(|| Logic::new(examples, settings, control))
     }
 
     fn suits_logic(&self) -> bool {
@@ -116,7 +112,7 @@ impl<'a> Candidates<'a> {
 
     /// Sketches a list of a little over this many literals, and gives the limit that it took.
     pub(super) fn sketch_list(&mut self, literals: usize) -> usize {
-        let settings = self.settings.of_list(false, literals + SPARE_LITERALS);
+        let settings = self.settings.of_list(false, literals + self.settings.tuning.spare_literals);
         self.enter(Crisp::of_list(list::sketch(self.examples, &settings, self.control)));
         settings.limits.literals
     }
@@ -133,7 +129,7 @@ impl<'a> Candidates<'a> {
         // Logic has little to add to a list with no error, or with errors that are noise.
         let best = self.best(0.0);
         if best.errors == 0.0
-            && best.rule.size(self.examples) < SHORTEST_PARITY
+            && best.rule.size(self.examples) < self.settings.tuning.shortest_parity
             && form != FormChoice::Logic
         {
             return;

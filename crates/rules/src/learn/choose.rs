@@ -13,9 +13,6 @@ use super::logic::is_measured;
 use super::rule::{Judged, Learned};
 use crate::settings::{FormChoice, Settings};
 
-/// Less than this share of the rows is rare.
-const RARE_SHARE: f64 = 0.1;
-
 /// The form that won, and the best logical rule if finer thresholds might improve it.
 pub(super) struct Choice {
     pub(super) winner: Learned,
@@ -102,9 +99,13 @@ fn best_card(examples: &Examples, settings: &Settings, control: &Control) -> Opt
     let points = settings.tuning.points_nats * ((examples.classes() - 1) as f64).sqrt();
     let saved = |reading: f64| path.nats_saved(|term| examples.term_nats(term, reading) + points);
     // Neighbouring thresholds count as one, which flatters the best of very many.
-    let margin = (examples.features().len() as f64 / 100.0).ln_1p();
+    let margin = settings.tuning.x_margin * (examples.features().len() as f64 / 100.0).ln_1p();
     let card = (saved(0.0) > margin).then(|| path.best()).filter(|card| !card.terms.is_empty())?;
-    let reading = if own.fills_limits { 0.0 } else { Path::reading_penalty(examples, &own) };
+    let reading = if own.fills_limits {
+        0.0
+    } else {
+        settings.tuning.x_reading * Path::reading_penalty(examples, &own)
+    };
     Some(Card {
         card,
         saved: saved(reading),
@@ -151,8 +152,8 @@ fn against_card(mut candidates: Candidates, card: Card) -> Choice {
     let saved = candidates.saved_by(rough, card.reading);
     if !(saved > 0.0 && saved >= tuning.promise * card.saved || card.is_crisp) {
         // A bin is wide beside a rare class, so there a rule may need no more than finer thresholds.
-        let is_rare =
-            candidates.constant().errors < RARE_SHARE * examples.totals().iter().sum::<f64>();
+        let is_rare = candidates.constant().errors
+            < tuning.rare_share * examples.totals().iter().sum::<f64>();
         let crisp = is_rare.then(|| (rough.clone(), card.saved - saved));
         return Choice::scorecard(card, crisp);
     }

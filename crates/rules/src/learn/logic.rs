@@ -10,15 +10,7 @@ use oracles::{Control, PacProblem, Status};
 
 use super::rule::{Crisp, Judged, Shape};
 use crate::error::Result;
-
-/// The work that even a tiny table may take, as if it had this many bits.
-const LEAST_BITS: usize = 100_000;
-/// More features than this earn no more work, since they only add ways to be lucky.
-const MOST_PAID_FEATURES: usize = 1000;
-/// With fewer errors than this, a pattern among them could go unseen.
-const ERRORS_TO_JUDGE: usize = 256;
-/// A column explains errors if it saves this many nats more than it takes to name it.
-const PATTERN_NATS: f64 = 4.0;
+use crate::settings::{Settings, Tuning};
 
 /// Examples of two classes, with a column of bits for each atom of each feature.
 pub(super) struct Logic<'a> {
@@ -29,14 +21,14 @@ pub(super) struct Logic<'a> {
     choice_bits: Vec<f64>,
     pub(super) limits: Limits,
     seed: u64,
+    tuning: &'a Tuning,
     control: &'a Control,
 }
 
 impl<'a> Logic<'a> {
     pub(super) fn new(
         examples: &'a Examples,
-        limits: Limits,
-        seed: u64,
+        settings: &'a Settings,
         control: &'a Control,
     ) -> Self {
         let features = examples.features();
@@ -57,8 +49,9 @@ impl<'a> Logic<'a> {
             columns: Columns::new(columns, examples.rows()),
             atoms,
             choice_bits,
-            limits,
-            seed,
+            limits: settings.limits(),
+            seed: settings.seed,
+            tuning: &settings.tuning,
             control,
         }
     }
@@ -89,10 +82,11 @@ impl<'a> Logic<'a> {
             max_terms: if limits.terms == usize::MAX { defaults.max_terms } else { limits.terms },
             max_literals: limits.literals,
             budget: ((work
-                * (columns.rows() * features.min(MOST_PAID_FEATURES)).max(LEAST_BITS) as f64)
-                as u64)
+                * (columns.rows() * features.min(self.tuning.paid_features))
+                    .max(self.tuning.least_cells) as f64) as u64)
                 .min(defaults.budget),
             seed: self.seed,
+            tuning: self.tuning.logic.clone(),
             ..defaults
         };
         search::fit_with(&sample, &options, self.control)
@@ -140,7 +134,9 @@ impl<'a> Logic<'a> {
 
     /// Whether the mistakes of a rule are many, and yet no column tells them from the other rows.
     pub(super) fn errs_by_noise(&self, judged: &Judged) -> bool {
-        if judged.rule.terms.is_empty() || judged.mistakes.count_ones() < ERRORS_TO_JUDGE {
+        if judged.rule.terms.is_empty()
+            || judged.mistakes.count_ones() < self.tuning.errors_to_judge
+        {
             return false;
         }
         let mut predicted = self.labels().clone();
@@ -151,7 +147,7 @@ impl<'a> Logic<'a> {
             ([rows.count_ones(), wrong.count_ones()], [rows, wrong])
         });
         let nats = |[rows, wrong]: [usize; 2]| entropy(&[(rows - wrong) as f64, wrong as f64]);
-        let needed = (self.columns.vars() as f64).ln() + PATTERN_NATS;
+        let needed = (self.columns.vars() as f64).ln() + self.tuning.pattern_nats;
         self.columns.iter().all(|column| {
             let saved = sides.iter().map(|(all, rows)| {
                 let inside =

@@ -7,12 +7,7 @@ use super::rule::{Shape, mistakes};
 use crate::bins::{Binned, threshold_between};
 use crate::data::{Dataset, Evidence};
 use crate::model::Model;
-
-/// A threshold moves only if the rows that it puts right outweigh those that it puts wrong by this
-/// many standard deviations, or if it puts none wrong.
-const SIGNIFICANCE: f64 = 2.0;
-/// It moves by up to this many bins.
-const REACH: usize = 2;
+use crate::settings::Tuning;
 
 /// One threshold of a model.
 #[derive(Clone, Copy)]
@@ -80,6 +75,7 @@ pub(super) fn sharpen(
     binned: &Binned,
     data: &Dataset,
     evidence: &Evidence,
+    tuning: &Tuning,
 ) -> Vec<Move> {
     let mut places = places(model);
     places.retain(|place| binned.cuts_of(place.column(model, data)).is_some());
@@ -103,8 +99,8 @@ pub(super) fn sharpen(
         let (cut, holds_above) = place.of(model);
         let bin = cuts.partition_point(|other| other < cut);
         let (floor, ceiling) = (
-            bin.checked_sub(REACH).map_or(f64::NEG_INFINITY, |at| cuts[at]),
-            cuts.get(bin + REACH).copied().unwrap_or(f64::INFINITY),
+            bin.checked_sub(tuning.reach).map_or(f64::NEG_INFINITY, |at| cuts[at]),
+            cuts.get(bin + tuning.reach).copied().unwrap_or(f64::INFINITY),
         );
         let mut pivotal = wrong_without;
         pivotal ^= &wrong_with;
@@ -118,7 +114,9 @@ pub(super) fn sharpen(
                     * if wrong_with.get(row) == holds_above { 1.0 } else { -1.0 },
             )
         };
-        if let Some((better, gain)) = better_cut(*cut, pivotal.iter_ones().map(vote).collect()) {
+        if let Some((better, gain)) =
+            better_cut(*cut, pivotal.iter_ones().map(vote).collect(), tuning.significance)
+        {
             *cut = better;
             moves.push(Move { column, cut: better, gain });
         }
@@ -128,7 +126,7 @@ pub(super) fn sharpen(
 }
 
 /// The cut that most votes favour, and their gain, if that is clearly better than `cut`.
-fn better_cut(cut: f64, mut votes: Vec<(f64, f64)>) -> Option<(f64, f64)> {
+fn better_cut(cut: f64, mut votes: Vec<(f64, f64)>, significance: f64) -> Option<(f64, f64)> {
     votes.sort_unstable_by(|left, right| left.0.total_cmp(&right.0));
     let start = votes.partition_point(|vote| vote.0 <= cut);
     let (mut best, mut most) = (start, 0.0);
@@ -140,7 +138,7 @@ fn better_cut(cut: f64, mut votes: Vec<(f64, f64)>) -> Option<(f64, f64)> {
             (gain, variance, is_unanimous) =
                 (gain + step, variance + step * step, is_unanimous && step > 0.0);
             let can_cut = below % votes.len() == 0 || votes[below - 1].0 < votes[below].0;
-            if can_cut && gain > most && (is_unanimous || gain >= SIGNIFICANCE * variance.sqrt()) {
+            if can_cut && gain > most && (is_unanimous || gain >= significance * variance.sqrt()) {
                 (best, most) = (below, gain);
             }
         }

@@ -210,7 +210,14 @@ impl<'a> Trainer<'a> {
         hints: &mut Hints,
     ) -> f64 {
         let mut model = build::model(&Learned::Crisp(crisp.rule.clone()), binned, self.data, true);
-        let moves = thresholds::sharpen(&mut model, &crisp.rule.shape, binned, self.data, evidence);
+        let moves = thresholds::sharpen(
+            &mut model,
+            &crisp.rule.shape,
+            binned,
+            self.data,
+            evidence,
+            &self.settings.tuning,
+        );
         moves.iter().for_each(|moved| hints.cuts.entry(moved.column).or_default().push(moved.cut));
         let mass: f64 = binned.examples.totals().iter().sum();
         let error_nats = ((mass - crisp.errors) / crisp.errors).ln().max(0.0);
@@ -223,7 +230,14 @@ impl<'a> Trainer<'a> {
             build::model(learned, binned, self.data, self.settings.form == FormChoice::List);
         let shape = if let Learned::Crisp(rule) = learned { Some(&rule.shape) } else { None };
         if let Some(shape) = shape {
-            thresholds::sharpen(&mut model, shape, binned, self.data, evidence);
+            thresholds::sharpen(
+                &mut model,
+                shape,
+                binned,
+                self.data,
+                evidence,
+                &self.settings.tuning,
+            );
         }
         thresholds::shorten(&mut model, shape, self.data, &evidence.rows);
         build::sort_causes(&mut model, self.data, &evidence.rows);
@@ -232,6 +246,7 @@ impl<'a> Trainer<'a> {
             self.data,
             evidence,
             self.directions.iter().any(Option::is_some),
+            self.settings.tuning.shrinkage,
         );
         (model.is_balanced, model.unheaded_width) =
             (self.settings.balanced, self.data.unheaded_width);
