@@ -152,37 +152,20 @@ pub struct Tuning {
     /// The nats that a tail or a band within a bin must save to get cuts of its own, beside those
     /// that say where it is.
     pub zoom_nats: f64,
-    /// The most times that bins are refined around a logical rule.
-    pub refinements: usize,
     /// Logical rules are searched in full if a rough one, or the scorecard's own classes, save this
     /// share of what the scorecard does.
     pub promise: f64,
     /// The nats that write down one term's points, with two classes.
     pub points_nats: f64,
-    /// The nats by which a logical rule must beat the scorecard, unless it has no error.
-    pub lead_nats: f64,
-    /// The nats more for each of its thresholds.
-    pub threshold_nats: f64,
-    /// It needs no lead if the two differ on fewer rows than this share of its errors.
+    /// A logical rule owes nothing to luck if it differs from the scorecard on fewer rows than this
+    /// share of its errors.
     pub disputed: f64,
-    /// The work of a first logical search, for each bit of the table.
+    /// The work of a first logical search, for each cell of the table.
     pub short_search: f64,
-    /// The work of a full one.
+    /// The work of a full logical search.
     pub long_search: f64,
-    /// The constants of the scorecard's search.
-    pub scorecard: scorecard::Tuning,
-    /// The constants of the list's search.
-    pub list: list::Tuning,
-    /// The constants of the search for any function of k terms.
-    pub logic: search::Tuning,
     /// A class with less than this share of the rows is rare.
     pub rare_share: f64,
-    /// x
-    pub x_margin: f64,
-    /// x
-    pub x_reading: f64,
-    /// x
-    pub x_sought: f64,
     /// The share of rows in a tail or band that are supposed to be of other classes.
     pub impurity: f64,
     /// Quantiles are placed by this many values.
@@ -191,11 +174,6 @@ pub struct Tuning {
     pub few_values: usize,
     /// Among more categories, one needs this many rows to get a bin.
     pub category_rows: usize,
-    /// A threshold moves only if the rows that it puts right outweigh those that it puts wrong by this
-    /// many standard deviations, or if it puts none wrong.
-    pub significance: f64,
-    /// It moves by up to this many bins.
-    pub reach: usize,
     /// An outcome's probabilities are shrunk towards those of its class, as if by this many rows.
     pub shrinkage: f64,
     /// A smaller table gets as much of that work as one of this many cells.
@@ -204,12 +182,16 @@ pub struct Tuning {
     pub paid_features: usize,
     /// With fewer errors than this, a pattern among them could go unseen.
     pub errors_to_judge: usize,
-    /// x
-    pub pattern_nats: f64,
     /// A sketch of a list may have this many literals more than the rule that it is to rival.
     pub spare_literals: usize,
-    /// x
-    pub shortest_parity: usize,
+    /// The nats that the best of many tries may save by luck.
+    pub luck_nats: f64,
+    /// The constants of the scorecard's search.
+    pub scorecard: scorecard::Tuning,
+    /// The constants of the list's search.
+    pub list: list::Tuning,
+    /// The constants of the search for any function of k terms.
+    pub logic: search::Tuning,
 }
 
 impl Default for Tuning {
@@ -217,34 +199,25 @@ impl Default for Tuning {
         Self {
             bins: 64,
             zoom_nats: 3.0,
-            refinements: 3,
             promise: 0.9,
             points_nats: 2.0,
-            lead_nats: 5.0,
-            threshold_nats: 4.0,
-            disputed: 0.2,
+            disputed: 0.4,
             short_search: 100.0,
             long_search: 3000.0,
-            scorecard: scorecard::Tuning::default(),
-            list: list::Tuning::default(),
-            logic: search::Tuning::default(),
             rare_share: 0.1,
-            x_margin: 1.0,
-            x_reading: 1.0,
-            x_sought: 0.05,
             impurity: 0.05,
             sampled_values: 2048,
             few_values: 5,
             category_rows: 3,
-            significance: 2.0,
-            reach: 2,
             shrinkage: 2.0,
             least_cells: 100_000,
             paid_features: 1000,
             errors_to_judge: 256,
-            pattern_nats: 4.0,
             spare_literals: 8,
-            shortest_parity: 4,
+            luck_nats: 5.0,
+            scorecard: scorecard::Tuning::default(),
+            list: list::Tuning::default(),
+            logic: search::Tuning::default(),
         }
     }
 }

@@ -5,6 +5,9 @@ use boolcore::{Bits, kernels};
 use super::conjunction::{Condition, Conjunction};
 use super::feature::Feature;
 
+/// Differences of code length under this are rounding errors, and so are such shares of a mass.
+pub(crate) const TOLERANCE: f64 = 1e-6;
+
 /// How much each row counts. A weight of 1 is as much evidence as one independent row.
 #[derive(Clone, Debug)]
 pub enum Weights {
@@ -141,12 +144,12 @@ impl Examples {
         (2.0 * self.features.len() as f64).ln() + self.features[feature].choice_nats()
     }
 
-    /// The nats that write down a term, with at least `least` for each literal.
-    pub fn term_nats(&self, term: &Conjunction, least: f64) -> f64 {
+    /// The nats that write down a term.
+    pub fn term_nats(&self, term: &Conjunction) -> f64 {
         /// Just enough to settle a tie between `a = x` and `a != y`.
         const NEGATION_NATS: f64 = 0.01;
         let nats = |&Condition { feature: index, bins }: &Condition| {
-            let (feature, literal) = (&self.features[index], self.literal_nats(index).max(least));
+            let (feature, literal) = (&self.features[index], self.literal_nats(index));
             feature.size(bins) as f64 * literal
                 + if feature.is_negation(bins) { NEGATION_NATS } else { 0.0 }
         };
@@ -158,4 +161,10 @@ impl Examples {
 pub fn entropy(masses: &[f64]) -> f64 {
     let total: f64 = masses.iter().sum();
     masses.iter().filter(|&&mass| mass > 0.0).map(|mass| mass * (total / mass).ln()).sum()
+}
+
+/// The first class of greatest mass. Weights that were made equal may differ in their last bits.
+pub fn commonest(masses: &[f64]) -> usize {
+    let greatest = masses.iter().copied().fold(0.0, f64::max);
+    masses.iter().position(|&mass| greatest <= mass * (1.0 + TOLERANCE)).unwrap_or(0)
 }

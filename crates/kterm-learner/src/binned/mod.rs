@@ -11,5 +11,6 @@ mod feature;
 
 pub use bin_set::BinSet;
 pub use conjunction::{Condition, Conjunction};
-pub use examples::{Examples, Limits, Weights, entropy};
+pub(crate) use examples::TOLERANCE;
+pub use examples::{Examples, Limits, Weights, commonest, entropy};
 pub use feature::{Bins, Comparison, Direction, Feature, MISSING, Scale};

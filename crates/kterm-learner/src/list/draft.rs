@@ -6,7 +6,7 @@ use std::rc::Rc;
 use boolcore::Bits;
 
 use super::settings::Settings;
-use crate::binned::{Conjunction, Examples, entropy};
+use crate::binned::{Conjunction, Examples, commonest, entropy};
 
 /// An ordered list of rules.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +35,12 @@ pub fn label_nats<'a>(groups: impl IntoIterator<Item = &'a Vec<f64>>) -> f64 {
         .into_iter()
         .map(|masses| entropy(masses) + 0.5 * masses.iter().sum::<f64>().ln_1p())
         .sum()
+}
+
+/// The nats that write down the classes of a list's rules. One that repeats the last costs nothing.
+pub fn class_nats(classes: impl Iterator<Item = usize> + Clone, examples: &Examples) -> f64 {
+    let changes = classes.clone().zip(classes.skip(1)).filter(|(last, next)| last != next).count();
+    changes as f64 * (examples.classes() as f64).ln()
 }
 
 /// A rule, with what a search keeps asking about it.
@@ -101,7 +107,7 @@ impl<'a> Judge<'a> {
         let examples = self.examples;
         self.spend(term.conditions().len() * examples.rows() / 16);
         let (cover, size) = (examples.cover(&term), examples.size(&term));
-        let nats = examples.term_nats(&term, 0.0) + self.settings.tuning.rule_nats;
+        let nats = examples.term_nats(&term);
         Rc::new(Entry { rule: Rule { term, class }, cover, size, nats })
     }
 
@@ -129,19 +135,8 @@ impl<'a> Judge<'a> {
         groups[default].iter_mut().zip(left).for_each(|(group, mass)| *group += mass);
         while entries.pop_if(|last| last.rule.class == default).is_some() {}
         let label_nats = label_nats(&groups);
-        // Naming a class costs nothing where it repeats the one before.
-        let changes =
-            entries.windows(2).filter(|pair| pair[0].rule.class != pair[1].rule.class).count();
         let rule_nats = entries.iter().map(|entry| entry.nats).sum::<f64>()
-            + changes as f64 * (examples.classes() as f64).ln();
+            + class_nats(entries.iter().map(|entry| entry.rule.class), examples);
         Draft { entries, default, label_nats, nats: label_nats + rule_nats }
     }
-}
-
-/// The first class of greatest mass.
-pub(super) fn commonest(masses: &[f64]) -> usize {
-    (0..masses.len())
-        .rev()
-        .max_by(|&first, &second| masses[first].total_cmp(&masses[second]))
-        .unwrap_or(0)
 }

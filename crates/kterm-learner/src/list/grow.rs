@@ -3,7 +3,9 @@
 use boolcore::Bits;
 
 use super::draft::Judge;
-use crate::binned::{BinSet, Bins, Condition, Conjunction, Feature, MISSING, Scale, entropy};
+use crate::binned::{
+    BinSet, Bins, Condition, Conjunction, Examples, Feature, MISSING, Scale, entropy,
+};
 
 /// The masses of wanted and of unwanted rows.
 type Pair = [f64; 2];
@@ -35,7 +37,7 @@ pub(super) fn grow(judge: &Judge, start: Conjunction, aim: &Aim) -> Option<Grown
         })
     };
     let mut rows = narrowed(&aim.rows, examples.cover(&start));
-    let (mut masses, start_nats) = (masses_of(&rows), examples.term_nats(&start, 0.0));
+    let (mut masses, start_nats) = (masses_of(&rows), examples.term_nats(&start));
     let (mut term, mut best, mut most_profit, mut saved, mut idle) = (start, None, 0.0, 0.0, 0);
     while masses[0] > 0.0 && masses[1] > 0.0 && idle < judge.settings.tuning.lookahead {
         let Some(condition) = best_literal(judge, &rows, masses, aim) else { break };
@@ -46,7 +48,7 @@ pub(super) fn grow(judge: &Judge, start: Conjunction, aim: &Aim) -> Option<Grown
             - entropy(&[0, 1].map(|side| masses[side] - kept[side]));
         (term, masses, saved) = (term.and(condition), kept, saved + step);
         idle = if step > examples.literal_nats(condition.feature) { 0 } else { idle + 1 };
-        let profit = saved + start_nats - examples.term_nats(&term, 0.0);
+        let profit = saved + start_nats - examples.term_nats(&term);
         if profit > most_profit {
             (best, most_profit) = (Some(Grown { term: term.clone(), masses }), profit);
         }
@@ -54,15 +56,17 @@ pub(super) fn grow(judge: &Judge, start: Conjunction, aim: &Aim) -> Option<Grown
     best
 }
 
+/// The work of choosing a literal on this many rows, for which each feature fills a histogram.
+pub(super) fn choice_work(examples: &Examples, sampled_rows: usize) -> usize {
+    examples.features().len() * (sampled_rows + 256) + examples.rows() / 4
+}
+
 /// The condition with the greatest FOIL gain, less the nats that write it down.
 fn best_literal(judge: &Judge, rows: &[Bits; 2], masses: Pair, aim: &Aim) -> Option<Condition> {
     let examples = judge.examples;
     let samples =
         [0, 1].map(|side| Sample::new(judge, &rows[side], masses[side], aim.sampled_rows));
-    judge.spend(
-        examples.features().len() * (samples[0].rows.len() + samples[1].rows.len() + 256)
-            + examples.rows() / 4,
-    );
+    judge.spend(choice_work(examples, samples[0].rows.len() + samples[1].rows.len()));
     let mut best = Best { precision: masses[0] / (masses[0] + masses[1]), found: None };
     let mut histogram = [[0.0; 2]; 256];
     for (index, feature) in examples.features().iter().enumerate() {

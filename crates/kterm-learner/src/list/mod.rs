@@ -27,6 +27,6 @@ mod grow;
 mod polish;
 mod settings;
 
-pub use draft::{DecisionList, Rule, label_nats};
+pub use draft::{DecisionList, Rule, class_nats, label_nats};
 pub use fit::{fit, shortenings, sketch};
 pub use settings::{Settings, Tuning};

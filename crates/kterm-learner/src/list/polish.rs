@@ -6,11 +6,8 @@ use boolcore::Bits;
 use oracles::Control;
 
 use super::draft::{Draft, Entries, Entry, Judge};
-use super::grow::{Aim, grow};
-use crate::binned::{BinSet, Comparison, Condition, Conjunction, Limits, Scale};
-
-/// A smaller saving is rounding error.
-const LEAST_SAVING: f64 = 1e-6;
+use super::grow::{Aim, choice_work, grow};
+use crate::binned::{BinSet, Comparison, Condition, Conjunction, Limits, Scale, TOLERANCE};
 
 pub(super) struct Polisher<'a> {
     judge: &'a Judge<'a>,
@@ -27,11 +24,10 @@ impl<'a> Polisher<'a> {
 
     /// Brings the list within `limits`, and makes each move that pays until none does.
     pub(super) fn polish(&mut self, limits: Limits) {
-        let examples = self.judge.examples;
-        let work = self.judge.settings.tuning.polish_work
-            * (examples.rows() * examples.features().len()) as f64;
-        (self.limits, self.last_work) =
-            (limits, self.judge.work() + self.judge.settings.tuning.least_work + work as usize);
+        let judge = self.judge;
+        let work = judge.settings.tuning.polish_passes
+            * choice_work(judge.examples, judge.examples.rows());
+        (self.limits, self.last_work) = (limits, judge.work() + work);
         self.shrink();
         // A dearer move is tried only when no cheaper one pays.
         let moves = [Self::prune, Self::merge, Self::regrow, Self::reorder, Self::affirm];
@@ -56,7 +52,7 @@ impl<'a> Polisher<'a> {
         let drafts = lists.into_iter().map(|entries| self.judge.draft(entries));
         let allowed = drafts.filter(|draft| self.limits.allow(draft.entries.len(), draft.size()));
         let best = allowed.min_by(|left, right| left.nats.total_cmp(&right.nats));
-        best.filter(|draft| draft.nats < self.best.nats - LEAST_SAVING)
+        best.filter(|draft| draft.nats < self.best.nats - TOLERANCE)
             .map(|draft| self.best = draft)
             .is_some()
     }

@@ -35,27 +35,21 @@ pub struct Tuning {
     pub lookahead: usize,
     /// The standard errors that are taken off a rule's precision when rules are ranked.
     pub caution: f64,
-    /// The work of polishing one list, in operations for each cell of the table.
-    pub polish_work: f64,
-    /// The nats that end a rule, beside those of its literals.
-    pub rule_nats: f64,
     /// With up to this many classes, each in turn is tried as the one that needs no rule.
     pub few_classes: usize,
-    /// The work that even a tiny table may take: about a millisecond.
-    pub least_work: usize,
+    /// The work of polishing one list, in choices of a literal on all rows.
+    pub polish_passes: usize,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
         Self {
-            sketch_rows: 256,
+            sketch_rows: 128,
             search_rows: 8192,
             lookahead: 2,
             caution: 2.0,
-            polish_work: 200.0,
-            rule_nats: 0.7,
             few_classes: 6,
-            least_work: 2_000_000,
+            polish_passes: 256,
         }
     }
 }

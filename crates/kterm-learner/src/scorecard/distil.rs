@@ -1,8 +1,8 @@
 //! Distillation: more rows for a small table, labelled by teachers.
 //!
 //! Which cut is best on a few hundred rows is largely luck. Random trees and a long scorecard average
-//! that luck away, and the final scorecard is fitted to what they believe. The added rows mix near
-//! neighbours, as in the MUNGE of Buciluă, Caruana and Niculescu-Mizil.
+//! that luck away, and the final scorecard is fitted to what they believe. Each added row mixes two
+//! real ones, as in the MUNGE of Buciluă, Caruana and Niculescu-Mizil, though they need not be near.
 
 use std::borrow::Cow;
 
@@ -14,7 +14,6 @@ use super::kernels::softmax;
 use super::rows::{Layer, Rows, each_row};
 use super::search::Model;
 use super::settings::Tuning;
-use crate::binned::Scale;
 
 /// The real rows and `copies - 1` mixtures of each. Together they weigh what the real rows did.
 pub(super) fn distilled<'a>(
@@ -26,13 +25,8 @@ pub(super) fn distilled<'a>(
 ) -> Rows<'a> {
     let weights =
         Vec::from_iter(real.weights.iter().map(|weight| weight / copies as f32)).repeat(copies);
-    let mut rows = Rows::new(
-        real.atoms,
-        real.classes,
-        mixtures(real, copies, tuning, rng),
-        weights,
-        Vec::new(),
-    );
+    let mut rows =
+        Rows::new(real.atoms, real.classes, mixtures(real, copies, rng), weights, Vec::new());
     let (by_trees, by_teacher) = (votes(real, &rows, tuning, rng), chances(&rows, teacher));
     let share = tuning.teacher_share as f32;
     let layer = |class: usize| {
@@ -66,39 +60,17 @@ fn chances(rows: &Rows, model: &Model) -> Vec<Vec<f32>> {
     softmax(&scores).0
 }
 
-/// Each column, followed by its mixtures. A mixture takes half of its features from a neighbour.
-fn mixtures(real: &Rows, copies: usize, tuning: &Tuning, rng: &mut Rng) -> Vec<Cow<'static, [u8]>> {
-    /// Two categories are as far apart as two numbers that are half of their range apart, or more.
-    const FAR: u16 = 32;
-    let step = |input: &super::rows::Input| match input.feature.scale {
-        Scale::Nominal { .. } => FAR,
-        _ => (2 * FAR / u16::from(input.feature.last)).max(1),
-    };
-    let (steps, width) = (Vec::from_iter(real.atoms.inputs.iter().map(step)), real.columns.len());
-    let slots = |row: usize| &real.slots[row * width..][..width];
-    let distance = |first: usize, second: usize| {
-        let features = slots(first).iter().zip(slots(second)).zip(&steps);
-        let apart = features.map(|((first, second), step)| {
-            (first.abs_diff(*second).wrapping_mul(*step) as i16).min(FAR as i16)
-        });
-        apart.fold(0, i16::wrapping_add)
-    };
-    let mut neighbour = |row: usize| {
-        let others =
-            (0..tuning.neighbours).map(|_| (row + rng.random_range(1..real.len())) % real.len());
-        others.min_by_key(|&other| distance(row, other)).unwrap_or(row)
-    };
-    let neighbours = Vec::from_iter((1..copies).flat_map(|_| 0..real.len()).map(&mut neighbour));
+/// Each column, followed by its mixtures. A mixture takes half of its features from another row.
+fn mixtures(real: &Rows, copies: usize, rng: &mut Rng) -> Vec<Cow<'static, [u8]>> {
+    let partner = |row: usize| (row + rng.random_range(1..real.len())) % real.len();
+    let partners = Vec::from_iter((1..copies).flat_map(|_| 0..real.len()).map(partner));
     let mixed = |column: &Cow<[u8]>| {
         let mut all = column.repeat(copies);
-        for (bins, neighbours) in all[column.len()..].chunks_mut(64).zip(neighbours.chunks(64)) {
+        for (bins, partners) in all[column.len()..].chunks_mut(64).zip(partners.chunks(64)) {
             let coins = rng.next_u64();
-            for (place, (bin, &neighbour)) in bins.iter_mut().zip(neighbours).enumerate() {
-                *bin = std::hint::select_unpredictable(
-                    coins >> place & 1 == 1,
-                    column[neighbour],
-                    *bin,
-                );
+            for (place, (bin, &partner)) in bins.iter_mut().zip(partners).enumerate() {
+                *bin =
+                    std::hint::select_unpredictable(coins >> place & 1 == 1, column[partner], *bin);
             }
         }
         Cow::Owned(all)

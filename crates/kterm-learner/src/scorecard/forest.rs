@@ -1,4 +1,4 @@
-//! Extremely randomised trees with hierarchical shrinkage, which label the rows of a distillation.
+//! Extremely randomised trees, which label the rows of a distillation.
 //! No tree is kept: the rows to be labelled go down each one as it grows.
 
 use oracles::Rng;
@@ -15,13 +15,8 @@ pub(super) fn votes(real: &Rows, asked: &Rows, tuning: &Tuning, rng: &mut Rng) -
         Forest { real, asked, tuning, votes: vec![0.0; asked.len() * real.classes], rng };
     let mut known = Vec::from_iter(0..real.len() as u32);
     let mut unknown = Vec::from_iter(real.len() as u32..asked.len() as u32);
-    let zeros = vec![0.0; real.classes];
     for _ in 0..tuning.trees {
-        forest.grow(
-            &mut known,
-            &mut unknown,
-            &Node { shares: zeros.clone(), chances: zeros.clone(), trust: 1.0 },
-        );
+        forest.grow(&mut known, &mut unknown);
     }
     forest.votes.into_iter().map(|votes| votes / tuning.trees as f32).collect()
 }
@@ -32,15 +27,6 @@ struct Forest<'a> {
     tuning: &'a Tuning,
     votes: Vec<f32>,
     rng: &'a mut Rng,
-}
-
-/// What a node hands to its children.
-struct Node {
-    /// The shares of the classes among its rows.
-    shares: Vec<f32>,
-    chances: Vec<f32>,
-    /// How much of a child's difference from those shares is believed.
-    trust: f32,
 }
 
 /// It holds where an input's bin is from `low` to `low + span`.
@@ -58,33 +44,24 @@ impl Split {
 }
 
 impl Forest<'_> {
-    fn grow(&mut self, known: &mut [u32], asked: &mut [u32], parent: &Node) {
+    fn grow(&mut self, known: &mut [u32], asked: &mut [u32]) {
         if asked.is_empty() {
             return;
         }
         let shares = self.shares(known);
-        let chance = |class: usize| {
-            parent.chances[class] + parent.trust * (shares[class] - parent.shares[class])
-        };
-        let chances = Vec::from_iter((0..shares.len()).map(chance));
         let may_split = known.len() >= self.tuning.leaf_rows
             && shares.iter().filter(|&&share| share > 0.0).count() > 1;
         let Some(split) = may_split.then(|| self.best_split(known)).flatten() else {
             for &row in &*asked {
-                let votes = &mut self.votes[row as usize * chances.len()..];
-                votes.iter_mut().zip(&chances).for_each(|(votes, chance)| *votes += chance);
+                let votes = &mut self.votes[row as usize * shares.len()..];
+                votes.iter_mut().zip(&shares).for_each(|(votes, share)| *votes += share);
             }
             return;
         };
-        let node = Node {
-            shares,
-            chances,
-            trust: known.len() as f32 / (known.len() as f32 + self.tuning.tree_shrinkage),
-        };
         let known = partition(known, &self.real.columns[split.input], split);
         let asked = partition(asked, &self.asked.columns[split.input], split);
-        self.grow(known.0, asked.0, &node);
-        self.grow(known.1, asked.1, &node);
+        self.grow(known.0, asked.0);
+        self.grow(known.1, asked.1);
     }
 
     fn shares(&self, rows: &[u32]) -> Vec<f32> {

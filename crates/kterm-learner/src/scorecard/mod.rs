@@ -36,5 +36,5 @@ mod search;
 mod settings;
 
 pub use path::Path;
-pub use points::Scorecard;
+pub use points::{MOST_POINTS, Scorecard};
 pub use settings::{Settings, Tuning};

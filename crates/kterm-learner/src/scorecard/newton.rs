@@ -86,7 +86,7 @@ impl<'a> Problem<'a> {
                     return None;
                 }
                 if hope < tolerance
-                    || (hessian, step) == (self.tuning.hessians, self.tuning.newton_steps)
+                    || (hessian, step) == (self.tuning.newton_steps, self.tuning.newton_steps)
                 {
                     let Point { weights, chances, loss, .. } = point;
                     return (loss < to_beat).then_some(Solution {

@@ -21,7 +21,6 @@ pub struct Path<'a> {
     direct: Models,
     /// Those that were fitted to a small table after distillation.
     distilled: Option<Models>,
-    units: usize,
 }
 
 impl<'a> Path<'a> {
@@ -80,11 +79,11 @@ impl<'a> Path<'a> {
             search::run(&rows, &goal(copies), tuning, &mut rng, control)
         });
         drop(rows);
-        Self { atoms, direct, distilled, units: tuning.units }
+        Self { atoms, direct, distilled }
     }
 
     /// The nats that a literal must save to be worth reading.
-    pub fn reading_penalty(examples: &Examples, settings: &Settings) -> f64 {
+    fn reading_penalty(examples: &Examples, settings: &Settings) -> f64 {
         // Many classes make a literal dearer than two do, but less than in proportion.
         let totals = examples.totals();
         let (loss, of_a_coin) = (entropy(&totals), LN_2 * totals.iter().sum::<f64>());
@@ -93,15 +92,12 @@ impl<'a> Path<'a> {
 
     /// The scorecard that best trades its loss against its size.
     pub fn best(&self) -> Scorecard {
-        Scorecard::rounded(self.models().best(), &self.atoms, self.units)
+        Scorecard::rounded(self.models().best(), &self.atoms)
     }
 
     /// A scorecard of each size that the search passed, from the constant up.
     pub fn all(&self) -> Vec<Scorecard> {
-        self.models()
-            .all()
-            .map(|model| Scorecard::rounded(model, &self.atoms, self.units))
-            .collect()
+        self.models().all().map(|model| Scorecard::rounded(model, &self.atoms)).collect()
     }
 
     /// By how much its best model shortens the description of the labels, where `nats` writes down one

@@ -7,7 +7,7 @@ use super::search::Model;
 use crate::binned::{Conjunction, Examples};
 
 /// The most points of a term, so that they are single digits.
-const MOST_POINTS: f64 = 9.0;
+pub const MOST_POINTS: i32 = 9;
 
 /// A logistic model with whole points. The log odds of a class are its offset, plus `unit` times its
 /// points for the terms that hold. Of two classes only the second has a score.
@@ -42,19 +42,20 @@ impl Scorecard {
     }
 
     /// The model under the unit at which rounding costs least.
-    pub(super) fn rounded(model: &Model, atoms: &Atoms, units: usize) -> Self {
+    pub(super) fn rounded(model: &Model, atoms: &Atoms) -> Self {
         let weights = model.weights.iter().flat_map(|weights| &weights[1..]);
         let largest = weights.fold(1e-9, |largest, weight| weight.abs().max(largest));
         let conditional = Vec::from_iter(
             (0..model.weights.len()).map(|score| conditional_covariances(model, score)),
         );
-        let with_unit = |step: usize| {
-            let unit = largest / (MOST_POINTS * (1.1 - 0.48 * step as f64 / units as f64));
+        let most = f64::from(MOST_POINTS);
+        let with_unit = |halves: i32| {
+            let unit = 2.0 * largest / f64::from(halves);
             let (mut harm, mut scores) = (0.0, model.weights.clone());
             for (weights, conditional) in scores.iter_mut().zip(&conditional) {
                 // The weights that are still free make up for each rounding.
                 for term in (1..weights.len()).rev() {
-                    let nearest = (weights[term] / unit).round().clamp(-MOST_POINTS, MOST_POINTS);
+                    let nearest = (weights[term] / unit).round().clamp(-most, most);
                     let points =
                         if atoms.allow(&model.terms[term], nearest) { nearest } else { 0.0 };
                     let pull = (weights[term] - unit * points) / conditional[term][term];
@@ -65,7 +66,11 @@ impl Scorecard {
             }
             (harm, unit, scores)
         };
-        let best = (0..units).map(with_unit).min_by(|left, right| left.0.total_cmp(&right.0));
+        // The largest weight is tried at each half point, down to half of the most.
+        let best = (MOST_POINTS..=2 * MOST_POINTS + 1)
+            .rev()
+            .map(with_unit)
+            .min_by(|left, right| left.0.total_cmp(&right.0));
         let (_, unit, scores) = best.expect("there are units");
         let line = |term: usize| {
             let points = Vec::from_iter(scores.iter().map(|points| points[term] as i32));

@@ -22,7 +22,7 @@ pub(super) struct Goal {
     /// What each literal of a term but the first costs besides.
     pub(super) join: f64,
     pub(super) limits: Limits,
-    /// Whether errors count, beside the loss.
+    /// Whether rows near the boundary count more.
     pub(super) focuses: bool,
 }
 
@@ -243,13 +243,10 @@ impl Search<'_> {
 
     /// Keeps the model if it is the best of its size.
     fn record(&mut self) {
-        let (Logistic { terms, solution, tuning, .. }, size) = (&self.model, self.model.size());
+        let (Logistic { terms, solution, .. }, size) = (&self.model, self.model.size());
         let (loss, errors) = self.model.loss_and_errors();
-        // A nat that is saved goes with about a third of an error, so this is on the scale of the loss.
-        let with_errors = (loss + tuning.error_cost * errors) / (1.0 + tuning.error_cost / 3.0);
         let joins = (size + 1 - terms.len()) as f64;
-        let cost =
-            if self.goal.focuses { with_errors } else { solution.loss } + self.goal.join * joins;
+        let cost = if self.goal.focuses { loss } else { solution.loss } + self.goal.join * joins;
         if self.by_size.len() <= size {
             self.by_size.resize(size + 1, None);
         }

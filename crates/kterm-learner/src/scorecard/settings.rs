@@ -55,8 +55,6 @@ pub struct Tuning {
     pub term_length: usize,
     /// The weight of a row far from the boundary. One on it weighs 1 more.
     pub focus_floor: f64,
-    /// The nats that an error counts, beside its log-loss, when models are compared.
-    pub error_cost: f64,
     /// A small table is enlarged to about this many rows.
     pub distilled_rows: usize,
     /// The random trees that label the added rows.
@@ -69,23 +67,15 @@ pub struct Tuning {
     pub first_penalty: f64,
     /// A node of a tree is a leaf if it has fewer rows.
     pub leaf_rows: usize,
-    /// x
-    pub tree_shrinkage: f32,
-    /// An added row mixes a real one with the nearest of this many others.
-    pub neighbours: usize,
     /// The most features that are searched. Of more, those that say most alone are kept.
     pub most_features: usize,
     /// The most rows that distillation makes of one.
     pub most_copies: f64,
-    /// The sizes of a point that are tried in rounding.
-    pub units: usize,
     /// A row's focus falls off with this power of 4p(1 - p), where p is its likeliest class's chance.
     pub focus_power: i32,
     /// The ridge of the intercept.
     pub intercept_ridge: f64,
-    /// The most Hessians that one fit of the weights makes.
-    pub hessians: usize,
-    /// The most steps with one Hessian.
+    /// The most steps with one Hessian, and the most Hessians, in one fit of the weights.
     pub newton_steps: usize,
     /// No step changes a weight by more than this.
     pub longest_step: f64,
@@ -107,22 +97,17 @@ impl Default for Tuning {
             offers: 12,
             term_length: 3,
             focus_floor: 0.4,
-            error_cost: 2.0,
             distilled_rows: 2000,
             trees: 12,
             teacher_share: 0.4,
             teacher_penalty: 0.4,
             first_penalty: 0.1,
             leaf_rows: 6,
-            tree_shrinkage: 2.0,
-            neighbours: 8,
             most_features: 512,
             most_copies: 16.0,
-            units: 16,
             focus_power: 8,
             intercept_ridge: 0.01,
-            hessians: 3,
-            newton_steps: 5,
+            newton_steps: 4,
             longest_step: 3.0,
         }
     }

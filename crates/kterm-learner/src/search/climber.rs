@@ -7,9 +7,10 @@ use boolcore::Term;
 use oracles::Control;
 use rustc_hash::FxHashSet;
 
-use super::code::{TOLERANCE, Tally, label_bits};
+use super::code::{Tally, label_bits};
 use super::stage::Stage;
 use super::{Options, OuterFamily, Tuning};
+use crate::binned::TOLERANCE;
 
 /// The work of a call or an allocation, beside that of its loop.
 pub(super) const CALL_WORK: usize = 300;

@@ -11,9 +11,6 @@ const PRIOR: f64 = 0.25;
 /// Counts below this are looked up. From here on Stirling's series is exact to 1e-11.
 const TABULATED: usize = 512;
 
-/// Differences of code length under this are rounding errors.
-pub(super) const TOLERANCE: f64 = 1e-6;
-
 /// The bits that write down the labels of a set of rows, under a Beta(1/4, 1/4) prior on the
 /// share of positives.
 pub fn label_bits(positives: usize, negatives: usize) -> f64 {

@@ -7,10 +7,11 @@ use oracles::stream;
 
 use super::climber::{Candidate, Climber, without};
 use super::local_search::LocalSearch;
+
 use super::{Options, OuterFamily};
 
 impl Climber<'_> {
-    /// A table of fewer terms that has no more errors and is little longer.
+    /// A table of fewer terms that has no more errors and is no longer.
     pub(super) fn compact(&self, old: &Candidate) -> Option<Candidate> {
         let terms = old.parts.len();
         // Terms on separate columns can be merged only if they are lone literals under an OR.
@@ -33,15 +34,11 @@ impl Climber<'_> {
         let mut member = LocalSearch::new(climber, start, stream(fewer.seed, &["compact"]));
         member.guide = Some(old.parts.clone());
         let is_good = |new: &Candidate| {
-            let saved = terms - new.parts.len();
-            let is_short =
-                new.literals() <= old.literals() + self.tuning().literals_per_term * saved;
-            new.errors <= old.errors
-                && (is_short || new.bits <= old.bits + self.tuning().bits_per_term * saved as f64)
+            new.errors <= old.errors && (new.literals() <= old.literals() || new.bits <= old.bits)
         };
         let is_over = |member: &LocalSearch| {
-            member.stalls / self.tuning().compact_stalls >= fewer.stalls
-                || member.climber.work() >= self.tuning().compact_work
+            member.stalls >= fewer.stalls
+                || member.climber.work() >= self.tuning().persistent_work
                 || self.control.should_stop()
         };
         while !is_good(&member.best) && !is_over(&member) {

@@ -57,11 +57,11 @@ impl View<'_> {
         relaxed.map(|(literal, rows)| Node { term: term.without(literal), rows }).collect()
     }
 
-    /// The best few terms that grow from `starts`, best first.
+    /// The best term that grows from `starts`.
     ///
     /// Half of a term often makes an OR or a parity worse. So the beam is ranked mainly by the
     /// free gain, as if g could treat each cell in its own way.
-    pub(super) fn grow(&self, starts: Vec<Node>, beam: Beam) -> Vec<Term> {
+    pub(super) fn grow(&self, starts: Vec<Node>, beam: Beam) -> Option<Term> {
         let mut seen = FxHashSet::from_iter(starts.iter().map(|node| node.term.clone()));
         let work = starts.iter().map(|node| self.scan_work(&node.rows)).sum();
         let mut level = threads::map_owned(starts, work, |node| self.visit(node, true, true));
@@ -71,7 +71,8 @@ impl View<'_> {
                 level.iter().filter_map(|visited| Some((visited.bits?, visited.node.term.clone()))),
             );
             if idle == beam.patience || self.climber.control.should_stop() {
-                return self.best_shrunk(found);
+                let best = found.into_iter().min_by(|a: &(f64, Term), b| a.0.total_cmp(&b.0));
+                return best.map(|(bits, term)| self.shrink(bits, term));
             }
             idle += 1;
             let (rankings, mut next) = (self.children(&level, beam.width), Vec::new());
@@ -83,7 +84,7 @@ impl View<'_> {
                     if child.gain > *record {
                         (*record, idle) = (child.gain, 0);
                     }
-                    next.push((*child, term, rank < self.climber.tuning().scored_per_level));
+                    next.push((*child, term, rank < self.climber.tuning().beam_width));
                 }
             }
             let goes_on = idle < beam.patience;
@@ -117,26 +118,8 @@ impl View<'_> {
         })
     }
 
-    /// The best few terms, each less the literals that it is better without.
-    fn best_shrunk(&self, mut found: Vec<(f64, Term)>) -> Vec<Term> {
-        let by_bits = |a: &(f64, Term), b: &(f64, Term)| a.0.total_cmp(&b.0);
-        found.sort_by(by_bits);
-        let mut best: Vec<(f64, Term)> = Vec::new();
-        for (bits, term) in found.into_iter().take(self.climber.tuning().terms_returned) {
-            // A better term with literals added would only shrink back to it.
-            if !best.iter().any(|(_, better)| term.contains_all(better)) {
-                best.push((bits, term));
-            }
-        }
-        let work = best.iter().map(|(_, term)| self.relaxation_work(term)).sum();
-        let mut shrunk = threads::map_owned(best, work, |(bits, term)| self.shrink(bits, term));
-        shrunk.sort_by(by_bits);
-        shrunk.dedup_by(|a, b| a.1 == b.1);
-        shrunk.into_iter().map(|(_, term)| term).collect()
-    }
-
     /// Removes literals while that shortens the description.
-    fn shrink(&self, mut bits: f64, mut term: Term) -> (f64, Term) {
+    fn shrink(&self, mut bits: f64, mut term: Term) -> Term {
         while term.len() > 1 {
             let shorter = self.shorter(&term).into_iter();
             let scored = shorter.map(|node| (self.bits(&node.term, &node.rows), node.term));
@@ -145,7 +128,7 @@ impl View<'_> {
                 _ => break,
             }
         }
-        (bits, term)
+        term
     }
 }
 

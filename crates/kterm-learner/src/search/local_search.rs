@@ -4,7 +4,7 @@ use oracles::Rng;
 
 use super::OuterFamily;
 use super::climber::{Candidate, Climber, Part};
-use super::code::TOLERANCE;
+use crate::binned::TOLERANCE;
 
 /// A climber with its present and its best formula.
 pub(super) struct LocalSearch<'a> {
@@ -35,8 +35,8 @@ impl<'a> LocalSearch<'a> {
             now,
             polished: 0,
             optima: Vec::new(),
-            rng,
             guide: None,
+            rng,
         }
     }
 
@@ -45,18 +45,12 @@ impl<'a> LocalSearch<'a> {
         4 * self.best.errors > self.climber.stage.rows()
     }
 
-    /// Whether its best formula has hardly any errors, or only errors that look like noise.
+    /// Whether its best formula has no errors, or only errors that look like noise.
     pub(super) fn is_explained(&self) -> bool {
         let total = self.climber.stage.total;
-        let is_noise = self.best.has_even_noise && !self.is_lost()
-            || self.best.errors
-                <= self
-                    .climber
-                    .tuning()
-                    .negligible_errors
-                    .max(total.errors() / self.climber.tuning().negligible_one_in);
         self.best.errors == 0
-            || is_noise
+            || self.best.has_even_noise
+                && !self.is_lost()
                 && total.rows() >= self.climber.tuning().rows_to_tell_noise
                 && self.best.errors < total.errors()
     }
@@ -111,13 +105,11 @@ impl<'a> LocalSearch<'a> {
 
     /// The width of the beam that adds a term.
     fn width(&self) -> usize {
-        let doublings = match self.stalls {
-            1 if self.climber.family == OuterFamily::Table && self.is_explained() => {
-                self.climber.tuning().doublings_in_noise
-            }
-            stalls if self.is_lost() => stalls.min(self.climber.tuning().doublings_when_lost),
-            stalls => stalls.min(1),
-        };
+        let doublings = self.stalls.min(if self.is_lost() {
+            self.climber.tuning().doublings_when_lost
+        } else {
+            1
+        });
         // With many terms, each is faint, and the other moves cost more than a wide beam.
         self.climber.tuning().beam_width.max(self.now.parts.len() / 2) << doublings
     }
@@ -142,9 +134,7 @@ impl<'a> LocalSearch<'a> {
         let moved = known.is_none()
             && (climber.polish(now)
                 || is_hopeful
-                    && (climber.cut(now)
-                        || climber.dissolve(now)
-                        || may_be_parity && climber.add_parity(now, allowance)));
+                    && (climber.cut(now) || may_be_parity && climber.add_parity(now, allowance)));
         if !moved {
             self.optima.push((now.bits, width.max(withstood)));
         }

@@ -26,6 +26,7 @@ mod best;
 mod climber;
 mod code;
 mod compact;
+
 mod family;
 mod finish;
 mod grow;

@@ -20,11 +20,11 @@ impl Climber<'_> {
             return false;
         }
         let (view, old) = (View::new(self, &now.parts, USUAL_LEVELS * width), now.parts.clone());
-        let terms = view.grow(
+        let term = view.grow(
             vec![view.node(Term::default())],
             Beam { width, patience: self.tuning().idle_levels },
         );
-        terms.into_iter().next().is_some_and(|term| self.try_move(now, with(&old, self.part(term))))
+        term.is_some_and(|term| self.try_move(now, with(&old, self.part(term))))
     }
 
     /// Drops and refits terms, once each.
@@ -44,7 +44,7 @@ impl Climber<'_> {
             let view = View::new(self, &without(&old, index), term.len() + 4);
             let mut parents = view.shorter(term);
             parents.push(view.node(term.clone()));
-            let best = view.grow(parents, Beam { width: 1, patience: 1 }).into_iter().next();
+            let best = view.grow(parents, Beam { width: 1, patience: 1 });
             best.filter(|best| best != term).map(|best| (index, self.part(best)))
         });
         let mut moved = false;
@@ -96,26 +96,12 @@ impl Climber<'_> {
         best.map(|best| *now = best).is_some()
     }
 
-    /// Removes a short term of a table, and lets the others take up its literals.
-    pub(super) fn dissolve(&self, now: &mut Candidate) -> bool {
-        if self.family != OuterFamily::Table || now.parts.len() <= 2 {
-            return false;
-        }
-        let short = (0..now.parts.len())
-            .filter(|&i| now.parts[i].term.len() <= self.tuning().longest_factor);
-        let mut dissolved = short.take_while(|_| !self.control.should_stop()).map(|index| {
-            let mut new = self.score(without(&now.parts, index));
-            self.refit(&mut new);
-            new
-        });
-        dissolved.find(|new| new.beats(now)).map(|new| *now = new).is_some()
-    }
-
     /// Leaves a local optimum, for better or worse: removes a few terms, and forces in one that
     /// is grown from a random literal.
     pub(super) fn kick(&self, best: &Candidate, rng: &mut Rng) -> Candidate {
         let mut parts = best.parts.clone();
-        let is_restart = parts.len() <= self.tuning().most_restarted && rng.random_ratio(1, 6);
+        // More terms than a table may have take too long to find again.
+        let is_restart = parts.len() <= self.options.max_table_terms && rng.random_ratio(1, 6);
         let removed = if is_restart { parts.len() } else { rng.random_range(0..3) };
         for _ in 0..removed.max(usize::from(self.room(&parts) == 0)).min(parts.len()) {
             parts.remove(rng.random_range(0..parts.len()));
@@ -128,12 +114,11 @@ impl Climber<'_> {
         let start = Term::from(vec![Literal::new(var, rng.random())]);
         if self.room(&parts) > 0 {
             let view = View::new(self, &parts, 2 * USUAL_LEVELS);
-            let terms = view.grow(
+            let term = view.grow(
                 vec![view.node(start)],
                 Beam { width: 2, patience: self.tuning().idle_levels },
             );
-            parts
-                .extend(terms.into_iter().find(|term| !best.has(term)).map(|term| self.part(term)));
+            parts.extend(term.filter(|term| !best.has(term)).map(|term| self.part(term)));
         }
         self.score(parts)
     }

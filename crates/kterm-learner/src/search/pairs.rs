@@ -26,7 +26,7 @@ impl Climber<'_> {
     /// A parity of two-literal terms that beats a constant, found in about `allowance` work.
     pub(super) fn parity_of_pairs(&self, allowance: u64) -> Option<Candidate> {
         let (vars, each) =
-            (self.stage.vars(), self.stage.total.errors().min(self.tuning().pair_rows_of_each));
+            (self.stage.vars(), self.stage.total.errors().min(self.tuning().pair_rows));
         let partial_work = (vars * vars).saturating_mul(each / 200 + 12) + 20_000;
         let screen_work = vars * (each / 100 + 20) + 2000;
         // The levels narrow, so all together cost a few times the first.

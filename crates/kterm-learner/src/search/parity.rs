@@ -31,13 +31,12 @@ impl Climber<'_> {
             let parts = columns.iter().map(|&var| self.part(vec![Literal::new(var, true)].into()));
             self.try_move(now, old.iter().cloned().chain(parts).collect())
         };
+        // Each row more than there are columns halves the chance of a solution by luck.
+        let spare_rows = self.tuning().surprise_bits as usize;
         let square = vars.saturating_mul(vars);
-        if tally.rows() >= vars + self.tuning().parity_spare_rows
-            && affords(square.saturating_mul(vars / 32 + 20))
-        {
-            let most = (vars + self.tuning().parity_spare_rows)
-                .saturating_sub(tally.errors())
-                .max(vars / 2 + self.tuning().parity_spare_rows);
+        if tally.rows() >= vars + spare_rows && affords(square.saturating_mul(vars / 32 + 20)) {
+            let most =
+                (vars + spare_rows).saturating_sub(tally.errors()).max(vars / 2 + spare_rows);
             if solve(&self.block(&cell, most), self.control).is_some_and(&mut offer) {
                 return true;
             }
@@ -64,8 +63,7 @@ impl Climber<'_> {
             }
         });
         let fewer = worst.1.errors();
-        (fewer >= self.tuning().parity_fewest_of_each && 5 * fewer >= worst.1.rows())
-            .then_some(worst)
+        (fewer > 0 && 5 * fewer >= worst.1.rows()).then_some(worst)
     }
 
     /// The first rows of `cell`, at most `most` of each label.

@@ -4,11 +4,11 @@ use boolcore::Term;
 use oracles::{Control, StopReason, stream};
 
 use super::climber::{Candidate, Climber, Part};
-use super::code::TOLERANCE;
 use super::local_search::LocalSearch;
 use super::stage::Stage;
 use super::stopping::{Effort, StoppingRule};
 use super::{Options, OuterFamily, Progress};
+use crate::binned::TOLERANCE;
 use crate::threads;
 
 /// One member for each family, on one stage.
@@ -136,8 +136,7 @@ impl<'a> Portfolio<'a> {
 
     fn is_rebuild_due(&self) -> bool {
         let (leader, (bits, work)) = (self.leader(), self.rebuilt);
-        let has_grown = leader.best.parts.len() >= self.options.tuning.rebuilt_terms
-            && self.stage_work() > 2 * work;
+        let has_grown = self.stage_work() > 2 * work;
         (leader.best.errors == 0 || leader.stalls > 0 || has_grown)
             && leader.best.bits < bits - TOLERANCE
     }
@@ -187,7 +186,7 @@ impl<'a> Portfolio<'a> {
         let mut now = climber.score(Vec::new());
         let has_nothing = leader.best.bits > self.options.tuning.nothing_saved * now.bits;
         if !climber.add_parity(&mut now, left / 4) && has_nothing {
-            let rows = (self.stage.rows() as u64).min(self.options.tuning.pair_work_rows);
+            let rows = (self.stage.rows() as u64).min(self.options.tuning.pair_rows as u64);
             let most = (self.options.tuning.pair_work_per_square * rows * rows).min(left / 2);
             let found = [most / self.options.tuning.first_pair_beam_one_in, most]
                 .into_iter()

@@ -75,7 +75,7 @@ impl Climber<'_> {
         parts.iter().map(flipped).collect()
     }
 
-    /// The literals on these columns that hold on nearly all of `rows`, if there are enough rows.
+    /// The literals on these columns that hold on nearly all of `rows`, if there are any.
     fn common_literals<'l>(
         &self,
         rows: &[u64],
@@ -87,6 +87,6 @@ impl Climber<'_> {
             let is_common = self.tuning().tolerated_one_in * ones.min(count - ones) <= count;
             is_common.then(|| Literal::new(literal.var(), 2 * ones > count))
         };
-        (count >= self.tuning().fewest_sensitive_rows).then(|| columns.filter_map(common).collect())
+        (count > 0).then(|| columns.filter_map(common).collect())
     }
 }

@@ -53,12 +53,15 @@ impl<'a> Sample<'a> {
     /// The bits that write down a term: 2, and for its `i`th literal log2(2 fields / `i`), or 1
     /// if that is more, and the extra bits of its column.
     pub fn term_bits(&self, term: &Term) -> f64 {
-        self.length_bits(term.len()) + term.iter().map(|l| self.extra_bits(l.var())).sum::<f64>()
+        let of_length = self.length_bits().nth(term.len()).expect("the lengths never end");
+        of_length + term.iter().map(|l| self.extra_bits(l.var())).sum::<f64>()
     }
 
-    pub(super) fn length_bits(&self, len: usize) -> f64 {
-        let choices = |i| (2.0 * self.fields as f64 / i as f64).max(2.0);
-        2.0 + (1..=len).map(|i| choices(i).log2()).sum::<f64>()
+    /// The bits of a term of each length from 0 up, less the extra bits of its columns.
+    pub(super) fn length_bits(&self) -> impl Iterator<Item = f64> {
+        let literal = |i: usize| (2.0 * self.fields as f64 / i as f64).max(2.0).log2();
+        std::iter::successors(Some((1, 2.0)), move |&(i, bits)| Some((i + 1, bits + literal(i))))
+            .map(|(_, bits)| bits)
     }
 
     pub(super) fn extra_bits(&self, column: usize) -> f64 {

@@ -10,9 +10,6 @@ use crate::threads;
 /// The work of gathering 64 rows of 64 columns and transposing them.
 pub(super) const TILE_WORK: usize = 900;
 
-/// Term lengths whose bits are looked up.
-const TABULATED_LENGTHS: usize = 12;
-
 /// Some rows of a sample: the positive ones, padded to whole words, then the negative ones.
 pub(super) struct Stage<'a> {
     pub(super) sample: Sample<'a>,
@@ -28,7 +25,8 @@ pub(super) struct Stage<'a> {
     columns: Vec<Vec<u64>>,
     /// By row, one word for each band of 64 columns, for regrouping.
     bands: Vec<Vec<u64>>,
-    length_bits: [f64; TABULATED_LENGTHS],
+    /// By the length of a term.
+    length_bits: Vec<f64>,
 }
 
 impl<'a> Stage<'a> {
@@ -48,7 +46,7 @@ impl<'a> Stage<'a> {
         let columns = threads::map(vars, work, |var| {
             tiles.band_of(var).iter().map(|tile| tile.0[var % 64]).collect()
         });
-        let length_bits = std::array::from_fn(|len| sample.length_bits(len));
+        let length_bits = sample.length_bits().take(2 * vars + 2).collect();
         let bonus = |var: usize| -sample.extra_bits(var) as f32;
         let strip = |first: usize| std::array::from_fn(|lane| bonus(first + lane));
         let bonuses = (0..vars).step_by(STRIP).map(strip).collect();
@@ -96,7 +94,7 @@ impl<'a> Stage<'a> {
     }
 
     pub(super) fn length_bits(&self, len: usize) -> f64 {
-        self.length_bits.get(len).copied().unwrap_or_else(|| self.sample.length_bits(len))
+        self.length_bits[len]
     }
 
     /// A table with one block for each list of up to 64 rows.

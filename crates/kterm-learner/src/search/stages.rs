@@ -41,7 +41,8 @@ pub fn fit_with(sample: &Sample, options: &Options, control: &Control) -> Found 
         Some(size * options.tuning.stage_growth)
     });
     let early = growing.take_while(|size| 2 * size <= largest).map(|size| (size, Turn::Early));
-    let late = iter::repeat_n(Turn::Largest, options.tuning.stage_repeats)
+    // The largest stage is run again with its mistakes, until they could double it.
+    let late = iter::repeat_n(Turn::Largest, options.tuning.stage_growth - 1)
         .chain([Turn::Last])
         .map(|turn| (largest, turn));
     let mut stages = Stages {

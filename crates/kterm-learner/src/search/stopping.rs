@@ -1,8 +1,8 @@
 //! The stopping rule: when each member of a portfolio stops.
 
 use super::OuterFamily;
-use super::code::TOLERANCE;
 use super::local_search::LocalSearch;
+use crate::binned::TOLERANCE;
 
 /// How long a portfolio goes on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(super) enum Effort {
 /// What the leader's formula leaves to be found.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Prospect {
-    /// It has no errors, is short, and uses no column twice.
+    /// It has no errors, and uses no column twice.
     Nothing,
     /// Its errors, if any, look like noise. It may have a shorter form.
     ShorterForm,
@@ -34,7 +34,7 @@ pub(super) struct StoppingRule<'r, 'a> {
     leader: &'r LocalSearch<'a>,
     effort: Effort,
     prospect: Prospect,
-    is_trusted: bool,
+
     /// The stalls at which a member gives up.
     stalls: usize,
 }
@@ -42,10 +42,8 @@ pub(super) struct StoppingRule<'r, 'a> {
 impl<'r, 'a> StoppingRule<'r, 'a> {
     pub(super) fn new(leader: &'r LocalSearch<'a>, effort: Effort) -> Self {
         let (best, stage) = (&leader.best, leader.climber.stage);
-        let is_trusted =
-            leader.climber.tuning().trusted_compression * best.bits <= stage.total.bits();
         let most = leader.climber.options.stalls;
-        let (prospect, stalls) = if best.errors == 0 && is_trusted && best.is_read_once() {
+        let (prospect, stalls) = if best.errors == 0 && best.is_read_once() {
             (Prospect::Nothing, 1)
         } else if leader.is_explained() {
             (Prospect::ShorterForm, most / 4)
@@ -53,13 +51,11 @@ impl<'r, 'a> StoppingRule<'r, 'a> {
             && stage.rows() >= leader.climber.tuning().rows_to_tell_noise
         {
             (Prospect::FirstTerm, most.min(leader.climber.tuning().doublings_when_lost + 2))
-        } else if best.parts.len() == leader.climber.options.max_terms {
-            (Prospect::MoreTerms, most.saturating_mul(leader.climber.tuning().stalls_at_limit))
         } else {
             (Prospect::MoreTerms, most)
         };
         let stalls = if effort == Effort::Brief { 1 } else { stalls.max(1) };
-        Self { leader, effort, prospect, is_trusted, stalls }
+        Self { leader, effort, prospect, stalls }
     }
 
     /// Whether a member should go on.
@@ -85,23 +81,16 @@ impl<'r, 'a> StoppingRule<'r, 'a> {
         {
             return true;
         }
-        let is_thorough = self.effort != Effort::Brief;
-        let is_behind = |spare| member.climber.work() < leader.climber.work() / 2 + spare;
+        let is_behind = member.climber.work() < leader.climber.work() / 2;
         match self.prospect {
             Prospect::Nothing => false,
-            Prospect::ShorterForm => {
-                member.stalls == 0
-                    && is_behind(if is_thorough && !self.is_trusted {
-                        leader.climber.tuning().petty_work
-                    } else {
-                        0
-                    })
-            }
+            Prospect::ShorterForm => member.stalls == 0 && is_behind,
             // Without terms, the families differ only in their searches for parities.
             Prospect::FirstTerm => family == OuterFamily::Parity && member.stalls < self.stalls,
             Prospect::MoreTerms => {
                 let is_open = leader.stalls < self.stalls || leader.is_lost();
-                member.stalls < self.stalls && (is_open || is_thorough && is_behind(0))
+                member.stalls < self.stalls
+                    && (is_open || self.effort != Effort::Brief && is_behind)
             }
         }
     }

@@ -111,11 +111,6 @@ impl<'a> View<'a> {
         self.relax(&self.all, term.literals())
     }
 
-    /// The work of [`relaxations`](Self::relaxations).
-    pub(super) fn relaxation_work(&self, term: &Term) -> usize {
-        2 * term.len() * NARROW_WORK * self.all.blocks()
-    }
-
     fn relax(&self, rows: &Selection, literals: &[Literal]) -> Vec<Selection> {
         let (low, high) = literals.split_at(literals.len() / 2);
         if low.is_empty() {

@@ -45,7 +45,7 @@ impl<'a> Binned<'a> {
             _ => (0..classes)
                 .filter(|&class| {
                     sizes[class] > 0
-                        && (sizes[class] as f64) < tuning.x_sought * labels.len() as f64
+                        && (sizes[class] as f64) < tuning.rare_share * labels.len() as f64
                 })
                 .collect(),
         };

@@ -5,13 +5,10 @@ use kterm_learner::binned::{Bins, Feature, MISSING, Scale};
 use rustc_hash::FxHashMap;
 use tables::{Column, Kind, Numbers, Values};
 
-use super::levels;
+use super::levels::{self, MOST_CUTS};
 use super::quantiles::{Quantiles, binned, quantiles};
 use super::zoom::zoom;
 use crate::settings::Tuning;
-
-/// The most cuts of a number, so that its bins fit in a byte.
-const MOST_CUTS: usize = 253;
 
 /// Cuts and categories that must get bins, by the place of their column.
 #[derive(Clone, Default)]

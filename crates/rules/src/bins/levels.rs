@@ -6,8 +6,9 @@ use tables::Categories;
 
 use crate::settings::Tuning;
 
-/// The most categories with a bin of their own. One more bin has the rest.
-const MOST_LEVELS: usize = 254;
+/// The most categories with a bin of their own, or cuts of a number. With the bin of the rest and
+/// that of missing values, they fit in a byte.
+pub(super) const MOST_CUTS: usize = 253;
 
 /// For each category, the nats that are saved by telling its share of marked rows from the rest's.
 pub(super) fn contrasts(
@@ -47,7 +48,7 @@ pub(super) fn chosen(
     codes.sort_by_key(|&code| categories.level(code));
     let (present, levels) = (codes.clone(), codes.len());
     codes.retain(|&code| counts[code] >= tuning.category_rows || levels <= tuning.few_values);
-    if codes.len() > MOST_LEVELS {
+    if codes.len() > MOST_CUTS {
         let mut says = vec![0.0; counts.len()];
         for rows in &class_rows[usize::from(class_rows.len() == 2)..] {
             says.iter_mut()
@@ -56,7 +57,7 @@ pub(super) fn chosen(
         }
         wanted.iter().for_each(|&code| says[code] = f64::MAX);
         codes.sort_by(|&left, &right| says[right].total_cmp(&says[left]));
-        codes.truncate(MOST_LEVELS);
+        codes.truncate(MOST_CUTS);
         codes.sort_by_key(|&code| categories.level(code));
     }
     // The rest is never one category alone, as that can be named.

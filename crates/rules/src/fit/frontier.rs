@@ -1,9 +1,7 @@
 //! The frontier of error against size.
 
 use super::result::Size;
-
-/// The most sizes of a frontier.
-const MOST_SIZES: usize = 14;
+use crate::learn::MOST_SIZES;
 
 /// A few sizes from a constant up, each with a lower loss than the last, among which is the chosen one.
 pub(super) fn frontier(chosen: Size, mut others: Vec<Size>) -> Vec<Size> {

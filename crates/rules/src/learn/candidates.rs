@@ -15,8 +15,10 @@ use crate::settings::{FormChoice, Settings};
 
 /// The most bits that the logical search is given, which is 128 MB.
 const MOST_LOGIC_BITS: usize = 1 << 30;
-/// The most sizes below its own that a function of k terms is searched at.
-const MOST_SHORTENINGS: usize = 12;
+/// The fewest literals of a list that another function of terms may shorten: a parity of two.
+const SHORTEST_PARITY: usize = 4;
+/// The most sizes of a frontier.
+pub(crate) const MOST_SIZES: usize = 14;
 
 pub(super) struct Candidates<'a> {
     pub(super) examples: &'a Examples,
@@ -43,15 +45,14 @@ impl<'a> Candidates<'a> {
         &self.rules[0]
     }
 
-    /// By how much a rule's description is shorter than the constant's, with at least `least_nats`
-    /// for a literal.
-    pub(super) fn saved_by(&self, rule: &Judged, least_nats: f64) -> f64 {
-        self.constant().nats(self.examples, 0.0) - rule.nats(self.examples, least_nats)
+    /// By how much a rule's description is shorter than the constant's.
+    pub(super) fn saved_by(&self, rule: &Judged) -> f64 {
+        self.constant().nats(self.examples) - rule.nats(self.examples)
     }
 
     /// The rule with the shortest description. Causes read best, so they may be a little longer.
-    pub(super) fn best(&self, least_nats: f64) -> &Judged {
-        let nats = |judged: &Judged| judged.nats(self.examples, least_nats);
+    pub(super) fn best(&self) -> &Judged {
+        let nats = |judged: &Judged| judged.nats(self.examples);
         let by_nats = |left: &&Judged, right: &&Judged| nats(left).total_cmp(&nats(right));
         let best = self.rules.iter().min_by(by_nats).expect("there is a constant");
         let spare_literals = causes_allowance(best.rule.size(self.examples));
@@ -127,9 +128,9 @@ impl<'a> Candidates<'a> {
             self.enter(Crisp::of_list(list::fit(self.examples, &settings, self.control)));
         }
         // Logic has little to add to a list with no error, or with errors that are noise.
-        let best = self.best(0.0);
+        let best = self.best();
         if best.errors == 0.0
-            && best.rule.size(self.examples) < self.settings.tuning.shortest_parity
+            && best.rule.size(self.examples) < SHORTEST_PARITY
             && form != FormChoice::Logic
         {
             return;
@@ -143,7 +144,7 @@ impl<'a> Candidates<'a> {
     /// Whether the best rule leaves a scorecard nothing to add: it has no error, or its errors look
     /// like noise. If so, it is given its plainest form.
     pub(super) fn settle(&mut self) -> bool {
-        let best = self.best(0.0).clone();
+        let best = self.best().clone();
         let is_noise = || self.is_logic_done && self.logic().errs_by_noise(&best);
         let is_settled = best.errors == 0.0 || is_noise() || self.control.should_stop();
         // A truth table of the terms may be a list in disguise.
@@ -198,10 +199,7 @@ impl<'a> Candidates<'a> {
                     let found = logic.search(work, Limits { literals, ..logic.limits });
                     Some(self.admitted(logic.rules(&found).swap_remove(0))?.rule)
                 };
-                (1..size)
-                    .step_by(size.div_ceil(MOST_SHORTENINGS).max(1))
-                    .filter_map(within)
-                    .collect()
+                (1..size).step_by(size.div_ceil(MOST_SIZES).max(1)).filter_map(within).collect()
             }
         };
         shorter.push(Crisp::constant(examples));

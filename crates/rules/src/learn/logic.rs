@@ -76,15 +76,14 @@ impl<'a> Logic<'a> {
         if features < columns.vars() {
             sample = sample.with_fields(features, &self.choice_bits);
         }
+        let cells =
+            (columns.rows() * features.min(self.tuning.paid_features)).max(self.tuning.least_cells);
         let defaults = search::Options::default();
         let options = search::Options {
             // A limit above the default is a wish for more terms; no limit is not.
             max_terms: if limits.terms == usize::MAX { defaults.max_terms } else { limits.terms },
             max_literals: limits.literals,
-            budget: ((work
-                * (columns.rows() * features.min(self.tuning.paid_features))
-                    .max(self.tuning.least_cells) as f64) as u64)
-                .min(defaults.budget),
+            budget: defaults.budget.min((work * cells as f64) as u64),
             seed: self.seed,
             tuning: self.tuning.logic.clone(),
             ..defaults
@@ -147,7 +146,7 @@ impl<'a> Logic<'a> {
             ([rows.count_ones(), wrong.count_ones()], [rows, wrong])
         });
         let nats = |[rows, wrong]: [usize; 2]| entropy(&[(rows - wrong) as f64, wrong as f64]);
-        let needed = (self.columns.vars() as f64).ln() + self.tuning.pattern_nats;
+        let needed = (self.columns.vars() as f64).ln() + self.tuning.luck_nats;
         self.columns.iter().all(|column| {
             let saved = sides.iter().map(|(all, rows)| {
                 let inside =

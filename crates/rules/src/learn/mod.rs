@@ -6,8 +6,10 @@ mod choose;
 mod logic;
 mod plain_card;
 mod rule;
+mod schedule;
 mod thresholds;
 mod trainer;
 mod truth_table;
 
+pub(crate) use candidates::MOST_SIZES;
 pub(crate) use trainer::{Trained, Trainer};

@@ -1,10 +1,7 @@
 //! Rewrites a scorecard as the same function in the form that reads best.
 
 use kterm_learner::binned::{Condition, Conjunction, Examples, MISSING, Scale};
-use kterm_learner::scorecard::Scorecard;
-
-/// The most points that a term keeps after its classes' points are shifted.
-const MOST_POINTS: i32 = 9;
+use kterm_learner::scorecard::{MOST_POINTS, Scorecard};
 
 pub(super) fn plain(mut card: Scorecard, examples: &Examples) -> Scorecard {
     uncancel(&mut card, examples);

@@ -3,8 +3,8 @@
 use std::f64::consts::LN_2;
 
 use boolcore::{Bits, Outer};
-use kterm_learner::binned::{Conjunction, Examples, Limits, Scale};
-use kterm_learner::list::{DecisionList, label_nats};
+use kterm_learner::binned::{Conjunction, Examples, Limits, Scale, commonest};
+use kterm_learner::list::{DecisionList, class_nats, label_nats};
 use kterm_learner::scorecard::Scorecard;
 
 use crate::model::{false_and_true, first_to_hold};
@@ -62,13 +62,7 @@ pub(super) fn mistakes<'a>(given: Vec<Bits>, labels: impl Iterator<Item = &'a Bi
 
 impl Crisp {
     pub(super) fn constant(examples: &Examples) -> Self {
-        let totals = examples.totals();
-        // Weights that were made equal may differ in the last bits, and then the first class wins.
-        let is_top = |&mass: &f64| totals.iter().all(|&other| other <= mass * (1.0 + 1e-6));
-        Self {
-            terms: Vec::new(),
-            shape: Shape::List(vec![totals.iter().position(is_top).unwrap_or(0)]),
-        }
+        Self { terms: Vec::new(), shape: Shape::List(vec![commonest(&examples.totals())]) }
     }
 
     pub(super) fn of_list(list: DecisionList) -> Self {
@@ -172,23 +166,14 @@ pub(super) struct Judged {
 }
 
 impl Judged {
-    /// The description length of the rule and the labels, with at least `least` nats for a literal.
-    pub(super) fn nats(&self, examples: &Examples, least: f64) -> f64 {
+    /// The description length of the rule and the labels.
+    pub(super) fn nats(&self, examples: &Examples) -> f64 {
         let Crisp { terms, shape } = &self.rule;
         let of_shape = match shape {
-            Shape::List(classes) => {
-                classes.windows(2).skip(1).filter(|pair| pair[0] != pair[1]).count() as f64
-                    * (examples.classes() as f64).ln()
-            }
-            // A truth table has to be read as a formula.
-            Shape::Logic(Outer::Table(values)) => {
-                (values.len() as f64 * LN_2).max(terms.len() as f64 * least)
-            }
-            Shape::Logic(Outer::Count(values)) => values.len() as f64 * LN_2,
+            Shape::List(classes) => class_nats(classes[..terms.len()].iter().copied(), examples),
+            Shape::Logic(Outer::Table(values) | Outer::Count(values)) => values.len() as f64 * LN_2,
             Shape::Logic(_) => LN_2,
         };
-        self.label_nats
-            + of_shape
-            + terms.iter().map(|term| examples.term_nats(term, least)).sum::<f64>()
+        self.label_nats + of_shape + terms.iter().map(|term| examples.term_nats(term)).sum::<f64>()
     }
 }

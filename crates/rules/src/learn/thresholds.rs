@@ -7,7 +7,6 @@ use super::rule::{Shape, mistakes};
 use crate::bins::{Binned, threshold_between};
 use crate::data::{Dataset, Evidence};
 use crate::model::Model;
-use crate::settings::Tuning;
 
 /// One threshold of a model.
 #[derive(Clone, Copy)]
@@ -68,14 +67,14 @@ impl Place {
     }
 }
 
-/// Moves each threshold of a logical rule to where it makes the fewest errors.
+/// Moves each threshold of a logical rule to where it makes the fewest errors, within the bins on
+/// either side of it.
 pub(super) fn sharpen(
     model: &mut Model,
     shape: &Shape,
     binned: &Binned,
     data: &Dataset,
     evidence: &Evidence,
-    tuning: &Tuning,
 ) -> Vec<Move> {
     let mut places = places(model);
     places.retain(|place| binned.cuts_of(place.column(model, data)).is_some());
@@ -99,8 +98,8 @@ pub(super) fn sharpen(
         let (cut, holds_above) = place.of(model);
         let bin = cuts.partition_point(|other| other < cut);
         let (floor, ceiling) = (
-            bin.checked_sub(tuning.reach).map_or(f64::NEG_INFINITY, |at| cuts[at]),
-            cuts.get(bin + tuning.reach).copied().unwrap_or(f64::INFINITY),
+            bin.checked_sub(1).map_or(f64::NEG_INFINITY, |at| cuts[at]),
+            cuts.get(bin + 1).copied().unwrap_or(f64::INFINITY),
         );
         let mut pivotal = wrong_without;
         pivotal ^= &wrong_with;
@@ -114,9 +113,7 @@ pub(super) fn sharpen(
                     * if wrong_with.get(row) == holds_above { 1.0 } else { -1.0 },
             )
         };
-        if let Some((better, gain)) =
-            better_cut(*cut, pivotal.iter_ones().map(vote).collect(), tuning.significance)
-        {
+        if let Some((better, gain)) = better_cut(*cut, pivotal.iter_ones().map(vote).collect()) {
             *cut = better;
             moves.push(Move { column, cut: better, gain });
         }
@@ -125,20 +122,19 @@ pub(super) fn sharpen(
     moves
 }
 
-/// The cut that most votes favour, and their gain, if that is clearly better than `cut`.
-fn better_cut(cut: f64, mut votes: Vec<(f64, f64)>, significance: f64) -> Option<(f64, f64)> {
+/// The cut that most votes favour, and their gain, if that is better than `cut`.
+fn better_cut(cut: f64, mut votes: Vec<(f64, f64)>) -> Option<(f64, f64)> {
     votes.sort_unstable_by(|left, right| left.0.total_cmp(&right.0));
     let start = votes.partition_point(|vote| vote.0 <= cut);
     let (mut best, mut most) = (start, 0.0);
     let upward = Vec::from_iter((start..votes.len()).map(|row| (row + 1, votes[row].1)));
     let downward = Vec::from_iter((0..start).rev().map(|row| (row, -votes[row].1)));
     for steps in [upward, downward] {
-        let (mut gain, mut variance, mut is_unanimous) = (0.0, 0.0, true);
+        let mut gain = 0.0;
         for (below, step) in steps {
-            (gain, variance, is_unanimous) =
-                (gain + step, variance + step * step, is_unanimous && step > 0.0);
+            gain += step;
             let can_cut = below % votes.len() == 0 || votes[below - 1].0 < votes[below].0;
-            if can_cut && gain > most && (is_unanimous || gain >= significance * variance.sqrt()) {
+            if can_cut && gain > most {
                 (best, most) = (below, gain);
             }
         }

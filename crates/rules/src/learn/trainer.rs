@@ -7,8 +7,9 @@ use oracles::{Control, Status};
 use tables::{Kind, Values};
 
 use super::candidates::Candidates;
-use super::choose::{Choice, choose, other_sizes};
+use super::choose::Choice;
 use super::rule::{Crisp, Judged, Learned};
+use super::schedule::{best_rule, other_sizes};
 use super::truth_table::is_truth_table;
 use super::{build, thresholds};
 use crate::bins::{Binned, Hints};
@@ -19,8 +20,6 @@ use crate::settings::{FormChoice, Learner, Settings};
 
 /// The most rows that are searched. Thresholds and probabilities still come from all.
 const MOST_ROWS: usize = 1 << 17;
-/// The same for a table of flags, which takes far less memory.
-const MOST_ROWS_OF_FLAGS: usize = 1 << 20;
 
 pub(crate) struct Trainer<'a> {
     pub(crate) data: &'a Dataset,
@@ -156,7 +155,8 @@ impl<'a> Trainer<'a> {
             .columns()
             .iter()
             .all(|column| matches!(column.values(), Values::Flags(_)));
-        let most_rows = if are_flags { MOST_ROWS_OF_FLAGS } else { MOST_ROWS };
+        // A flag takes a bit, where a bin takes a byte.
+        let most_rows = if are_flags { MOST_ROWS * u8::BITS as usize } else { MOST_ROWS };
         match evidence.rows.count_ones() > most_rows && !is_truth_table {
             true => Cow::Owned(evidence.sample(self.data, most_rows, self.settings.seed)),
             false => Cow::Borrowed(evidence),
@@ -176,19 +176,15 @@ impl<'a> Trainer<'a> {
     ) -> (Binned<'a>, Choice) {
         let (searched, mut hints) = (self.searched(evidence, is_truth_table), Hints::default());
         let choose =
-            |binned: &Binned| choose(&binned.examples, self.settings, is_truth_table, control);
+            |binned: &Binned| best_rule(&binned.examples, self.settings, is_truth_table, control);
         let mut binned = self.binned(&searched, &hints);
         let mut choice = choose(&binned);
         // A logical rule needs exact thresholds, and with those a search may see a shorter one.
-        for _ in 0..self.settings.tuning.refinements {
-            let Some((crisp, behind)) = choice
-                .crisp
-                .as_ref()
-                .filter(|crisp| crisp.0.errors > 0.0 && !control.should_stop())
-            else {
-                break;
-            };
-            if self.refine(crisp, &binned, &searched, &mut hints) <= behind.max(0.0) {
+        while let Some((crisp, behind)) = &choice.crisp
+            && crisp.errors > 0.0
+            && !control.should_stop()
+        {
+            if self.refine(crisp, &binned, &searched, &mut hints) <= *behind {
                 break;
             }
             let finer = self.binned(&searched, &hints);
@@ -210,14 +206,7 @@ impl<'a> Trainer<'a> {
         hints: &mut Hints,
     ) -> f64 {
         let mut model = build::model(&Learned::Crisp(crisp.rule.clone()), binned, self.data, true);
-        let moves = thresholds::sharpen(
-            &mut model,
-            &crisp.rule.shape,
-            binned,
-            self.data,
-            evidence,
-            &self.settings.tuning,
-        );
+        let moves = thresholds::sharpen(&mut model, &crisp.rule.shape, binned, self.data, evidence);
         moves.iter().for_each(|moved| hints.cuts.entry(moved.column).or_default().push(moved.cut));
         let mass: f64 = binned.examples.totals().iter().sum();
         let error_nats = ((mass - crisp.errors) / crisp.errors).ln().max(0.0);
@@ -230,14 +219,7 @@ impl<'a> Trainer<'a> {
             build::model(learned, binned, self.data, self.settings.form == FormChoice::List);
         let shape = if let Learned::Crisp(rule) = learned { Some(&rule.shape) } else { None };
         if let Some(shape) = shape {
-            thresholds::sharpen(
-                &mut model,
-                shape,
-                binned,
-                self.data,
-                evidence,
-                &self.settings.tuning,
-            );
+            thresholds::sharpen(&mut model, shape, binned, self.data, evidence);
         }
         thresholds::shorten(&mut model, shape, self.data, &evidence.rows);
         build::sort_causes(&mut model, self.data, &evidence.rows);
@@ -275,7 +257,7 @@ impl<'a> Trainer<'a> {
 /// Whether a choice on finer bins has a logical rule that wins, with a shorter description.
 fn is_better((new, new_bins): (&Choice, &Binned), (old, old_bins): (&Choice, &Binned)) -> bool {
     let nats = |choice: &Choice, binned: &Binned| {
-        choice.crisp.as_ref().map(|crisp| crisp.0.nats(&binned.examples, 0.0))
+        choice.crisp.as_ref().map(|crisp| crisp.0.nats(&binned.examples))
     };
     let stays_logical =
         matches!(new.winner, Learned::Crisp(_)) || matches!(old.winner, Learned::Scorecard(_));
