@@ -7,18 +7,18 @@ use oracles::blackbox::{self, Settings};
 use oracles::teaching::{Lying, Noisy, Strategy, TargetFamily, from_fn};
 use oracles::{Control, stream};
 
-use crate::case::{Case, Figures, figures, mean};
+use crate::case::{Case, Figures, Trial, figures};
 
-const TRIALS: u64 = 5;
+const TRIALS: usize = 5;
 const INPUTS: usize = 24;
 const VARS: usize = 64;
 
 pub(crate) fn cases() -> Vec<Case> {
     let case = |family: TargetFamily, (title, lies, noise): (&str, usize, f64)| {
         Case::new("infer", &format!("{},{title}", family.name()), move |run| {
-            let trials =
-                (0..TRIALS).map(|number| trial(family, lies, noise, run.seed * 1000 + number));
-            Ok(mean(&trials.collect::<Result<Vec<_>>>()?))
+            let seeded =
+                |seed: u64| Box::new(move |_: &_| trial(family, lies, noise, seed)) as Trial;
+            Ok((run.seed * 1000..).take(TRIALS).map(seeded).collect())
         })
     };
     let boxes = [("honest", 0, 0.0), ("noise", 0, 0.05), ("8-lies", 8, 0.0)];

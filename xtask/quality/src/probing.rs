@@ -4,21 +4,20 @@ use anyhow::{Context, Result};
 use probe::Settings;
 use probe::simulation::{Group, PROGRAMS, Program};
 
-use crate::case::{Case, Figures, Run, figures, mean};
+use crate::case::{Case, Figures, Run, Trial, figures};
 
-const TRIALS: u64 = 2;
+const TRIALS: usize = 2;
 
 /// One case for each group, as the figures of a single program vary too much with the seed.
 pub(crate) fn cases() -> Vec<Case> {
     let case = |group: Group| {
         Case::new("probe", &format!("{group:?}").to_lowercase(), move |run: &Run| {
-            let mut trials = Vec::new();
-            for (_, name) in PROGRAMS.iter().filter(|program| program.0 == group) {
-                for number in 0..TRIALS {
-                    trials.push(trial(name, run.seed * 1000 + number)?);
-                }
-            }
-            Ok(mean(&trials))
+            let names =
+                PROGRAMS.iter().filter(|program| program.0 == group).map(|program| program.1);
+            let seeds = (run.seed * 1000..).take(TRIALS);
+            let seeded =
+                |name: &'static str, seed| Box::new(move |_: &_| trial(name, seed)) as Trial;
+            Ok(names.flat_map(|name| seeds.clone().map(move |seed| seeded(name, seed))).collect())
         })
     };
     [Group::Values, Group::Switches, Group::Hard, Group::Flaky].map(case).into()

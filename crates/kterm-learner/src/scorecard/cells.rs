@@ -6,9 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::kernels::{add_scaled, product};
 use super::rows::{Rows, each_row};
-
-/// A part of a cell with less than this share of its mass is rounding error.
-const NEGLIGIBLE: f32 = 1e-6;
+use crate::binned::TOLERANCE;
 
 /// For each class, then each cell, a mass of rows.
 pub(super) type Masses = Vec<Vec<f32>>;
@@ -68,7 +66,8 @@ impl Cells {
     pub(super) fn split(&self, inside: &Masses) -> (Self, Vec<u32>) {
         let (mut holding, mut parents) = (vec![0.0; self.len()], Vec::new());
         let mut place = |(cell, (part, all)): (usize, (f32, f32))| {
-            if part > NEGLIGIBLE * all && all - part > NEGLIGIBLE * all {
+            let negligible = TOLERANCE as f32 * all;
+            if part > negligible && all - part > negligible {
                 parents.push(cell);
                 return (self.len() + parents.len() - 1) as u32;
             }
