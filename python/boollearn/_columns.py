@@ -61,6 +61,8 @@ def of_series(series: Any) -> Cells:
         return of_array(values.tz_convert(None).to_numpy())
     if isinstance(dtype, pandas.SparseDtype):
         return of_array(values.to_dense())
+    if isinstance(dtype, pandas.StringDtype):
+        return of_array(np.asarray(values))
     if dtype.kind in "fiu":
         numbers = values.to_numpy(np.float64, na_value=np.nan)
         if dtype.kind == "f" or not (np.abs(numbers) >= _EXACT).any():

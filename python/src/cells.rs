@@ -18,7 +18,7 @@ use numpy::prelude::*;
 use numpy::{Element, PyArray2, PyReadonlyArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use tables::ArrowColumn;
+use tables::{ArrowColumn, Strings};
 
 use crate::arguments::invalid;
 use crate::objects;
@@ -33,17 +33,17 @@ const NOT_A_TIME: i64 = i64::MIN;
 pub(crate) struct Cells {
     kind: DataType,
     chunks: Vec<ArrayRef>,
-    is_untyped: bool,
+    strings: Strings,
 }
 
 impl Cells {
     fn of(array: ArrayRef) -> Self {
-        Self { kind: array.data_type().clone(), chunks: vec![array], is_untyped: false }
+        Self { kind: array.data_type().clone(), chunks: vec![array], strings: Strings::ByType }
     }
 
     pub(crate) fn named(&self, name: String) -> ArrowColumn {
         let (kind, chunks) = (self.kind.clone(), self.chunks.clone());
-        ArrowColumn { name, kind, chunks, is_untyped: self.is_untyped }
+        ArrowColumn { name, kind, chunks, strings: self.strings }
     }
 }
 
@@ -100,8 +100,8 @@ impl Cells {
         plain: &Bound<PyAny>,
         is_untyped: bool,
     ) -> PyResult<Self> {
-        let (array, is_mixed) = objects::array_of(objects.as_array(), plain)?;
-        Ok(Self { is_untyped: is_untyped || is_mixed, ..Self::of(array) })
+        let (array, strings) = objects::array_of(objects.as_array(), plain)?;
+        Ok(Self { strings: if is_untyped { Strings::Untyped } else { strings }, ..Self::of(array) })
     }
 
     /// One or more Arrow arrays of one type.
@@ -109,7 +109,7 @@ impl Cells {
     fn of_chunks(chunks: Vec<PyArrowType<ArrayData>>) -> Self {
         let chunks = Vec::from_iter(chunks.into_iter().map(|chunk| make_array(chunk.0)));
         let kind = chunks.first().map_or(DataType::Null, |chunk| chunk.data_type().clone());
-        Self { kind, chunks, is_untyped: false }
+        Self { kind, chunks, strings: Strings::ByType }
     }
 
     /// The number of rows, and the named columns, of anything that gives a stream of Arrow's batches.
@@ -119,7 +119,7 @@ impl Cells {
         let columns = schema.fields().iter().enumerate().map(|(place, field)| {
             let chunks = batches.iter().map(|batch| batch.column(place).clone()).collect();
             let kind = field.data_type().clone();
-            (field.name().clone(), Self { kind, chunks, is_untyped: false })
+            (field.name().clone(), Self { kind, chunks, strings: Strings::ByType })
         });
         (batches.iter().map(|batch| batch.num_rows()).sum(), columns.collect())
     }

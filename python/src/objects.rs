@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use arrow_array::builder::LargeStringBuilder;
-use arrow_array::{ArrayRef, BooleanArray, Float64Array};
+use arrow_array::{ArrayRef, BooleanArray, DictionaryArray, Float64Array, UInt32Array};
 use numpy::ndarray::ArrayView1;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyString};
+use tables::Strings;
 
 /// Python handles its signals after this many cells.
 const BLOCK_ROWS: usize = 1 << 14;
+/// So many objects are remembered, each in the place that its address gives. It is a prime.
+const REMEMBERED: usize = 1021;
 /// A float holds every whole number below this.
 const EXACT: u64 = 1 << 53;
 
@@ -43,26 +46,38 @@ impl<'py> Cell<'py> {
     }
 }
 
-/// The array, and whether its strings stand for more than one type. `plain` turns any other object
-/// into a string, a number, a truth or `None`.
+/// The array, and how to read its strings. `plain` turns any other object into a string, a number,
+/// a truth or `None`.
 pub(crate) fn array_of(
     objects: ArrayView1<Py<PyAny>>,
     plain: &Bound<PyAny>,
-) -> PyResult<(ArrayRef, bool)> {
-    let (py, mut cells) = (plain.py(), Vec::with_capacity(objects.len()));
+) -> PyResult<(ArrayRef, Strings)> {
+    let (py, mut cells, mut keys) = (plain.py(), Vec::new(), Vec::with_capacity(objects.len()));
+    // The rows of a category are mostly one object, which is then read once.
+    let mut recent = [(std::ptr::null_mut(), 0); REMEMBERED];
     for (row, object) in objects.iter().enumerate() {
         if row % BLOCK_ROWS == 0 {
             py.check_signals()?;
         }
-        cells.push(match Cell::of(object.bind(py))? {
-            Some(cell) => cell,
-            None => Cell::of(&plain.call1((object,))?)?.unwrap_or(Cell::Missing),
-        });
+        let (address, key) = &mut recent[object.as_ptr().addr() % REMEMBERED];
+        if *address != object.as_ptr() {
+            (*address, *key) = (object.as_ptr(), u32::try_from(cells.len())?);
+            cells.push(match Cell::of(object.bind(py))? {
+                Some(cell) => cell,
+                None => Cell::of(&plain.call1((object,))?)?.unwrap_or(Cell::Missing),
+            });
+        }
+        keys.push(*key);
     }
+    let (levels, strings) = of_one_type(&cells)?;
+    Ok((Arc::new(DictionaryArray::new(UInt32Array::from(keys), levels)), strings))
+}
+
+fn of_one_type(cells: &[Cell]) -> PyResult<(ArrayRef, Strings)> {
     let known = || cells.iter().filter(|cell| !matches!(cell, Cell::Missing));
     if known().all(|cell| matches!(cell, Cell::Truth(_))) {
         let truth = |cell: &Cell| if let &Cell::Truth(truth) = cell { Some(truth) } else { None };
-        return Ok((Arc::new(BooleanArray::from_iter(cells.iter().map(truth))), false));
+        return Ok((Arc::new(BooleanArray::from_iter(cells.iter().map(truth))), Strings::ByType));
     }
     if known().all(|cell| matches!(cell, Cell::Number(_) | Cell::Truth(_))) {
         let number = |cell: &Cell| match *cell {
@@ -70,10 +85,13 @@ pub(crate) fn array_of(
             Cell::Truth(truth) => truth.into(),
             _ => f64::NAN,
         };
-        return Ok((Arc::new(Float64Array::from_iter_values(cells.iter().map(number))), false));
+        return Ok((
+            Arc::new(Float64Array::from_iter_values(cells.iter().map(number))),
+            Strings::ByType,
+        ));
     }
     let mut strings = LargeStringBuilder::with_capacity(cells.len(), 0);
-    for cell in &cells {
+    for cell in cells {
         match cell {
             Cell::Missing => strings.append_null(),
             Cell::Truth(truth) => strings.append_value(if *truth { "True" } else { "False" }),
@@ -81,5 +99,6 @@ pub(crate) fn array_of(
             Cell::Digits(text) | Cell::Text(text) => strings.append_value(text.to_str()?),
         }
     }
-    Ok((Arc::new(strings.finish()), !known().all(|cell| matches!(cell, Cell::Text(_)))))
+    let is_mixed = !known().all(|cell| matches!(cell, Cell::Text(_)));
+    Ok((Arc::new(strings.finish()), if is_mixed { Strings::Untyped } else { Strings::Plain }))
 }

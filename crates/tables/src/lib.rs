@@ -42,6 +42,6 @@ pub use notation::{
 pub use note::Note;
 pub use options::{Format, ReadOptions, Word};
 #[cfg(feature = "arrow")]
-pub use read::ArrowColumn;
+pub use read::{ArrowColumn, Strings};
 pub use read::{Output, RawTable, Selection, Unheaded, decoded, with_file};
 pub use table::Table;

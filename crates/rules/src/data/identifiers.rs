@@ -125,7 +125,11 @@ fn named_identifier(values: &Values, labels: &[u8], is_named_id: bool) -> Option
 /// Whether a column of numbers seems to stand for categories, by its name or by its values: long,
 /// far apart, repeated, and not round as amounts are.
 pub(crate) fn looks_like_code(column: &Column) -> bool {
+    const LONG: f64 = 1e4;
+    let Values::Numbers(numbers) = column.values() else { return false };
+    let is_named_so = has(CODE_WORDS, &words(column.name()));
     if !matches!(column.field().kind, Kind::Number(_))
+        || !is_named_so && !numbers.stored().iter().any(|&number| number >= LONG)
         || !inspected(column.values()).all(|number| number.fract() == 0.0)
     {
         return false;
@@ -139,10 +143,10 @@ pub(crate) fn looks_like_code(column: &Column) -> bool {
     let is_spread =
         sample.len() > 5 && sample[sample.len() - 1] - sample[0] > 20.0 * sample.len() as f64;
     let is_round = 3 * sample.iter().filter(|number| *number % 10.0 == 0.0).count() > sample.len();
-    sample.len() > 5 && has(CODE_WORDS, &words(column.name()))
+    sample.len() > 5 && is_named_so
         || is_spread
             && !is_round
-            && median >= 1e4
+            && median >= LONG
             && 4 * sample.len() <= rows
             && !(1.9e7..2.1e7).contains(&median)
 }

@@ -56,9 +56,12 @@ impl Codes {
 
     /// How many rows have each of the codes below `levels`, which must be all of them.
     pub fn counts(&self, levels: usize) -> Vec<usize> {
-        let mut counts = vec![0; levels];
-        at_any_width!(&self.0, codes => codes.iter().for_each(|&code| counts[code as usize] += 1));
-        counts
+        // Two tallies, so that a run of one code does not wait on itself.
+        let mut tallies = vec![[0; 2]; levels];
+        at_any_width!(&self.0, codes => {
+            codes.iter().enumerate().for_each(|(row, &code)| tallies[code as usize][row % 2] += 1);
+        });
+        tallies.iter().map(|[even, odd]| even + odd).collect()
     }
 
     /// The rows whose code passes `test`.

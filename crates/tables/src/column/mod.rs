@@ -42,7 +42,8 @@ impl Column {
         let has_fraction = values.iter().any(|&x| x.is_finite() && x != (x as i64) as f64);
         let decimal = has_fraction.then_some(Decimal::Point);
         let kind = Kind::Number(NumberFormat { decimal, ..NumberFormat::default() });
-        Self::of_numbers(Field::new(name, kind), Numbers::Many(values))
+        let few = if has_fraction { None } else { Numbers::of_narrow_range(&values) };
+        Self::of_numbers(Field::new(name, kind), few.unwrap_or(Numbers::Many(values)))
     }
 
     /// A column of moments, as seconds since 1970 with NaN where one is missing. If all are at

@@ -148,6 +148,32 @@ impl Numbers {
         Self::Few { levels, codes }
     }
 
+    /// Whole numbers as a byte for each row, if they lie close enough together.
+    pub(crate) fn of_narrow_range(whole: &[f64]) -> Option<Self> {
+        const MISSING: u8 = (Numbers::MOST_LEVELS - 1) as u8;
+        let (mut least, mut greatest) = (f64::MAX, f64::MIN);
+        for &number in whole {
+            if number < least || number > greatest {
+                (least, greatest) = (least.min(number), greatest.max(number));
+                if greatest - least >= f64::from(MISSING) {
+                    return None;
+                }
+            }
+        }
+        let offset = |&number: &f64| if number.is_nan() { MISSING } else { (number - least) as u8 };
+        let offsets = Vec::from_iter(whole.iter().map(offset));
+        let mut occurs = [false; Self::MOST_LEVELS];
+        offsets.iter().for_each(|&offset| occurs[usize::from(offset)] = true);
+        let (mut levels, mut places) = (Vec::new(), [0; Self::MOST_LEVELS]);
+        for offset in (0..=MISSING).filter(|&offset| occurs[usize::from(offset)]) {
+            places[usize::from(offset)] = levels.len();
+            levels.push(if offset == MISSING { f64::NAN } else { least + f64::from(offset) });
+        }
+        let mut codes = Codes::default();
+        codes.extend(MISSING.into(), offsets.iter().map(|&offset| places[usize::from(offset)]));
+        Some(Self::Few { levels, codes })
+    }
+
     /// The same rows with each value changed.
     pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
         match self {

@@ -28,8 +28,19 @@ pub struct ArrowColumn {
     pub kind: DataType,
     /// Its cells, in any number of arrays of that type.
     pub chunks: Vec<ArrayRef>,
-    /// Whether its strings are read as those of a text file, so that they may be numbers.
-    pub is_untyped: bool,
+    /// How any strings among them are read.
+    pub strings: Strings,
+}
+
+/// What the strings of an [`ArrowColumn`] may stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strings {
+    /// Those of a dictionary are categories. Others may also be dates or measurements.
+    ByType,
+    /// Any of these, even in a dictionary, which then only saves room.
+    Plain,
+    /// They are read as those of a text file, so they may be numbers too.
+    Untyped,
 }
 
 impl ArrowColumn {
@@ -39,9 +50,10 @@ impl ArrowColumn {
             let (name, own_rows) = (quoted(&self.name), counted(own_rows, "row"));
             return Err(Error::malformed(format!("column {name} has {own_rows}, not {rows}")));
         }
-        let mut builder = match Builder::new(&self.kind, &plan) {
-            Builder::Text(..) if self.is_untyped => Builder::Text(plan.cells(), Declared::Nothing),
-            builder => builder,
+        let mut builder = match (Builder::new(&self.kind, &plan), self.strings) {
+            (Builder::Text(cells, _), Strings::Plain) => Builder::Text(cells, Declared::Strings),
+            (Builder::Text(..), Strings::Untyped) => Builder::Text(plan.cells(), Declared::Nothing),
+            (builder, _) => builder,
         };
         self.chunks.iter().for_each(|chunk| builder.append(chunk, &plan));
         Ok(builder.finish(&self.name, &self.kind, plan))

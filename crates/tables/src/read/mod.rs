@@ -17,7 +17,7 @@ mod totals;
 mod xlsx;
 
 #[cfg(feature = "arrow")]
-pub use arrow::ArrowColumn;
+pub use arrow::{ArrowColumn, Strings};
 pub use formats::{decoded, with_file};
 pub use raw::RawTable;
 pub use request::{Output, Selection, Unheaded};

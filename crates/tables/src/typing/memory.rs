@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::align::{aligned, floored};
-use super::cells::{Cells, Keep};
+use super::cells::{Cells, Keep, Store};
 use super::decimal::{Convention, Style};
 use super::dictionary::{Dictionary, LITERAL};
 use super::infer::{Declared, inferred, inferred_categories};
@@ -113,7 +113,14 @@ impl Column {
 
 impl Cells {
     /// Appends a string of a typed source, which has its own way to say that one is missing.
+    #[inline]
     pub(crate) fn push_string(&mut self, string: Option<&str>) {
+        // A word like `NA` is stored under another spelling, so it is not found here.
+        if let (Store::Dictionary(dictionary), Some(string)) = (&mut self.store, string)
+            && let Some(code) = dictionary.find(string)
+        {
+            return dictionary.codes.push(code);
+        }
         match string {
             Some(string) if string != "?" => self.push_literal(string, 0),
             _ => self.push(string.unwrap_or_default(), 0),
@@ -127,16 +134,14 @@ impl Cells {
         strings: &[Option<&str>],
         keys: impl Iterator<Item = Option<usize>>,
     ) {
-        use super::cells::Store::Dictionary;
-
         let mut codes = vec![None; strings.len() + 1];
         for key in keys.map(|key| key.unwrap_or(strings.len())) {
-            if let (Dictionary(dictionary), Some(code)) = (&mut self.store, codes[key]) {
+            if let (Store::Dictionary(dictionary), Some(code)) = (&mut self.store, codes[key]) {
                 dictionary.codes.push(code);
                 continue;
             }
             self.push_string(strings.get(key).copied().flatten());
-            if let Dictionary(dictionary) = &self.store {
+            if let Store::Dictionary(dictionary) = &self.store {
                 codes[key] = Some(dictionary.codes.get(dictionary.codes.len() - 1));
             }
         }

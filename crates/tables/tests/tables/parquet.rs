@@ -10,7 +10,7 @@ use arrow_array::{
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
-use tables::{ArrowColumn, Error, RawTable, Table};
+use tables::{ArrowColumn, Error, RawTable, Strings, Table};
 
 use crate::support::{assert_refused, read, read_like, shown};
 
@@ -49,12 +49,12 @@ fn typed_columns() -> Vec<(&'static str, ArrayRef)> {
 }
 
 /// Reads columns of three rows, each cut in two at another place.
-fn in_memory(columns: Vec<(&str, ArrayRef)>, is_untyped: bool) -> Result<Table, Error> {
+fn in_memory(columns: Vec<(&str, ArrayRef)>, strings: Strings) -> Result<Table, Error> {
     let column = |(place, (name, cells)): (usize, (&str, ArrayRef))| ArrowColumn {
         name: name.into(),
         kind: cells.data_type().clone(),
         chunks: vec![cells.slice(0, place % 3), cells.slice(place % 3, cells.len() - place % 3)],
-        is_untyped,
+        strings,
     };
     let columns = columns.into_iter().enumerate().map(column).collect();
     RawTable::from_columns(columns, 3, &Default::default(), &Default::default())?.inferred()
@@ -80,12 +80,36 @@ fn it_reads_as_its_csv_would() {
 
 #[test]
 fn columns_in_memory_read_as_their_csv_would() {
-    assert_eq!(shown(in_memory(typed_columns(), false)), shown(read(CSV)));
+    assert_eq!(shown(in_memory(typed_columns(), Strings::ByType)), shown(read(CSV)));
     let text =
         |cells: &[&str]| vec![("a", Arc::new(StringArray::from(cells.to_vec())) as ArrayRef)];
-    assert_eq!(shown(in_memory(text(&["20", "?", "3"]), false)), "a: <20> ? <3>");
-    assert_eq!(shown(in_memory(text(&["20", "?", "3"]), true)), "a: 20 ? 3");
-    assert_refused(in_memory(text(&["20", "3"]), false), &["\"a\" has 2 rows, not 3"]);
+    assert_eq!(shown(in_memory(text(&["20", "?", "3"]), Strings::ByType)), "a: <20> ? <3>");
+    assert_eq!(shown(in_memory(text(&["20", "?", "3"]), Strings::Untyped)), "a: 20 ? 3");
+    assert_refused(in_memory(text(&["20", "3"]), Strings::ByType), &["\"a\" has 2 rows, not 3"]);
+}
+
+#[test]
+fn a_dictionary_holds_categories_unless_its_strings_are_plain() {
+    let days = ["2024-01-31", "2024-02-01", "2024-01-31"];
+    let dictionary: ArrayRef =
+        Arc::new(arrow_array::DictionaryArray::<arrow_array::types::Int8Type>::from_iter(days));
+    let is_time = |strings| {
+        let table = in_memory(vec![("day", dictionary.clone())], strings).unwrap();
+        matches!(table.columns()[0].field().kind, tables::Kind::Time(_))
+    };
+    assert!(is_time(Strings::Plain) && !is_time(Strings::ByType));
+}
+
+#[test]
+fn whole_numbers_keep_their_values_in_any_range() {
+    for least in [-300.0, 0.0, 2f64.powi(53), f64::NEG_INFINITY, f64::NAN] {
+        for span in [0.0, 2.0, 254.0, 255.0, 256.0, f64::INFINITY] {
+            let numbers = [least + span, f64::NAN, least, least + 2.0];
+            let column = tables::Column::numbers("a", numbers.into());
+            let kept = [0, 1, 2, 3].map(|row| column.values().number(row));
+            assert_eq!(format!("{kept:?}"), format!("{numbers:?}"));
+        }
+    }
 }
 
 #[test]
