@@ -1,16 +1,17 @@
 """Learns short Boolean formulas from tables, from queries and from runs of a program.
 
 `RuleClassifier` is a scikit-learn estimator whose model is a short rule. `probe` finds the options
-that make a function fail.
+that make a function fail, and `infer` finds the formula that a function computes.
 """
 
 from typing import TYPE_CHECKING
 
+from ._infer import Inference, infer
 from ._native import VERSION
 from ._probe import ProbeReport, probe
 from ._results import Record, RuleWarning
 
-__all__ = ["ProbeReport", "Record", "RuleClassifier", "RuleWarning", "probe"]
+__all__ = ["Inference", "ProbeReport", "Record", "RuleClassifier", "RuleWarning", "infer", "probe"]
 __version__ = VERSION
 
 if TYPE_CHECKING:

@@ -47,12 +47,11 @@ def of_array(values: NDArray[Any]) -> Cells:
     return Cells.of_objects(np.require(values, object, "A"), _plain, kind in "US")
 
 
-def of_series(series: Any) -> Cells:
-    """The cells of a series of pandas."""
-    pandas, dtype = sys.modules["pandas"], series.dtype
-    if isinstance(dtype, np.dtype):
-        return of_array(series.values)
-    values = series.array
+def of_pandas(values: Any) -> Cells:
+    """The cells of any array that holds a column of pandas."""
+    pandas, dtype = sys.modules["pandas"], values.dtype
+    if isinstance(dtype, np.dtype) or isinstance(values, pandas.arrays.NumpyExtensionArray):
+        return of_array(np.asarray(values))
     if isinstance(values, pandas.arrays.ArrowExtensionArray):
         return Cells.of_chunks(values.__arrow_array__().chunks)
     if isinstance(dtype, pandas.CategoricalDtype):
@@ -61,8 +60,6 @@ def of_series(series: Any) -> Cells:
         return of_array(values.tz_convert(None).to_numpy())
     if isinstance(dtype, pandas.SparseDtype):
         return of_array(values.to_dense())
-    if isinstance(dtype, pandas.StringDtype):
-        return of_array(np.asarray(values))
     if dtype.kind in "fiu":
         numbers = values.to_numpy(np.float64, na_value=np.nan)
         if dtype.kind == "f" or not (np.abs(numbers) >= _EXACT).any():

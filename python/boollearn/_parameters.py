@@ -182,8 +182,6 @@ class Parameters:
             return "search"
         if self.k is None:
             raise ValueError('learner="sakai" needs k, the number of terms')
-        if self.max_literals is not None or self.frontier or self.form not in ("auto", "logic"):
-            raise ValueError('form, max_literals and frontier are for learner="search"')
         tolerances = {"epsilon": _TOLERANCE, "delta": _TOLERANCE}
         for name in self._given(*tolerances):
             tolerances[name] = check.tolerance(name, getattr(self, name))

@@ -137,7 +137,8 @@ def _in_words(label: str, kind: Record) -> str:
     unsettled = "" if kind.settled or not kind.causes else ", not settled"
     lines = [f"{label} {kind.message} (rate {kind.rate:.0%}{unsettled})"]
     for cause in kind.causes:
-        lines += [f"   when    {cause.when}", f"   as in   {cause.reproducer.command}"]
+        chosen = cause.reproducer.command or "(all off)"
+        lines += [f"   when    {cause.when}", f"   as in   {chosen}"]
     if not kind.causes:
         lines.append("   when    no option was found to matter")
     return _native.printable("\n".join(lines))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 
 class RuleWarning(UserWarning):
-    """Something about a table or a rule that may surprise. The command prints it as a note."""
+    """Something about a table or a result that may surprise. The command prints it as a note."""
 
 
 def warn(notes: Iterable[str], stacklevel: int) -> None:

@@ -121,16 +121,15 @@ class _Records(Source):
 
 class _Pandas(Source):
     def __init__(self, frame: Any) -> None:
-        self.frame, self.keys = frame, frame.columns.tolist()
+        keys = frame.columns.tolist()
         # As in scikit-learn, numbers are not names.
-        is_named = not all(isinstance(key, int) for key in self.keys)
-        super().__init__(len(frame), len(self.keys), [*map(str, self.keys)] if is_named else None)
+        is_named = not all(isinstance(key, int) for key in keys)
+        super().__init__(len(frame), len(keys), [*map(str, keys)] if is_named else None)
+        # The public way makes a series, which takes longer than predicting a row.
+        self.array_at = getattr(frame, "_get_column_array", lambda at: frame.iloc[:, at].array)
 
     def column(self, place: int) -> Cells:
-        is_key = self.frame.columns.is_unique and isinstance(self.keys[place], str)
-        return _columns.of_series(
-            self.frame[self.keys[place]] if is_key else self.frame.iloc[:, place]
-        )
+        return _columns.of_pandas(self.array_at(place))
 
 
 class _Polars(Source):

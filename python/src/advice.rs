@@ -2,11 +2,19 @@
 
 use std::io;
 
-use pyo3::PyErr;
 use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
+use pyo3::prelude::*;
 use rules::{Error, Note};
 use tables::wording::quoted;
 use tables::{Cause, Remedy};
+
+/// What the command prints, with `--json` and without, and its notes.
+#[derive(IntoPyObject)]
+pub(crate) struct Summary {
+    pub(crate) json: String,
+    pub(crate) text: String,
+    pub(crate) warnings: Vec<String>,
+}
 
 /// The exception for an error.
 pub(crate) fn raised(error: impl Into<Error>) -> PyErr {

@@ -4,16 +4,31 @@ use std::slice;
 
 use boolcore::Point;
 use oracles::{Control, Error, MembershipOracle};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-/// It is called on the caller's own thread, which holds the interpreter's lock only meanwhile.
-pub(crate) struct Callable<'a, F> {
-    /// Gives a reply for each point.
-    pub(crate) ask: F,
-    /// The most points in one call.
-    pub(crate) batch: usize,
-    pub(crate) control: &'a Control,
+use crate::arguments::{deadline, invalid};
+
+/// Does `work` without the interpreter's lock, which it takes again for each call of `ask`. That
+/// gets up to `batch` points, on the caller's own thread, and gives a reply for each. Its exception
+/// cancels the work, and is the result.
+pub(crate) fn with_oracle<R, T: Send>(
+    py: Python,
+    ask: impl FnMut(Python, &[Point]) -> PyResult<Vec<R>> + Send,
+    batch: usize,
+    time_limit: Option<f64>,
+    work: impl FnOnce(&mut dyn MembershipOracle<R>, &Control) -> oracles::Result<T> + Send,
+) -> PyResult<T> {
+    let control = &Control::default().with_deadline(deadline(time_limit));
+    let mut oracle = Callable { ask, batch, control, exception: None };
+    let result = py.detach(|| work(&mut oracle, control));
+    oracle.exception.map_or_else(|| result.map_err(invalid), Err)
+}
+
+struct Callable<'a, F> {
+    ask: F,
+    batch: usize,
+    control: &'a Control,
+    exception: Option<PyErr>,
 }
 
 impl<R, F: FnMut(Python, &[Point]) -> PyResult<Vec<R>>> MembershipOracle<R> for Callable<'_, F> {
@@ -26,14 +41,15 @@ impl<R, F: FnMut(Python, &[Point]) -> PyResult<Vec<R>>> MembershipOracle<R> for 
     fn membership_batch(&mut self, points: &[Point], replies: &mut Vec<R>) -> oracles::Result<()> {
         for points in points.chunks(self.batch) {
             self.control.check()?;
-            replies.extend(Python::attach(|py| (self.ask)(py, points)).map_err(Error::caller)?);
+            match Python::attach(|py| (self.ask)(py, points)) {
+                Ok(new) => replies.extend(new),
+                Err(exception) => {
+                    self.exception = Some(exception);
+                    self.control.cancel();
+                    return Err(Error::Cancelled);
+                }
+            }
         }
         Ok(())
     }
-}
-
-/// The callable's own exception, or else one for a bad argument or reply.
-pub(crate) fn raised(py: Python, error: Error) -> PyErr {
-    let own = if let Error::Caller(cause) = &error { cause.downcast_ref::<PyErr>() } else { None };
-    own.map_or_else(|| PyValueError::new_err(error.to_string()), |own| own.clone_ref(py))
 }

@@ -5,10 +5,10 @@ use pyo3::prelude::*;
 use rules::{Dataset, Report, Roles, Settings};
 use tables::Selection;
 
-use crate::advice::{raised, warnings};
+use crate::advice::{Summary, raised, warnings};
 use crate::arguments::{Page, deadline, from_json};
 use crate::frame::Frame;
-use crate::model::{Model, Summary};
+use crate::model::Model;
 use crate::work;
 
 /// The estimator's parameters, in the library's terms.

@@ -9,6 +9,7 @@ mod callable;
 mod cells;
 mod fit;
 mod frame;
+mod infer;
 mod model;
 mod objects;
 mod probe;
@@ -27,7 +28,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::{cells::Cells, fit::fit, model::Model, probe::run};
+    use crate::{cells::Cells, fit::fit, infer::Formulas, infer::infer, model::Model, probe::run};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

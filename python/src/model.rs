@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use rules::{ByRow, Dialect, Error, Form, Note, Report, Review, SqlOptions};
 use tables::{Finder, RawTable, Selection};
 
-use crate::advice::{raised, warnings};
+use crate::advice::{Summary, raised, warnings};
 use crate::arguments::{Page, from_json};
 use crate::frame::Frame;
 use crate::work;
@@ -23,14 +23,6 @@ impl From<rules::Model> for Model {
     fn from(model: rules::Model) -> Self {
         Self(Arc::new(model))
     }
-}
-
-/// What the command prints, with `--json` and without, and its notes.
-#[derive(IntoPyObject)]
-pub(crate) struct Summary {
-    pub(crate) json: String,
-    pub(crate) text: String,
-    pub(crate) warnings: Vec<String>,
 }
 
 /// The distinct predictions for some rows, and each row's place among them.

@@ -1,12 +1,11 @@
 //! Probing a callable.
 
 use boolcore::Point;
-use oracles::Control;
 use probe::{Outcome, Settings, Space, SpaceBuilder, probe_oracle};
 use pyo3::prelude::*;
 
-use crate::arguments::{deadline, from_json, invalid};
-use crate::callable::{Callable, raised};
+use crate::arguments::{from_json, invalid};
+use crate::callable::with_oracle;
 
 #[derive(FromPyObject)]
 pub(crate) struct Factor {
@@ -49,8 +48,8 @@ pub(crate) fn run(
         };
         Ok(ends.into_iter().map(outcome).collect())
     };
-    let control = &Control::default().with_deadline(deadline(time_limit));
-    let mut oracle = Callable { ask, batch: settings.jobs, control };
-    let report = py.detach(|| probe_oracle(&space, &mut oracle, &settings, control));
-    serde_json::to_string(&report.map_err(|error| raised(py, error))?).map_err(invalid)
+    let report = with_oracle(py, ask, settings.jobs, time_limit, |oracle, control| {
+        probe_oracle(&space, oracle, &settings, control)
+    })?;
+    serde_json::to_string(&report).map_err(invalid)
 }

@@ -45,7 +45,7 @@ def test_the_guide_prints_what_it_shows(tmp_path: Path, monkeypatch: pytest.Monk
     check_examples(re.sub(r"\n(?=\n)", "\n<BLANKLINE>", "".join(blocks)), page)
 
 
-@pytest.mark.parametrize("name", ["RuleClassifier", "probe"])
+@pytest.mark.parametrize("name", ["RuleClassifier", "infer", "probe"])
 def test_the_docstrings_print_what_they_show(name: str) -> None:
     check_examples(getattr(boollearn, name).__doc__, name)
 

@@ -27,6 +27,8 @@ def work(case: str, given: str) -> Callable[[], object]:
     if case == "probe":
         options = [f"o{number}" for number in range(int(given))]
         return lambda: boollearn.probe(lambda c: c["o2"] and c["o9"], options)
+    if case == "infer":
+        return lambda: boollearn.infer(lambda x: sum(x[:9]) > 4 or x[10] ^ x[11], int(given))
     return on_table(case, given)
 
 

@@ -17,6 +17,7 @@ pub(crate) fn cases() -> Vec<Case> {
         Case::python(job, ROWS, |rows| table_file("csv", rows))
             .after(|rows| write_table("csv", rows))
     });
-    let functions = [Case::python("probe", (12, 150, "options"), |options| options.to_string())];
+    let functions = [("probe", (12, 150, "options")), ("infer", (12, 300, "variables"))]
+        .map(|(job, sizes)| Case::python(job, sizes, |size| size.to_string()));
     tables.into_iter().chain(functions).collect()
 }
