@@ -56,13 +56,29 @@ impl<'a> Minterms<'a> {
 
     fn read_first<'t>(&mut self, count: usize, text: &'t str) -> Option<(Point, &'t str)> {
         let (mut values, mut rest) = (Bits::default(), text.as_bytes());
-        for (var, name) in self.first(count).iter().enumerate() {
+        for var in 0..count {
             let is_negated = *rest.first()? == b'!';
+            // There may be millions of names, so only those that the text reaches are spelt.
+            let name =
+                if var < self.spelt.len() { &self.spelt[var] } else { &self.first(var + 1)[var] };
             let name =
                 &name.as_bytes()[..name.len() - if var + 1 == count { AND.len() } else { 0 }];
             rest = rest[usize::from(is_negated)..].strip_prefix(name)?;
             values.push(!is_negated);
         }
         Some((values.into(), &text[text.len() - rest.len()..]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_conjunction_of_the_first_variables_spells_no_more_than_it_needs() {
+        let names = Names::default();
+        let text = Vec::from_iter((1..=2 * LONG).map(|number| format!("x{number}"))).join(AND);
+        let mut minterms = Minterms::new(&names);
+        assert_eq!((minterms.read(&text), minterms.spelt.len()), (None, 2 * LONG));
     }
 }
