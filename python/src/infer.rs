@@ -90,6 +90,7 @@ fn advice(note: &Note, report: &Report) -> String {
             )
         }
         Note::BudgetSpent => "the budget of queries is spent; max_queries raises it".into(),
+        Note::MostlyUnanswered => "the function returned None too often to be learned".into(),
         Note::GaveUp => "the answers fit no formula that the learner could find; if the function \
                          may lie, give a lie_bound"
             .into(),

@@ -71,7 +71,7 @@ fn teach_says_what_is_wrong_with_a_file() {
         ("half.aag --vars 2", "has 3 inputs, and --vars is 2"),
         ("half.aag --pick 3", "are 1 to 2, not 3"),
         ("half.aag --noise 0.5", "below 0.5"),
-        ("half.aag", "answers only `mq"),
+        ("half.aag", "--pick K"),
     ] {
         let mut teach = run_in(folder.path(), &format!("teach {arguments}"));
         let error = finish(teach.write_stdin("eq x1\n"), 2).1;

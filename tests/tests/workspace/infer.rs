@@ -173,6 +173,18 @@ fn a_box_that_fails_is_quoted_and_the_best_so_far_is_printed() {
 }
 
 #[test]
+fn a_run_that_gives_up_says_why() {
+    for (arguments, advice) in [
+        ("-- sh -c 'set -f; while read line; do echo ?; done'", "answered `?` too often"),
+        ("--lie-bound 1 -- TEACH 'x1 ^ x2 & x3' --lies 1 --liar first", "too few inputs"),
+    ] {
+        let line = format!("infer --vars 3 --max-queries 2000 {arguments}");
+        let (text, notes) = finish(&mut run_in(root(), &line), 1);
+        assert!(text.contains("incomplete") && notes.contains(advice), "{notes}");
+    }
+}
+
+#[test]
 fn a_closure_that_fails_or_is_cancelled_leaves_its_best_formula() {
     for name in LEARNERS {
         let learner = boollearn::registry().exact_learner(name).unwrap();

@@ -125,6 +125,7 @@ fn blocks_are_written_as_people_would() {
         "g1 = x1 ^ x2; !g1 & x4 | g1 & x3",
         "g1 = atleast(2, x1 & x2, x3, x4); atleast(2, g1, x5, x6) ^ x7 ^ x8",
         "atleast(3, x1, x2, x3, x4, x5, x6, x7, x8, x9) & atleast(3, !x1, !x2, !x3, !x4, !x5, !x6, !x7, !x8, !x9)",
+        "x1 ^ x2 & !x3 | x4",
     ] {
         let formula: Formula = text.parse().unwrap();
         let (diagram, root) = built(&formula, shuffled(formula.vars(), rng));

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::anyhow;
 use boolcore::Point;
@@ -12,7 +11,7 @@ use oracles::decorators::Counts;
 use oracles::process::{BoxRun, BoxSettings, ProcessBox};
 use oracles::{Error, StopReason};
 
-use super::shared::{CircuitOutput, DEFAULT_SEED, note_stale_journal, read_text, seconds};
+use super::shared::{Querying, note_stale_journal, read_text};
 use crate::failure::{CommandResult, Failure, exit_code};
 use crate::learners::DEFAULT_BOX_LEARNER;
 use crate::{interrupt, output, progress};
@@ -57,20 +56,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: u16,
-    /// How long to wait for one answer [default: no limit]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
-    /// Keep every answer here, and resume from the answers that are here already
-    #[arg(long, value_name = "FILE")]
-    journal: Option<PathBuf>,
     #[command(flatten)]
-    output: CircuitOutput,
-    /// The seed of the learner's choices
-    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
-    seed: u64,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    querying: Querying,
     /// The box and its arguments
     #[arg(last = true, required = true, value_name = "BOX")]
     command: Vec<OsString>,
@@ -81,7 +68,7 @@ impl Args {
         let mut settings = Settings::new(self.vars);
         (settings.epsilon, settings.delta) = (self.epsilon, self.delta);
         (settings.lie_bound, settings.max_queries) = (self.lie_bound as usize, self.max_queries);
-        settings.seed = self.seed;
+        settings.seed = self.querying.seed;
         if let Some(path) = &self.examples {
             settings.examples = read_examples(path, self.vars)?;
         }
@@ -90,8 +77,8 @@ impl Args {
 
     fn box_settings(&self) -> BoxSettings {
         let mut settings = BoxSettings::default();
-        (settings.jobs, settings.timeout) = (self.jobs.into(), self.timeout);
-        settings.journal = self.journal.clone();
+        (settings.jobs, settings.timeout) = (self.jobs.into(), self.querying.timeout);
+        settings.journal = self.querying.journal.clone();
         settings
     }
 }
@@ -106,7 +93,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     let learner = registry.exact_learner(&args.learner).map_err(Failure::bad_input)?;
     let settings = args.settings()?;
     blackbox::check(&*learner, &settings)?;
-    args.output.check()?;
+    args.querying.check_output()?;
 
     let line = progress::line();
     let mut control = interrupt::control()?;
@@ -125,14 +112,14 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     if report.stop == Some(StopReason::Cancelled) {
         report.error = Some(Error::Cancelled);
     }
-    if args.json {
+    if args.querying.json {
         output::print_json(&report)
     } else {
         output::print(|out| write!(out, "{report}"))
     }?;
     report.error.clone().map_or(Ok(()), Err)?;
     report.notes().iter().for_each(|note| output::note(advice(note, &report, &args)));
-    args.output.write(&report.formulas(), args.vars)?;
+    args.querying.write_output(&report.formulas(), args.vars)?;
     Ok(exit_code(report.status))
 }
 
@@ -150,16 +137,21 @@ fn advice(note: &Note, report: &Report, args: &Args) -> String {
                  points that have it, give them with --examples FILE"
             )
         }
-        Note::BudgetSpent if args.journal.is_some() => {
+        Note::BudgetSpent if args.querying.journal.is_some() => {
             "the budget of queries is spent; --max-queries raises it".into()
         }
         Note::BudgetSpent => "the budget of queries is spent; --max-queries raises it, and with \
                               --journal FILE a later run goes on from this one"
             .into(),
+        Note::MostlyUnanswered => "the box answered `?` too often to be learned".into(),
         Note::GaveUp if args.learner != DEFAULT_BOX_LEARNER => format!(
             "the learner gave up, as the answers fit no formula that it could find; --learner \
              {DEFAULT_BOX_LEARNER} takes any function"
         ),
+        Note::GaveUp if args.lie_bound > 0 => "the learner gave up; the box may lie more often \
+                                               than --lie-bound allows, or have too few inputs to \
+                                               tell so many lies from an error of --epsilon"
+            .into(),
         Note::GaveUp => "the learner gave up, as the answers fit no formula that it could find; \
                          if the box may lie, give --lie-bound L"
             .into(),

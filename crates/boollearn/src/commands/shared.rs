@@ -33,21 +33,33 @@ impl Threads {
     }
 }
 
-/// `--output`, for a circuit.
+/// What `exact` and `infer` share: each puts queries to a program.
 #[derive(clap::Args)]
-pub(super) struct CircuitOutput {
+pub(super) struct Querying {
+    /// How long to wait for one answer [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub(super) timeout: Option<Duration>,
+    /// Keep every answer here, and resume from the answers that are here already
+    #[arg(long, value_name = "FILE")]
+    pub(super) journal: Option<PathBuf>,
     /// Write the result as a circuit: .aag, .aig, .blif, .v, .pla or .dot
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// The seed of the learner's choices
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
+    pub(super) seed: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
 }
 
-impl CircuitOutput {
+impl Querying {
     /// Refuses a path that cannot be written, before any work is done.
-    pub(super) fn check(&self) -> CommandResult<()> {
+    pub(super) fn check_output(&self) -> CommandResult<()> {
         self.file().map(drop)
     }
 
-    pub(super) fn write(&self, outputs: &[Formula], vars: usize) -> CommandResult<()> {
+    pub(super) fn write_output(&self, outputs: &[Formula], vars: usize) -> CommandResult<()> {
         self.file()?.map_or(Ok(()), |file| file.write(outputs, vars)).map_err(Failure::run)
     }
 

@@ -76,7 +76,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
             let honest = CircuitBox::new(netlist.circuit, vars)?;
             let lying = honest.lying(args.lies, liar(&first)?, for_liar);
             let mut oracle = Noisy::new(lying, args.noise, for_noise)?;
-            serve(|out| protocol::serve_box(&mut oracle, vars, input, out))
+            serve(|out| protocol::serve_box(&mut oracle, vars, input, out)).inspect_err(|_| {
+                output::note("the circuit has many outputs; for `exact`, choose one with --pick K");
+            })
         }
     }
 }

@@ -49,6 +49,8 @@ pub enum Note {
     OneValueOnly(Vec<usize>),
     /// The queries ran out.
     BudgetSpent,
+    /// Most replies had a "don't know", which left too little to go by.
+    MostlyUnanswered,
     /// The answers fit no formula that the learner could find.
     GaveUp,
 }
@@ -108,6 +110,11 @@ impl Report {
         let constant = self.outputs.iter().enumerate().filter(|(_, o)| o.only_value.is_some());
         let constant = Vec::from_iter(constant.map(|(place, _)| place));
         let stop = match self.stop {
+            Some(StopReason::Budget | StopReason::GaveUp)
+                if self.unanswered > self.membership_queries / 2 =>
+            {
+                Some(Note::MostlyUnanswered)
+            }
             Some(StopReason::Budget) => Some(Note::BudgetSpent),
             Some(StopReason::GaveUp) => Some(Note::GaveUp),
             _ => None,

@@ -68,20 +68,35 @@ pub(super) fn written(
     Part(forms.map(|form| filled(&negation_normal_form(&form), &input)))
 }
 
-/// `form` with a part in place of each variable. An XOR keeps its negations outside.
+/// `form` with a part in place of each variable. An XOR keeps its negation outside, unless one of
+/// its parts is as plain either way.
 fn filled<'a>(form: &Formula, input: &impl Fn(usize) -> &'a Part) -> Formula {
-    let operand = |part: &Formula| match part {
-        Formula::Literal(literal) => {
-            let (part, value) = (input(literal.var()), input(literal.var()).plainer());
-            vec![part.having(value).clone(), Formula::Constant(value != literal.value())]
-        }
-        _ => vec![filled(part, input)],
-    };
     match form {
         Formula::Literal(literal) => input(literal.var()).having(literal.value()).clone(),
-        Formula::Xor(parts) => Formula::xor(parts.iter().flat_map(operand)),
+        Formula::Not(odd) if matches!(**odd, Formula::Xor(_)) => parity(odd, true, input),
+        Formula::Xor(_) => parity(form, false, input),
         _ => form.with_parts(form.parts().map(|part| filled(part, input)).collect()),
     }
+}
+
+fn parity<'a>(xor: &Formula, mut is_negated: bool, input: &impl Fn(usize) -> &'a Part) -> Formula {
+    let (mut operands, mut opposite) = (Vec::new(), None);
+    for operand in xor.parts() {
+        let Formula::Literal(literal) = operand else {
+            operands.push(filled(operand, input));
+            continue;
+        };
+        let (part, value) = (input(literal.var()), input(literal.var()).plainer());
+        if negations(part.having(value)) == negations(part.having(!value)) {
+            opposite = Some((operands.len(), part.having(!value)));
+        }
+        operands.push(part.having(value).clone());
+        is_negated ^= value != literal.value();
+    }
+    if let Some((place, formula)) = opposite.filter(|_| is_negated) {
+        (operands[place], is_negated) = (formula.clone(), false);
+    }
+    Formula::xor(operands.into_iter().chain([Formula::Constant(is_negated)]))
 }
 
 /// A formula of a block without definitions, unless its diagram is the shorter.

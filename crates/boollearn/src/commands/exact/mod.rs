@@ -3,9 +3,7 @@
 mod result;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::slice;
-use std::time::Duration;
 
 use harness::Registry;
 use oracles::decorators::Counts;
@@ -13,7 +11,7 @@ use oracles::process::{ProcessRun, ProcessTeacher, TeacherSettings};
 use oracles::{Error, ExactProblem, Note, StopReason, stream};
 
 use self::result::ExactResult;
-use super::shared::{CircuitOutput, DEFAULT_SEED, note_stale_journal, seconds};
+use super::shared::{Querying, note_stale_journal};
 use crate::failure::{CommandResult, Failure, exit_code};
 use crate::{interrupt, output, progress};
 
@@ -41,20 +39,8 @@ pub(crate) struct Args {
     /// Stop after this many queries of both kinds [default: 1,000,000 + 100 for each variable]
     #[arg(long, value_name = "N")]
     max_queries: Option<u64>,
-    /// How long to wait for one answer [default: no limit]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
-    /// Keep every answer here, and resume from the answers that are here already
-    #[arg(long, value_name = "FILE")]
-    journal: Option<PathBuf>,
     #[command(flatten)]
-    output: CircuitOutput,
-    /// The seed of the learner's choices
-    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
-    seed: u64,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    querying: Querying,
     /// The teacher and its arguments
     #[arg(last = true, required = true, value_name = "TEACHER")]
     teacher: Vec<OsString>,
@@ -72,7 +58,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
         }
         _ => error.into(),
     })?;
-    args.output.check()?;
+    args.querying.check_output()?;
     let budget = args.max_queries.unwrap_or(problem.default_budget());
 
     let line = progress::line();
@@ -83,9 +69,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
             line.set_message(format!("{membership} points and {equivalence} formulas answered"));
         });
     }
-    let settings = TeacherSettings { timeout: args.timeout, journal: args.journal };
+    let settings =
+        TeacherSettings { timeout: args.querying.timeout, journal: args.querying.journal.clone() };
     let teacher = ProcessTeacher::start(&args.teacher, args.vars, settings, &control)?;
-    let run = teacher.teach(&*learner, &problem, budget, &stream(args.seed, &["exact"]));
+    let run = teacher.teach(&*learner, &problem, budget, &stream(args.querying.seed, &["exact"]));
     line.finish_and_clear();
     let ProcessRun { mut audit, sent, stale_journal, .. } = run?;
 
@@ -94,9 +81,13 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
         audit.error = Some(Error::Cancelled);
     }
     let result = ExactResult::new(&audit, &problem, sent);
-    if args.json { output::print_json(&result) } else { output::print(|out| result.write(out)) }?;
+    if args.querying.json {
+        output::print_json(&result)
+    } else {
+        output::print(|out| result.write(out))
+    }?;
     audit.error.map_or(Ok(()), Err)?;
-    args.output.write(slice::from_ref(&audit.outcome.formula), args.vars)?;
+    args.querying.write_output(slice::from_ref(&audit.outcome.formula), args.vars)?;
     let notes = audit.outcome.notes.iter().filter_map(advice);
     cure(audit.outcome.stop).into_iter().chain(notes).for_each(output::note);
     Ok(exit_code(audit.outcome.status))
