@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use boolcore::Point;
 use oracles::{Answer, Control, Error, MembershipOracle, Result};
 
-use crate::log::{Log, Row};
+use crate::log::{Log, Row, Tally};
 use crate::tuning::TUNING;
 
 /// A box, whatever its type of reply.
@@ -57,12 +57,24 @@ impl<'a> Asker<'a> {
         if allowed.len() < points.len() { Err(Error::BudgetSpent) } else { Ok(replies) }
     }
 
-    /// Asks about the points that are not in the log, each once.
-    pub(crate) fn ask_new(&mut self, mut points: Vec<Point>) -> Result<()> {
-        points.retain(|point| self.log.find(point).is_none());
-        points.sort_unstable();
-        points.dedup();
-        self.ask(&points).map(drop)
+    /// Asks once about each of the points at which no answer of `output` leads by `lead` yet, and
+    /// returns their number.
+    pub(crate) fn ask_unsure(
+        &mut self,
+        points: &[Point],
+        output: usize,
+        lead: u32,
+    ) -> Result<usize> {
+        let mut unsure = Vec::from_iter(
+            points.iter().filter(|point| !self.tally(point, output).is_sure(lead)).cloned(),
+        );
+        unsure.sort_unstable();
+        unsure.dedup();
+        Ok(self.ask(&unsure)?.len())
+    }
+
+    fn tally(&self, point: &Point, output: usize) -> Tally {
+        self.log.find(point).map(|row| self.log.sheets[output].tally(row)).unwrap_or_default()
     }
 
     /// Asks about `point` until one answer of `output` leads by `lead`.
@@ -71,7 +83,7 @@ impl<'a> Asker<'a> {
             let row = self.log.find(point);
             let tally = row.map(|row| self.log.sheets[output].tally(row)).unwrap_or_default();
             match row {
-                Some(row) if tally.is_final() || tally.lead() >= lead => return Ok(row),
+                Some(row) if tally.is_sure(lead) => return Ok(row),
                 _ => self.ask(&vec![point.clone(); (lead - tally.lead()) as usize])?,
             };
         }
@@ -80,7 +92,7 @@ impl<'a> Asker<'a> {
     /// The lead at which a vote on `output` is wrong with a chance of at most `risk`.
     pub(crate) fn lead(&self, output: usize, risk: f64) -> u32 {
         let sheet = &self.log.sheets[output];
-        let rate = sheet.noise_rate().min(TUNING.max_noise_rate);
+        let rate = sheet.noise_bound().min(TUNING.max_noise_rate);
         if sheet.is_noisy() { (risk.ln() / (rate / (1.0 - rate)).ln()).ceil() as u32 } else { 1 }
     }
 }

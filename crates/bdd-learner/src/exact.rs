@@ -78,9 +78,8 @@ impl Run<'_> {
             if Learner::new(&mut self.state, &mut asker).improve(left)? {
                 drop(asker);
                 let best = self.best();
-                if self.counterexample(&best)?.is_none() {
-                    return Ok(Some(best));
-                }
+                let Some(point) = self.counterexample(&best)? else { return Ok(Some(best)) };
+                self.state.take_up(self.log.row(&point));
             }
         }
         Ok(None)

@@ -68,7 +68,7 @@ impl Run<'_> {
             let certifier = Certifier::new(self.settings, outputs);
             Task { state, certifier, stage: Stage::Learning }
         }));
-        self.asker.ask_new(examples.clone())?;
+        self.asker.ask_unsure(examples, 0, 1)?;
 
         // The last queries are kept for a certificate of whatever has been learned by then.
         let sample = self.tasks[0].certifier.sample_size(1, 0, max_queries).unwrap_or(0);

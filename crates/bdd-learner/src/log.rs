@@ -42,9 +42,9 @@ impl Tally {
         u32::from(self.votes[0]) + u32::from(self.votes[1])
     }
 
-    /// Whether asking again can tell nothing.
-    pub(crate) fn is_final(self) -> bool {
-        self.is_declined || self.is_proved || self.votes.contains(&u16::MAX)
+    /// Whether an answer leads by `lead`, or asking again can tell nothing.
+    pub(crate) fn is_sure(self, lead: u32) -> bool {
+        self.lead() >= lead || self.is_declined || self.is_proved || self.votes.contains(&u16::MAX)
     }
 
     /// The answers after the first that are in the minority. The first is left out because a point
@@ -89,7 +89,13 @@ impl Sheet {
 
     /// The share of its answers that seem to be flipped.
     pub(crate) fn noise_rate(&self) -> f64 {
-        if self.is_noisy { (self.flips + 0.5) / (self.repeats + 5) as f64 } else { 0.0 }
+        if self.is_noisy { self.flips.max(0.5) / self.repeats as f64 } else { 0.0 }
+    }
+
+    /// A rate that its noise is unlikely to pass, which is well above the estimate while that rests
+    /// on few answers.
+    pub(crate) fn noise_bound(&self) -> f64 {
+        (self.flips + self.flips.max(0.0).sqrt() + 1.0) / (self.repeats + 10) as f64
     }
 
     pub(crate) fn overruled(&self) -> impl Iterator<Item = Row> {

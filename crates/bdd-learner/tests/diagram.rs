@@ -56,7 +56,7 @@ fn membership_queries_alone_find_each_family_among_idle_inputs() {
             let report = run(&Settings::new(vars), honest(&target, vars));
             assert_learned(&report, &target);
             assert_eq!((report.noise_rate, report.outputs[0].only_value), (0.0, None));
-            assert!(report.membership_queries < 20_000, "{report}");
+            assert!(report.membership_queries < 8000, "{report}");
         }
     }
 }

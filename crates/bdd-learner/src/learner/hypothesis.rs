@@ -3,7 +3,11 @@
 use boolcore::diagram::{Diagram, Edge, Node};
 use boolcore::{Bits, Point};
 use oracles::Rng;
+use rand::RngExt;
 use rand::seq::IndexedRandom;
+use rustc_hash::FxHashMap;
+
+use super::ordering::improve_order;
 
 /// The function so far. It is the target's, or nearly, where the variables that it does not know
 /// are 0.
@@ -46,10 +50,9 @@ impl Hypothesis {
         self.link();
     }
 
-    /// Looks for better places for `vars`, and returns the work that it took.
-    pub(super) fn sift(&mut self, vars: &[usize], widest: usize, max_work: u64) -> u64 {
-        let roots = std::slice::from_mut(&mut self.root);
-        let work = self.diagram.sift(roots, vars, 1..=widest, max_work);
+    /// Looks for a better order, and returns the work that it took.
+    pub(super) fn reorder(&mut self, max_work: u64, rng: &mut Rng) -> u64 {
+        let work = improve_order(&mut self.diagram, &mut self.root, max_work, rng);
         self.link();
         work
     }
@@ -75,6 +78,41 @@ impl Hypothesis {
         }
     }
 
+    /// The edges that `point` takes from the nodes above `level`.
+    pub(super) fn edges(&self, point: &Point, level: usize) -> Vec<Edge> {
+        let nodes = self
+            .diagram
+            .path(self.root, point)
+            .take_while(|&node| self.diagram.level(node) < level);
+        nodes.map(|from| Edge { from, value: point.get(self.diagram.var(from)) }).collect()
+    }
+
+    /// Marks `node` and the nodes that lead to it. A marked node's ancestors must be marked.
+    pub(super) fn mark_ancestors(&self, node: Node, is_marked: &mut [bool]) {
+        let mut open = vec![node];
+        while let Some(node) = open.pop() {
+            if !std::mem::replace(&mut is_marked[node.index()], true) {
+                open.extend(self.parents(node).iter().map(|edge| edge.from));
+            }
+        }
+    }
+
+    /// The number of nodes that are reached only through `node`, with itself.
+    pub(super) fn dominated(&self, node: Node) -> usize {
+        let (mut lost_parents, mut open, mut count) = (FxHashMap::default(), vec![node], 0);
+        while let Some(node) = open.pop() {
+            count += 1;
+            for child in [false, true].map(|value| self.diagram.child(node, value)) {
+                let lost = lost_parents.entry(child.index()).or_insert(0);
+                *lost += 1;
+                if child.value().is_none() && *lost == self.parents(child).len() {
+                    open.push(child);
+                }
+            }
+        }
+        count
+    }
+
     /// `point`, with its variables above `level` replaced by the plainest values that reach `node`.
     pub(super) fn through(&self, node: Node, level: usize, point: &Point) -> Point {
         let mut point = point.clone();
@@ -87,11 +125,15 @@ impl Hypothesis {
         point
     }
 
-    /// Sends `point` to `node` along a random path.
-    pub(super) fn steer(&self, mut node: Node, point: &mut Point, rng: &mut Rng) {
+    /// Sends `point` to `node` along a random path. An edge that the point takes already is
+    /// `inertia` times as likely as another.
+    pub(super) fn steer(&self, mut node: Node, point: &mut Point, rng: &mut Rng, inertia: u32) {
         while let Some(edge) = self.parents(node).choose(rng) {
-            point.set(self.diagram.var(edge.from), edge.value);
-            node = edge.from;
+            let var = self.diagram.var(edge.from);
+            if point.get(var) == edge.value || rng.random_ratio(1, inertia) {
+                point.set(var, edge.value);
+                node = edge.from;
+            }
         }
     }
 

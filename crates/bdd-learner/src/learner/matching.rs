@@ -6,9 +6,9 @@ use oracles::Result;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::drawing::sparse_bits;
 use super::replay::{Values, rows_below};
 use super::state::Learner;
-use super::testing::scatter;
 use crate::tuning::TUNING;
 
 /// The points among which the query that best splits the candidates is chosen.
@@ -26,22 +26,18 @@ pub(super) struct Fault {
 }
 
 impl Learner<'_, '_> {
-    /// Up to 64 answers that bear on the function below `level`, given `point` above it.
+    /// The answers that bear on the function below `level`, given `point` above it.
     pub(super) fn facts(&self, point: &Point, level: usize) -> Vec<(&Point, bool)> {
         let (log, sheet) = (&*self.asker.log, self.sheet());
         let rows = rows_below(self.hypothesis(), log, sheet, point, level);
-        // Under noise a lone answer is too often wrong.
-        let rows = rows.filter(|&row| {
-            !sheet.is_noisy() || sheet.tally(row).lead() > 1 || sheet.tally(row).is_proved
-        });
-        rows.take(63).map(|row| (log.point(row), sheet.tally(row).belief() == Some(true))).collect()
+        let rows = rows.filter(|&row| self.is_firm(row));
+        rows.map(|row| (log.point(row), sheet.tally(row).belief() == Some(true))).collect()
     }
 
     /// `point` with random values for the known variables from `level` down.
     pub(super) fn random_below(&mut self, point: &Point, level: usize) -> Point {
         let (order, rng) = (&self.state.hypothesis.diagram.order()[level..], &mut self.state.rng);
-        let mut flips = Point::zeros(order.len());
-        scatter(&mut flips, if rng.random_bool(0.67) { 1 } else { 3 }, rng);
+        let flips = sparse_bits(order.len(), if rng.random_ratio(2, 3) { 1 } else { 3 }, rng);
         point.flipped(flips.iter_ones().map(|place| order[place]))
     }
 
@@ -72,13 +68,19 @@ impl Learner<'_, '_> {
     fn consistent_nodes(&self, fault: &Fault) -> Vec<Node> {
         let diagram = &self.hypothesis().diagram;
         let mut facts = self.facts(&fault.point, fault.level);
+        // The first word of facts rules out nearly every node.
+        let rest = facts.split_off(facts.len().min(63));
         facts.push((&fault.point, fault.value));
         let values =
             Values::at(diagram, fault.level, &Vec::from_iter(facts.iter().map(|fact| fact.0)));
         let wanted = facts.iter().rfold(0, |word, fact| word << 1 | u64::from(fact.1));
         let below = diagram.nodes().filter(|&node| diagram.level(node) >= fault.level);
         let nodes = below.chain([Node::FALSE]).flat_map(|node| [node, !node]);
-        nodes.filter(|&node| (values.word(node, 0) ^ wanted) << (64 - facts.len()) == 0).collect()
+        let nodes =
+            nodes.filter(|&node| (values.word(node, 0) ^ wanted) << (64 - facts.len()) == 0);
+        nodes
+            .filter(|&node| rest.iter().all(|&(point, value)| diagram.eval(node, point) == value))
+            .collect()
     }
 
     /// A point below the fault at which about half of the candidates are 1.
@@ -93,11 +95,10 @@ impl Learner<'_, '_> {
         let values = Values::at(diagram, fault.level, &Vec::from_iter(&pool));
         // An edge seldom skips many levels, so the near nodes count for more.
         let mut balances = [0.0f32; POOL];
-        let decay = 1.0;
         for &node in candidates {
             let skipped =
                 if node.value().is_some() { 0 } else { diagram.level(node) - fault.level };
-            let (weight, word) = (1.0 / (1.0 + decay * skipped as f32), values.word(node, 0));
+            let (weight, word) = (1.0 / (1.0 + skipped as f32), values.word(node, 0));
             for (place, balance) in balances.iter_mut().enumerate() {
                 *balance += if word >> place & 1 == 1 { weight } else { -weight };
             }

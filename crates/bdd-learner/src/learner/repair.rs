@@ -6,31 +6,73 @@ use oracles::Result;
 use rand::seq::SliceRandom;
 
 use super::matching::Fault;
+use super::replay::Traffic;
 use super::state::Learner;
 use crate::tuning::TUNING;
 
 impl Learner<'_, '_> {
     /// Mends the hypothesis at `error`, or at a plainer point with the same cause.
     pub(super) fn repair(&mut self, error: &Point) -> Result<()> {
-        self.state.touched.clear();
-        let moves = self.plan_repair(error);
+        let mut touched = Vec::new();
+        let moves = self.plan_repair(error, &mut touched);
+        self.state.leads.note_repair(error, &touched);
         // Even a repair that was cut short has left nodes and variables to clear away.
         self.state.hypothesis.redirect(moves.iter().flatten().copied());
         moves.map(drop)
     }
 
-    fn plan_repair(&mut self, error: &Point) -> Result<Vec<(Edge, Node)>> {
-        let (edge, mut fault) = self.locate(error)?;
-        self.admit_vars(&mut fault)?;
-        let new = self.patch(fault.clone(), &mut { TUNING.siblings })?;
-        let Some(edge) = edge else {
-            self.state.hypothesis.root = new;
-            return Ok(Vec::new());
-        };
-        self.state.touched.push(self.state.hypothesis.diagram.var(edge.from));
-        let mut moves = self.spread(edge, &fault, new)?;
-        moves.push((edge, new));
+    fn plan_repair(
+        &mut self,
+        error: &Point,
+        touched: &mut Vec<usize>,
+    ) -> Result<Vec<(Edge, Node)>> {
+        let mut fault = self.locate(error)?;
+        for var in self.needed_vars(&mut fault)? {
+            self.asker.log.track(var);
+            self.state.hypothesis.diagram.insert_var(fault.level, var);
+            self.state.hypothesis.known.set(var, true);
+        }
+        let mut new = self.patch(fault.clone(), &mut { TUNING.siblings }, touched)?;
+
+        // The change is made at the lowest edge of the path at which it spoils no other path's
+        // answers. The nodes below that edge are copied.
+        let mut path = self.hypothesis().edges(&fault.point, fault.level);
+        let shared = self.shareable(&path, new);
+        let (mut old, mut moves) = (fault.old, Vec::new());
+        while let Some(edge) = path.pop() {
+            moves.extend(self.spread(edge, &fault.point, [old, new])?);
+            let diagram = &mut self.state.hypothesis.diagram;
+            let var = diagram.var(edge.from);
+            touched.push(var);
+            if path.len() < shared {
+                moves.push((edge, new));
+                return Ok(moves);
+            }
+            let mut children = diagram.cofactors(edge.from, var);
+            children[usize::from(edge.value)] = new;
+            (old, new) = (edge.from, diagram.decide(var, children));
+        }
+        self.state.hypothesis.root = new;
         Ok(moves)
+    }
+
+    /// How many edges of `path` may keep their nodes, if the last is to lead to `new`.
+    fn shareable(&self, path: &[Edge], new: Node) -> usize {
+        let Some(&last) = path.last() else { return path.len() };
+        let (hypothesis, log) = (self.hypothesis(), &*self.asker.log);
+        let traffic =
+            Traffic::new(hypothesis, log, self.sheet(), TUNING.replay_words(hypothesis.size()));
+        let broken =
+            traffic.broken(last, new, &hypothesis.diagram, log).filter(|&row| self.is_firm(row));
+        let parting = |point: &Point| {
+            let edges = hypothesis.edges(point, hypothesis.diagram.level(last.from) + 1);
+            let is_same =
+                |(a, b): &(&Edge, &Edge)| (a.from.index(), a.value) == (b.from.index(), b.value);
+            let common = edges.iter().rev().zip(path.iter().rev()).take_while(is_same).count();
+            (common < path.len()).then_some(path.len() - common)
+        };
+        let points = broken.map(|row| log.point(row)).filter(|point| hypothesis.is_inner(point));
+        points.take(64).filter_map(parting).min().unwrap_or(path.len())
     }
 
     /// The last step up to `steps` at which `holds`, given that it does at 0. If it changes more
@@ -49,9 +91,8 @@ impl Learner<'_, '_> {
     }
 
     /// Replaces ever longer beginnings of `error` by the plainest path to the same node. Where the
-    /// error vanishes, an edge leads to the wrong node (Rivest and Schapire). There is no edge if
-    /// the hypothesis is constant.
-    fn locate(&mut self, error: &Point) -> Result<(Option<Edge>, Fault)> {
+    /// error vanishes, an edge leads to the wrong node (Rivest and Schapire).
+    fn locate(&mut self, error: &Point) -> Result<Fault> {
         let hypothesis = self.hypothesis();
         let path = Vec::from_iter(hypothesis.diagram.path(hypothesis.root, error));
         let hybrid = |this: &Self, step: usize| {
@@ -64,25 +105,27 @@ impl Learner<'_, '_> {
         })?;
         let (hypothesis, point) = (self.hypothesis(), hybrid(self, step));
         let diagram = &hypothesis.diagram;
-        let mut inner_nodes =
-            diagram.path(hypothesis.root, &point).filter(|node| node.value().is_none());
-        let from = match path[step].value() {
-            Some(_) => inner_nodes.last(),
-            None => inner_nodes.find(|node| node.index() == path[step].index()),
-        };
-        let edge = from.map(|from| Edge { from, value: point.get(diagram.var(from)) });
+        let edge = hypothesis
+            .edges(&point, diagram.order().len().min(diagram.level(path[step]) + 1))
+            .pop();
         let (level, old) = edge.map_or((0, hypothesis.root), |edge| {
             (diagram.level(edge.from) + 1, diagram.child(edge.from, edge.value))
         });
-        Ok((edge, Fault { value: !hypothesis.eval(&point), point: point.clone(), level, old }))
+        Ok(Fault { value: !hypothesis.eval(&point), point, level, old })
     }
 
-    /// Sets to 0 the unknown variables that the fault does not need. The others enter the order
-    /// just below the faulty edge.
-    fn admit_vars(&mut self, fault: &mut Fault) -> Result<()> {
+    /// Sets to 0 the unknown variables that the fault does not need. It returns the others.
+    fn needed_vars(&mut self, fault: &mut Fault) -> Result<Vec<usize>> {
+        let mut needed = Vec::new();
         let inner = self.hypothesis().inner(&fault.point);
         let mut unknown = Vec::from_iter(fault.point.differences(&inner));
         unknown.shuffle(&mut self.state.rng);
+        // An answer that an error nearby bears out was no lie.
+        if let Some(row) = self.asker.log.find(&inner)
+            && self.sheet().tally(row).majority() == Some(fault.value)
+        {
+            self.set_overruled(row, false);
+        }
         fault.point = inner;
         loop {
             let kept = |dropped: usize| fault.point.flipped(unknown[dropped..].iter().copied());
@@ -90,18 +133,21 @@ impl Learner<'_, '_> {
                 Ok(this.value(&kept(dropped))? == Some(fault.value))
             })?;
             let Some(var) = unknown.drain(..(dropped + 1).min(unknown.len())).nth(dropped) else {
-                return Ok(());
+                return Ok(needed);
             };
             fault.point.flip(var);
-            self.asker.log.track(var);
-            self.state.hypothesis.diagram.insert_var(fault.level, var);
-            self.state.hypothesis.known.set(var, true);
+            needed.push(var);
         }
     }
 
     /// A function to replace the faulty one. It copies the old nodes along the wrong point until it
     /// meets a node that fits. `siblings` of the copies may have their other child patched too.
-    fn patch(&mut self, mut fault: Fault, siblings: &mut usize) -> Result<Node> {
+    fn patch(
+        &mut self,
+        mut fault: Fault,
+        siblings: &mut usize,
+        touched: &mut Vec<usize>,
+    ) -> Result<Node> {
         let mut copies = Vec::new();
         let mut new = loop {
             if let Some(node) = self.find_node(&fault)? {
@@ -130,11 +176,11 @@ impl Learner<'_, '_> {
             if *siblings > 0
                 && let Some(other) = self.sibling_fault(&fault, var, new, children[1 - side])?
             {
-                children[1 - side] = self.patch(other, siblings)?;
+                children[1 - side] = self.patch(other, siblings, touched)?;
             }
             children[side] = new;
             new = self.state.hypothesis.diagram.decide(var, children);
-            self.state.touched.push(var);
+            touched.push(var);
         }
         Ok(new)
     }
@@ -176,24 +222,42 @@ impl Learner<'_, '_> {
     }
 
     /// The other edges into the old node that need the same change.
-    fn spread(&mut self, mended: Edge, fault: &Fault, new: Node) -> Result<Vec<(Edge, Node)>> {
-        let (hypothesis, diagram) = (self.hypothesis(), &self.hypothesis().diagram);
-        let top = diagram.level(new).min(diagram.level(fault.old));
-        let is_open = |edge: &Edge| {
+    fn spread(
+        &mut self,
+        mended: Edge,
+        wrong: &Point,
+        [old, new]: [Node; 2],
+    ) -> Result<Vec<(Edge, Node)>> {
+        let (hypothesis, diagram, log) =
+            (self.hypothesis(), &self.hypothesis().diagram, &*self.asker.log);
+        let top = diagram.level(new).min(diagram.level(old));
+        let is_open = |edge: &&Edge| {
             edge.from.index() != mended.from.index() && diagram.level(edge.from) < top
         };
-        let mut edges =
-            Vec::from_iter(hypothesis.parents(fault.old).iter().copied().filter(is_open));
-        edges.sort_by_key(|edge| diagram.level(edge.from).abs_diff(fault.level - 1));
-        let mut telling = fault.point.clone();
-        diagram.separate([fault.old, new], &mut telling);
+        let target = |edge: Edge| new ^ (diagram.child(edge.from, edge.value) != old);
+        let mut offers = Vec::from_iter(
+            hypothesis.parents(old).iter().filter(is_open).map(|&edge| (edge, target(edge))),
+        );
+        if !offers.is_empty() {
+            let traffic =
+                Traffic::new(hypothesis, log, self.sheet(), TUNING.replay_words(hypothesis.size()));
+            offers.retain(|&(edge, to)| {
+                !traffic
+                    .broken(edge, to, diagram, log)
+                    .any(|row| self.is_firm(row) && hypothesis.is_inner(log.point(row)))
+            });
+        }
+        offers.sort_by_key(|(edge, to)| {
+            (*to != new, diagram.level(edge.from).abs_diff(diagram.level(mended.from)))
+        });
+        let mut telling = wrong.clone();
+        diagram.separate([old, new], &mut telling);
 
         let (mut moves, mut refusals) = (Vec::new(), 0);
-        for edge in edges {
-            let (hypothesis, diagram) = (self.hypothesis(), &self.hypothesis().diagram);
+        for (edge, to) in offers {
+            let hypothesis = self.hypothesis();
             let mut point = hypothesis.through(edge.from, top, &telling);
-            point.set(diagram.var(edge.from), edge.value);
-            let to = new ^ (diagram.child(edge.from, edge.value) != fault.old);
+            point.set(hypothesis.diagram.var(edge.from), edge.value);
             if self.refutes(&point, hypothesis.eval(&point), TUNING.answer_risk)? {
                 moves.push((edge, to));
             } else {

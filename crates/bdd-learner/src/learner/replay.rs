@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use boolcore::diagram::{Diagram, Node};
+use boolcore::diagram::{Diagram, Edge, Node};
 use boolcore::{Point, kernels};
 
 use super::hypothesis::Hypothesis;
@@ -50,6 +50,103 @@ impl Values {
     #[inline]
     pub(super) fn word(&self, node: Node, word: usize) -> u64 {
         self.words[node.index() * self.width + word] ^ mask(node.is_negated())
+    }
+}
+
+/// For each node, the rows of the log that pass through it and that the hypothesis gets right.
+pub(super) struct Traffic {
+    first: usize,
+    values: Values,
+    rows: Vec<u64>,
+}
+
+impl Traffic {
+    /// Among the last `words` words of the log.
+    pub(super) fn new(hypothesis: &Hypothesis, log: &Log, sheet: &Sheet, words: usize) -> Self {
+        let (diagram, end) = (&hypothesis.diagram, log.len().div_ceil(64));
+        let first = end.saturating_sub(words);
+        let (values, width) = (Values::on_log(diagram, log, first..end), end - first);
+        let mut rows = vec![0; (diagram.size() + 1) * width];
+        for (place, word) in (first..end).enumerate() {
+            let guesses = values.word(hypothesis.root, place);
+            rows[hypothesis.root.index() * width + place] =
+                guesses & sheet.believed(true)[word] | !guesses & sheet.believed(false)[word];
+        }
+        for node in diagram.nodes().rev() {
+            let (below, here) = rows.split_at_mut(node.index() * width);
+            let column = &log.column(diagram.var(node))[first..];
+            for value in [false, true] {
+                let child = &mut below[diagram.child(node, value).index() * width..][..width];
+                for ((child, here), var) in child.iter_mut().zip(&*here).zip(column) {
+                    *child |= here & (var ^ mask(!value));
+                }
+            }
+        }
+        Self { first, values, rows }
+    }
+
+    /// The words that have rows through `node`, by their places, the newest first.
+    pub(super) fn through(&self, node: Node) -> impl Iterator<Item = (usize, u64)> {
+        let rows = &self.rows[node.index() * self.values.width..][..self.values.width];
+        rows.iter().copied().enumerate().rev().filter(|&(_, bits)| bits != 0)
+    }
+
+    /// Of a word of rows, those at which two nodes differ.
+    #[inline]
+    pub(super) fn telling(&self, (place, bits): (usize, u64), [a, b]: [Node; 2]) -> u64 {
+        bits & (self.values.word(a, place) ^ self.values.word(b, place))
+    }
+
+    /// Of a word of rows, those at which two nodes differ.
+    pub(super) fn telling_rows(
+        &self,
+        word: (usize, u64),
+        nodes: [Node; 2],
+    ) -> impl Iterator<Item = Row> {
+        rows_of(self.first + word.0, self.telling(word, nodes))
+    }
+
+    /// As [`through`](Self::through), for the rows that take `edge`.
+    pub(super) fn along(
+        &self,
+        edge: Edge,
+        diagram: &Diagram,
+        log: &Log,
+    ) -> impl Iterator<Item = (usize, u64)> {
+        let column = &log.column(diagram.var(edge.from))[self.first..];
+        let words = self
+            .through(edge.from)
+            .map(move |(place, bits)| (place, bits & (column[place] ^ mask(!edge.value))));
+        words.filter(|&(_, bits)| bits != 0)
+    }
+
+    /// The rows that would become wrong if `edge` led to `to`.
+    pub(super) fn broken(
+        &self,
+        edge: Edge,
+        to: Node,
+        diagram: &Diagram,
+        log: &Log,
+    ) -> impl Iterator<Item = Row> {
+        let old = diagram.child(edge.from, edge.value);
+        self.along(edge, diagram, log).flat_map(move |word| self.telling_rows(word, [old, to]))
+    }
+
+    /// As [`through`](Self::through), for all rows.
+    pub(super) fn all(&self) -> impl Iterator<Item = (usize, u64)> {
+        (0..self.values.width).rev().map(|place| (place, !0))
+    }
+
+    /// Forgets the rows that are not `wanted`.
+    pub(super) fn retain(&mut self, wanted: impl Fn(Row) -> bool) {
+        let width = self.values.width;
+        // Every row ends at a constant.
+        let keep = |place: usize| {
+            let rows = rows_of(self.first + place, self.rows[place]).filter(|&row| wanted(row));
+            rows.fold(0, |bits, row| bits | 1 << (row % 64))
+        };
+        let kept = Vec::<u64>::from_iter((0..width).map(keep));
+        self.rows.iter_mut().zip(kept.iter().cycle()).for_each(|(rows, kept)| *rows &= kept);
     }
 }
 

@@ -4,12 +4,9 @@ use boolcore::Point;
 use oracles::Result;
 use tracing::debug;
 
+use super::drawing::Scope;
 use super::state::{Learner, Mode};
-use super::testing::Scope;
 use crate::tuning::TUNING;
-
-/// The errors around which tests are drawn.
-const ERRORS_KEPT: usize = 8;
 
 impl Learner<'_, '_> {
     /// Works for about `turn` queries, and says whether it has done all that it can.
@@ -33,13 +30,12 @@ impl Learner<'_, '_> {
     }
 
     /// Repairs the hypothesis, which is wrong at `error`.
-    pub(crate) fn learn_from(&mut self, error: &Point) -> Result<()> {
+    fn learn_from(&mut self, error: &Point) -> Result<()> {
         self.state.is_settled = false;
-        self.state.errors.truncate(ERRORS_KEPT - 1);
-        self.state.errors.push_front(error.clone());
+        let row = self.asker.log.row(error);
+        *self.state.repairs.entry(row).or_default() += 1;
         self.repair(error)?;
-        self.state.unsifted.extend(&self.state.touched);
-        if self.hypothesis().size() as f64 > self.state.sifted_size as f64 * 1.5 + 16. {
+        if TUNING.has_burst(self.state.sifted_size, self.hypothesis().size()) {
             self.sift();
         }
         let (output, vars) = (self.state.output + 1, self.hypothesis().diagram.order().len());
@@ -53,24 +49,42 @@ impl Learner<'_, '_> {
             return self.logged_error(Scope::Outer, usize::MAX);
         }
         let size = self.hypothesis().size();
-        if self.asker.log.queries >= self.state.pruned_at + size as u64 + 16 && self.prune(false)? {
+        let is_doubtful = self.state.lie_bound > 0 || self.sheet().is_noisy();
+        let is_due =
+            self.asker.log.queries >= self.state.pruned_at + TUNING.queries_between_prunings(size);
+        if is_doubtful && is_due && self.prune(Scope::Inner)? {
             return Ok(None);
         }
-        let words = TUNING.replay_work / (size + 1) + 1;
+        let words = TUNING.replay_words(size);
         let error = self.inner_error(words)?;
         if error.is_some() {
             return Ok(error);
         }
         self.state.sifted_size = self.state.sifted_size.min(size);
-        if size as f64 > self.state.sifted_size as f64 * 1.05 {
+        if TUNING.has_grown(self.state.sifted_size, size) {
             self.sift();
         }
-        let error = self.outer_error()?;
-        if error.is_some() {
-            return Ok(error);
+        if let Some(error) = self.logged_error(Scope::Outer, usize::MAX)? {
+            return Ok(Some(error));
         }
-        self.polish();
-        self.state.is_settled = !self.prune(true)? && !self.reinstate()?;
+        // The doubts are settled once errors have become rare, and again after the last tests.
+        let first = TUNING.first_tests * self.parts();
+        for tests in [first, self.final_tests().saturating_sub(first)] {
+            let found = self.test(Scope::Outer, tests)?;
+            if let Some((error, passed)) = found {
+                let before = if tests == first { 0 } else { first };
+                self.state.longest_wait = self.state.longest_wait.max(before + passed);
+                return Ok(Some(error));
+            }
+            if tests > 0 {
+                self.sift();
+                let changed = self.prune(Scope::Outer)? || self.reinstate()?;
+                if changed {
+                    return Ok(None);
+                }
+            }
+        }
+        self.state.is_settled = true;
         Ok(None)
     }
 
@@ -79,57 +93,47 @@ impl Learner<'_, '_> {
         if let Some(error) = self.logged_error(Scope::Inner, words)? {
             return Ok(Some(error));
         }
-        let most = self.hypothesis().size() as f64;
+        let most = self.hypothesis().size() as f64 * TUNING.patience_per_node;
         let tests = TUNING.least_patience + self.state.patience.min(most) as usize;
         let found = self.test(Scope::Inner, tests)?;
         self.state.patience = match found {
-            Some((_, passed)) => self.state.patience.max(4.0 * passed as f64),
-            None => self.state.patience * 0.9,
+            Some((_, passed)) => self.state.patience.max(TUNING.patience_per_wait * passed as f64),
+            None => self.state.patience * TUNING.patience_memory,
         };
         Ok(found.map(|(error, _)| error))
     }
 
-    fn outer_error(&mut self) -> Result<Option<Point>> {
-        if let Some(error) = self.logged_error(Scope::Outer, usize::MAX)? {
-            return Ok(Some(error));
-        }
-        let Some((error, passed)) = self.test(Scope::Outer, self.final_tests())? else {
-            return Ok(None);
-        };
-        self.state.longest_wait = self.state.longest_wait.max(passed);
-        Ok(Some(error))
+    /// The nodes and the variables, with some more for the search among the unknown ones.
+    fn parts(&self) -> usize {
+        let hypothesis = self.hypothesis();
+        hypothesis.size()
+            + hypothesis.diagram.order().len()
+            + 4 * (hypothesis.vars().ilog2() as usize + 1)
     }
 
     /// The tests that end the search. They are more if errors have been hard to find.
     fn final_tests(&self) -> usize {
         let hypothesis = self.hypothesis();
-        let parts = hypothesis.size()
-            + hypothesis.diagram.order().len()
-            + 4 * hypothesis.vars().ilog2() as usize
-            + 1;
         if self.state.mode == Mode::Taught {
-            return TUNING.tests_before_asking * parts;
+            return 0;
         }
         let shares = hypothesis.diagram.shares()[hypothesis.root.index()];
-        let needles = if shares[0].min(shares[1]) < 1e-9 { TUNING.needle_tests } else { 0 };
-        (TUNING.final_tests * parts + 6 * self.state.longest_wait).max(needles)
+        let needles =
+            if shares[0].min(shares[1]) < TUNING.needle_share { TUNING.needle_tests } else { 0 };
+        (TUNING.final_tests * self.parts() + TUNING.final_tests_per_wait * self.state.longest_wait)
+            .max(needles)
     }
 
-    /// Sifts the variables that repairs have touched, as far as the queries so far pay for it.
+    /// Improves the order, as far as the queries so far pay for the time.
     fn sift(&mut self) {
         let state = &mut *self.state;
-        let mut vars = std::mem::take(&mut state.unsifted);
-        vars.sort_unstable();
-        vars.dedup();
-        let earned = (self.asker.log.queries + 1000) * TUNING.sifting_per_query;
+        let earned =
+            TUNING.sifting_allowed(self.asker.log.queries) / self.asker.log.sheets.len() as u64;
         state.sifting_work +=
-            state.hypothesis.sift(&vars, 3, earned.saturating_sub(state.sifting_work));
+            state.hypothesis.reorder(earned.saturating_sub(state.sifting_work), &mut state.rng);
+        if state.hypothesis.size() > state.sifted_size {
+            state.repairs.clear();
+        }
         state.sifted_size = state.hypothesis.size();
-    }
-
-    /// Sifts every variable.
-    fn polish(&mut self) {
-        self.state.unsifted = self.hypothesis().diagram.order().to_vec();
-        self.sift();
     }
 }

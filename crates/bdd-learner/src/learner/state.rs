@@ -1,13 +1,12 @@
 //! What the learner of one output keeps, and how it gets an answer.
 
-use std::collections::VecDeque;
-
 use boolcore::Point;
 use boolcore::simplify::decompose;
 use oracles::blackbox::Output;
 use oracles::{Result, Rng, Status};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
+use super::drawing::{Leads, Recipes};
 use super::hypothesis::Hypothesis;
 use crate::asker::Asker;
 use crate::log::{Log, Row, Sheet};
@@ -29,26 +28,28 @@ pub(crate) struct State {
     pub(super) mode: Mode,
     pub(super) output: usize,
     pub(super) rng: Rng,
-    /// Points around which to test: those that the user gave, and the last errors.
-    pub(super) examples: Vec<Point>,
-    pub(super) errors: VecDeque<Point>,
-    /// The variables that the last repair touched, and those since the last sifting.
-    pub(super) touched: Vec<usize>,
-    pub(super) unsifted: Vec<usize>,
+    pub(super) leads: Leads,
+    /// The ways to draw a test, for each scope.
+    pub(super) recipes: [Recipes; 2],
+    /// The size after the order was last improved, and all the work that this has taken.
     pub(super) sifted_size: usize,
     pub(super) sifting_work: u64,
     /// The tests that settle the known variables.
     pub(super) patience: f64,
     /// The most tests that have passed before one failed.
     pub(super) longest_wait: usize,
+    /// The answers that contradicted the hypothesis.
     pub(super) surprises: u32,
+    /// The repairs since the last query.
     pub(super) idle_repairs: u32,
+    /// The counterexamples that had been set aside.
+    relapses: u32,
     /// The queries at which the nodes were last made to show their evidence.
     pub(super) pruned_at: u64,
-    /// Overruled rows of which every neighbour has been tried.
-    pub(super) isolated: FxHashSet<Row>,
-    /// Rows that were overruled and then proved real.
-    pub(super) reinstated: FxHashSet<Row>,
+    /// How often each row has been overruled and then believed again.
+    pub(super) appeals: FxHashMap<Row, usize>,
+    /// How often each row has been repaired, since the diagram was last reordered.
+    pub(super) repairs: FxHashMap<Row, u32>,
     /// It has passed its last tests.
     pub(super) is_settled: bool,
 }
@@ -68,26 +69,44 @@ impl State {
             mode,
             output,
             rng,
-            examples: examples.to_vec(),
-            errors: VecDeque::new(),
-            touched: Vec::new(),
-            unsifted: Vec::new(),
+            leads: Leads::around(examples),
+            recipes: [(); 2].map(|()| Recipes::new(vars, !examples.is_empty())),
             sifted_size: 0,
             sifting_work: 0,
             patience: 0.0,
             longest_wait: 0,
             surprises: 0,
             idle_repairs: 0,
+            relapses: 0,
             pruned_at: 0,
-            isolated: FxHashSet::default(),
-            reinstated: FxHashSet::default(),
+            appeals: FxHashMap::default(),
+            repairs: FxHashMap::default(),
             is_settled: false,
         }
     }
 
     /// Whether its repairs go round in a circle.
     pub(crate) fn is_stuck(&self) -> bool {
-        self.idle_repairs > TUNING.max_idle_repairs
+        self.idle_repairs > TUNING.max_idle_repairs || self.relapses > TUNING.max_relapses
+    }
+
+    /// Returns to `row` if it was set aside, because a teacher insists on it.
+    pub(crate) fn take_up(&mut self, row: Row) {
+        self.relapses += u32::from(self.is_set_aside(row));
+        self.repairs.remove(&row);
+    }
+
+    /// Whether other repairs keep undoing that of `row`, so that it is left wrong for now.
+    pub(super) fn is_set_aside(&self, row: Row) -> bool {
+        self.repairs.get(&row).is_some_and(|&count| count >= TUNING.max_repairs_of_a_row)
+    }
+
+    /// The overruled rows at which the box contradicts the hypothesis.
+    pub(super) fn lies(&self, log: &Log) -> impl Iterator<Item = Row> {
+        let sheet = &log.sheets[self.output];
+        sheet.overruled().filter(|&row| {
+            sheet.tally(row).majority() == Some(!self.hypothesis.eval(log.point(row)))
+        })
     }
 
     /// The result for people.
@@ -95,11 +114,9 @@ impl State {
         let Hypothesis { diagram, root, .. } = &self.hypothesis;
         let sheet = &log.sheets[self.output];
         let is_shown = |value| sheet.believed(value).iter().any(|&rows| rows != 0);
-        let is_lie =
-            |&row: &Row| sheet.tally(row).majority() == Some(!self.hypothesis.eval(log.point(row)));
         let mut output = Output::new(decompose(diagram, *root), status);
         output.only_value = root.value().filter(|&value| is_shown(value) && !is_shown(!value));
-        output.lies = sheet.overruled().filter(is_lie).map(|row| log.point(row).clone()).collect();
+        output.lies = self.lies(log).map(|row| log.point(row).clone()).collect();
         output
     }
 }
@@ -125,6 +142,12 @@ impl<'a, 'b> Learner<'a, 'b> {
 
     pub(super) fn set_overruled(&mut self, row: Row, is_overruled: bool) {
         self.asker.log.sheets[self.state.output].set_overruled(row, is_overruled);
+    }
+
+    /// Whether the answer at `row` may be built on. Under noise a lone one is too often wrong.
+    pub(super) fn is_firm(&self, row: Row) -> bool {
+        let tally = self.sheet().tally(row);
+        !self.sheet().is_noisy() || tally.lead() > 1
     }
 
     /// The value at `point`, unless the box does not know it or is not believed.

@@ -31,6 +31,25 @@ impl Diagram {
         self.refill(&levels.decisions, roots);
         levels.work
     }
+
+    /// Moves the variables of `order` to the top, in that order, but stops if the diagram passes
+    /// `max_nodes`. It [compacts](Self::compact), and returns how many nodes it visited.
+    pub fn reorder(&mut self, roots: &mut [Node], order: &[usize], max_nodes: usize) -> u64 {
+        self.compact(roots);
+        let mut levels = Levels::new(self.take_decisions(), self, roots);
+        let mut placed = 0;
+        for var in order {
+            if let Some(mut level) = levels.order.iter().position(|listed| listed == var) {
+                while level > placed && levels.size() - 1 <= max_nodes {
+                    level = levels.shift(level, level - 1, 1);
+                }
+                placed += 1;
+            }
+        }
+        self.set_order(levels.order);
+        self.refill(&levels.decisions, roots);
+        levels.work
+    }
 }
 
 /// A diagram whose neighbouring levels can be swapped in place. Each node keeps its function.

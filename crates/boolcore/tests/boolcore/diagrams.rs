@@ -38,6 +38,11 @@ fn every_operation_keeps_the_function_and_one_node_for_each() {
         diagram.sift(&mut roots, &shuffled(VARS, rng), 1..=3, u64::MAX);
         assert!(diagram.size() <= size);
         assert_eq!([0, 1].map(|at| table(&diagram, roots[at])), tables);
+        let (mut order, max_nodes) = (shuffled(VARS, rng), [4, 1000][rng.random_range(0..2)]);
+        diagram.reorder(&mut roots, &order, max_nodes);
+        order.retain(|&var| diagram.level_of(var).is_some());
+        assert!(max_nodes == 4 || diagram.order() == order);
+        assert_eq!([0, 1].map(|at| table(&diagram, roots[at])), tables);
         let mut all =
             Vec::from_iter(diagram.nodes().flat_map(|n| [n, !n]).map(|n| table(&diagram, n)));
         all.sort_unstable();
@@ -58,6 +63,24 @@ fn every_operation_keeps_the_function_and_one_node_for_each() {
         diagram.separate([root, roots[1]], &mut point);
         assert_eq!(formulas[0].eval(&point) != formulas[1].eval(&point), tables[0] != tables[1]);
     }
+}
+
+#[test]
+fn parities_in_two_orders_are_compared_although_sat_alone_takes_too_long() {
+    let rng = &mut Rng::seed_from_u64(1);
+    let parity = |order: Vec<usize>| {
+        let (mut circuit, mut sum) = (Circuit::default(), boolcore::Wire::FALSE);
+        for var in order {
+            let input = circuit.input(var);
+            sum = circuit.choose(input, !sum, sum);
+        }
+        circuit.to_formula(sum)
+    };
+    let [a, b] = [(); 2].map(|()| parity(shuffled(60, rng)));
+    assert_eq!(a.difference(&b, 60), None);
+    let exception = Point::random(60, rng);
+    let spoiled = Formula::xor([b, Formula::Minterm(exception.clone())]);
+    assert_eq!(a.difference(&spoiled, 60), Some(exception));
 }
 
 #[test]
