@@ -12,7 +12,8 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         let outputs = Vec::from_iter((0..read.circuit.outputs.len()).map(|at| read.formula(at)));
         let rng = &mut oracles::stream(1, &[]);
         for format in [OutputFormat::AsciiAiger, OutputFormat::BinaryAiger] {
-            let again = InputFormat::Aiger.read(&format.write(&outputs, read.vars).unwrap()).unwrap();
+            let again =
+                InputFormat::Aiger.read(&format.write(&outputs, read.vars).unwrap()).unwrap();
             assert_eq!(again.vars, read.vars);
             for point in [(); 8].map(|()| Point::random(read.vars, rng)) {
                 assert_eq!(again.circuit.eval(&point), read.circuit.eval(&point));
