@@ -51,7 +51,8 @@ def loans() -> Table:
             "income": random.integers(100, 900, rows) / 4,
             "children": random.integers(0, 5, rows),
             "city": random.choice(np.array(["Oslo", "Rome", "Łódź", None]), rows),
-            "opened": np.datetime64("2020-01-01", "s") + random.integers(0, 900, rows) * 86400,
+            "opened": np.datetime64("2020-01-01", "ns")
+            + random.integers(0, 900, rows).astype("m8[D]"),
             "owner": random.random(rows) < 0.5,
         }
     )

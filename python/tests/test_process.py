@@ -12,10 +12,10 @@ from boollearn import RuleClassifier, RuleWarning
 
 
 def endless_fit(**parameters: Any) -> RuleClassifier:
-    """Algorithm LEARN tries every rule of two terms, and none fits these random labels."""
+    """Algorithm LEARN tries every rule of three terms, and none fits these random labels."""
     random = np.random.default_rng(1)
     X, y = random.integers(0, 2, (500, 9)), random.integers(0, 2, 500)
-    return RuleClassifier(learner="sakai", k=2, epsilon=0.01, **parameters).fit(X, y)
+    return RuleClassifier(learner="sakai", k=3, epsilon=0.01, **parameters).fit(X, y)
 
 
 def test_ctrl_c_stops_a_fit_while_other_threads_run() -> None:
