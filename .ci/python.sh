@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 [[ -v VIRTUAL_ENV ]] || python3 -m venv target/lint
 export VIRTUAL_ENV=${VIRTUAL_ENV:-$PWD/target/lint} CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 export PATH=$VIRTUAL_ENV/bin:$PATH PIP_DISABLE_PIP_VERSION_CHECK=1
-pip install --quiet --no-compile maturin numpy pandas polars pyarrow pytest scikit-learn
+python3 -m pip install --quiet --no-compile maturin numpy pandas polars pyarrow pytest scikit-learn
 
 cargo fmt --manifest-path python/Cargo.toml --check
 # Clippy stands in for the compiler, so that the libraries are not checked and then built again.
