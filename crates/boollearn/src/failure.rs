@@ -30,7 +30,8 @@ impl Failure {
             Self::BadInput(error) => (error, 2),
             Self::Run(error) => (error, 1),
         };
-        writeln!(io::stderr(), "error: {error:#}").ok();
+        // An error may quote a file, or the output of another program.
+        writeln!(io::stderr(), "error: {}", probe::printable(&format!("{error:#}"))).ok();
         ExitCode::from(status)
     }
 }

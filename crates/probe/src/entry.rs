@@ -4,6 +4,7 @@ use boolcore::Point;
 use oracles::{Control, Error, MembershipOracle, Result};
 
 use crate::outcome::Outcome;
+use crate::queue::Batches;
 use crate::report::Report;
 use crate::session::{self, Subject};
 use crate::settings::Settings;
@@ -44,7 +45,7 @@ pub fn probe_oracle(
 ) -> Result<Report> {
     let command = &|configuration: &Configuration| configuration.to_string();
     let subject = Subject { earlier: Vec::new(), on_change: &|| Ok(()), command };
-    session::run(space, oracle, subject, settings, control)
+    session::run(space, &mut Batches::new(oracle), subject, settings, control)
 }
 
 struct Closure<'a>(&'a mut dyn FnMut(&Point) -> Result<Outcome>);

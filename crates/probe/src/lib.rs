@@ -31,6 +31,7 @@ mod outcome;
 mod planning;
 #[cfg(feature = "process")]
 pub mod process;
+mod queue;
 mod recheck;
 mod report;
 mod rule;

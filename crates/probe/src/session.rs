@@ -1,12 +1,12 @@
 //! One probe from its first run to its report.
 
-use boolcore::Point;
-use oracles::{Control, Error, MembershipOracle, Result, Rng, StopReason, stream};
+use oracles::{Control, Error, Result, Rng, StopReason, stream};
 
 use crate::history::History;
 use crate::inference::{Model, Purpose, Theory};
 use crate::outcome::Outcome;
-use crate::planning::{Planner, Request};
+use crate::planning::{Planner, Request, Window};
+use crate::queue::Queue;
 use crate::recheck::{Finding, Recheck};
 use crate::report::{Event, Findings, Report};
 use crate::rule::{Assignment, Rule};
@@ -29,7 +29,7 @@ pub(crate) struct Subject<'a> {
 
 pub(crate) fn run(
     space: &Space,
-    oracle: &mut dyn MembershipOracle<Outcome>,
+    queue: &mut dyn Queue,
     mut subject: Subject,
     settings: &Settings,
     control: &Control,
@@ -54,7 +54,7 @@ pub(crate) fn run(
         history.push(assignment, Purpose::Earlier, outcome);
     }
     let planner = Planner::new(&model, settings, &opening, all.as_deref());
-    let (guesses, announced) = Default::default();
+    let (pending, guesses, announced) = Default::default();
     let mut session = Session {
         space,
         subject,
@@ -63,11 +63,13 @@ pub(crate) fn run(
         hints: &hints,
         history,
         planner,
+        window: Window::new(settings.jobs, queue.is_concurrent(), &model.tuning),
+        pending,
         guesses,
         announced,
         rng,
     };
-    let stop = session.run(oracle).or_else(Error::into_stop_reason)?;
+    let stop = session.run(queue).or_else(Error::into_stop_reason)?;
     Ok(session.findings().report(stop, &mut stream(settings.seed, &["report"])))
 }
 
@@ -79,6 +81,9 @@ struct Session<'a> {
     hints: &'a [Assignment],
     history: History,
     planner: Planner<'a>,
+    window: Window,
+    /// The runs that were submitted and are not yet in the history, the oldest first.
+    pending: Vec<Request>,
     /// Each guess, after the number of runs that it was made from.
     guesses: Vec<(usize, Theory)>,
     /// The causes that the listeners have been told of, with their reproducers.
@@ -87,12 +92,12 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    fn run(&mut self, oracle: &mut dyn MembershipOracle<Outcome>) -> Result<StopReason> {
+    fn run(&mut self, queue: &mut dyn Queue) -> Result<StopReason> {
         self.digest();
         let mut recheck = Recheck::new(&self.planner.guess(), self.settings.steady);
         loop {
             self.control.check()?;
-            let Finding::Due(mut batch) = recheck.examine(&self.planner.guess()) else {
+            let Finding::Due(rechecks) = recheck.examine(&self.planner.guess()) else {
                 (self.subject.on_change)()?;
                 self.control.report(&Event::ProgramChanged);
                 self.history.forget_earlier();
@@ -102,42 +107,57 @@ impl Session<'_> {
                 continue;
             };
             // Rechecks are made even past the budget: without them a result could be stale.
-            if batch.is_empty() {
-                self.announce();
-                if self.planner.is_hopeless() {
-                    return Ok(StopReason::GaveUp);
-                }
-                let left = self.settings.max_runs.saturating_sub(self.history.entries.len());
-                let size = left.min(self.settings.jobs);
-                batch = self.planner.batch(size, || self.control.should_stop(), &mut self.rng);
-                if batch.is_empty() {
-                    batch = recheck.last_runs(&self.planner.guess());
-                } else if left == 0 {
-                    return Ok(StopReason::Budget);
-                }
+            if !rechecks.is_empty() {
+                self.recheck(rechecks, queue)?;
+                continue;
             }
-            if batch.is_empty() {
-                return Ok(StopReason::Done);
+            self.announce();
+            let made = self.history.entries.len() + self.pending.len();
+            let left = self.settings.max_runs.saturating_sub(made);
+            let is_hopeless = self.planner.is_hopeless();
+            let mut batch = Vec::new();
+            if !is_hopeless {
+                let (window, stop) = (self.window, || self.control.should_stop());
+                batch = self.planner.batch(&self.pending, window, left, stop, &mut self.rng);
             }
-            batch.truncate(self.settings.jobs);
-            self.make(batch, oracle)?;
+            let is_settled = batch.is_empty();
+            batch.truncate(left);
+            self.submit(batch, queue)?;
+            if !self.pending.is_empty() {
+                self.collect(self.window.stride.min(self.pending.len()), queue)?;
+            } else if is_hopeless {
+                return Ok(StopReason::GaveUp);
+            } else if !is_settled {
+                return Ok(StopReason::Budget);
+            } else {
+                let last_runs = recheck.last_runs(&self.planner.guess());
+                if last_runs.is_empty() {
+                    return Ok(StopReason::Done);
+                }
+                self.recheck(last_runs, queue)?;
+            }
         }
     }
 
-    fn make(
-        &mut self,
-        batch: Vec<Request>,
-        oracle: &mut dyn MembershipOracle<Outcome>,
-    ) -> Result<()> {
-        let points: Vec<Point> =
-            batch.iter().map(|run| self.space.point(&run.assignment)).collect();
+    /// Makes some of these runs. Nothing more is planned until they have ended.
+    fn recheck(&mut self, mut runs: Vec<Request>, queue: &mut dyn Queue) -> Result<()> {
+        runs.truncate(self.settings.jobs);
+        self.submit(runs, queue)?;
+        self.collect(self.pending.len(), queue)
+    }
+
+    fn submit(&mut self, runs: Vec<Request>, queue: &mut dyn Queue) -> Result<()> {
+        runs.iter().try_for_each(|run| queue.submit(self.space.point(&run.assignment)))?;
+        self.pending.extend(runs);
+        Ok(())
+    }
+
+    /// Waits for the `count` oldest runs, and learns from them.
+    fn collect(&mut self, count: usize, queue: &mut dyn Queue) -> Result<()> {
         let mut outcomes = Vec::new();
-        let ending = oracle.membership_batch(&points, &mut outcomes);
-        if ending.is_ok() && outcomes.len() != points.len() {
-            let (given, asked) = (outcomes.len(), points.len());
-            return Err(Error::Oracle(format!("the oracle gave {given} answers for {asked} runs")));
-        }
-        for (Request { assignment, purpose }, outcome) in batch.into_iter().zip(outcomes) {
+        let ending = queue.collect(count, &mut outcomes);
+        for (Request { assignment, purpose }, outcome) in self.pending.drain(..count).zip(outcomes)
+        {
             self.history.push(assignment, purpose, outcome);
         }
         self.digest();

@@ -19,7 +19,7 @@ pub struct Settings {
     pub checks: Option<usize>,
     /// A promise that one run of a configuration is enough, so that none is run twice.
     pub steady: bool,
-    /// How many runs the oracle is asked for at once.
+    /// How many runs of a command go at a time, or how many an oracle is asked for at once.
     pub jobs: usize,
     /// The seed of the choice of runs.
     pub seed: u64,

@@ -158,6 +158,16 @@ pub(crate) struct Tuning {
     pub(crate) rare_passes: f64,
     /// The most exchanges of two switches that are tried beside a rare pass.
     pub(crate) exchanges: usize,
+
+    // Runs at the same time.
+    /// How many runs may be pending for each job, while they follow up the latest outcomes.
+    pub(crate) searching_window: f64,
+    /// The same for checks and coverage, which seldom depend on those.
+    pub(crate) checking_window: f64,
+    /// How many outcomes for each job are read before more runs are planned.
+    pub(crate) stride: f64,
+    /// The beliefs follow the imagined outcomes of the pending runs in at most so many steps.
+    pub(crate) imagined_steps: usize,
 }
 
 impl Tuning {
@@ -248,6 +258,11 @@ impl Default for Tuning {
             alone: 40,
             rare_passes: 0.1,
             exchanges: 48,
+
+            searching_window: 1.5,
+            checking_window: 3.0,
+            stride: 0.25,
+            imagined_steps: 3,
         }
     }
 }

@@ -85,6 +85,65 @@ fn jobs_run_at_the_same_time() {
 }
 
 #[test]
+fn a_slow_run_does_not_hold_up_the_other_jobs_or_change_the_result() {
+    // With `slow`, the run without options lasts until more runs have started than there are jobs.
+    let script = "echo >>started; echo + >>going
+        while [ -e slow ] && [ $# = 0 ] && [ $(wc -l <started) -lt 9 ]; do sleep 0.05; done
+        echo - >>going; ! { on -a && on -b; }";
+    let results = ["fast", "slow"].map(|pace| {
+        let case = Case::new(TWELVE, script);
+        fs::write(case.0.path().join(pace), "").unwrap();
+        let result = json(&mut case.probe(&["--json", "--jobs", "4", "--timeout", "60"]));
+        let mut going = 0;
+        for sign in case.lines("going") {
+            going += if sign == "+" { 1 } else { -1 };
+            assert!(going <= 4);
+        }
+        assert_eq!(result["runs"], case.lines("started").len());
+        assert_eq!(
+            (&result["formula"], &result["unanswered"]),
+            (&json!(r#""-a" & "-b""#), &json!(0))
+        );
+        result
+    });
+    assert_eq!(results[0], results[1]);
+    let cut = ["--json", "--jobs", "4", "--max-runs", "21"];
+    let output = finish(&mut Case::new(TWELVE, "on -a").probe(&cut), 1).0;
+    assert!(output.contains(r#""runs":21,"tries""#), "{output}");
+}
+
+#[test]
+fn runs_without_an_answer_are_shown_even_if_nothing_fails() {
+    for (ending, message) in [("exit 125", "exit status 125"), ("sleep 99", "time-out")] {
+        let case = Case::new(TWO, &format!("on -a && on -b && {ending}; exit 0"));
+        let text = finish(&mut case.probe(&["--steady", "--timeout", "2"]), 0).0;
+        assert!(text.contains(&format!("No answer: {message}")), "{text}");
+        assert!(text.contains("-a & -b\n   as in   sh script -a -b\n"), "{text}");
+    }
+}
+
+#[test]
+fn plain_messages_on_standard_output_are_kinds() {
+    let script =
+        "echo checking; on -a && { echo no room; exit 1; }; on -b && { echo bad sum; exit 1; }; :";
+    let result = json(&mut Case::new(TWO, script).probe(&["--json"]));
+    assert_eq!([0, 1].map(|kind| &result["kinds"][kind]["message"]), ["no room", "bad sum"]);
+}
+
+#[test]
+fn control_characters_do_not_reach_the_terminal_in_errors_or_notes() {
+    for (options, flags) in [
+        ("a\x1b[2J\na\x1b[2J", &[][..]),
+        ("a\n@never b\x1b[2J", &[]),
+        ("a\n@lines \x1b[2J", &[]),
+        ("a: \x1b[2J", &["--hint", "x\x1b[2J"]),
+    ] {
+        let errors = finish(&mut Case::new(options, "").probe(flags), 2).1;
+        assert!(errors.contains("[2J") && !errors.contains('\x1b'), "{errors:?}");
+    }
+}
+
+#[test]
 fn a_printed_command_line_fails_in_a_shell_and_options_stay_text() {
     let options = "\"it's $(touch x) *\"\n;touch\\ x\n";
     let case = Case::new(options, r#"[ "$#:$1:$2" != "2:it's \$(touch x) *:;touch x" ]"#);

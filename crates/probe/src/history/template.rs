@@ -47,13 +47,18 @@ impl Masks {
             previous = option.or(previous.filter(|_| is_option));
             // A flag that is not an option is made of them, as in "options '-ghn' are incompatible".
             let is_flag = word.starts_with('-') && !is_option;
-            if is_flag || word.contains(['/', '\\']) {
+            let has_slash = word.contains(['/', '\\']);
+            if is_flag || has_slash && (is_quoted || !is_pair_of_words(word)) {
                 continue;
             }
             let parts = word.split(|c: char| !c.is_alphanumeric() && c != '_');
             for part in parts.filter(|part| !part.is_empty() && !is_number(part)) {
                 template.fine.extend([part, " "]);
-                if !is_quoted && !is_option && !part.contains(|c: char| c.is_ascii_digit()) {
+                if !is_quoted
+                    && !is_option
+                    && !has_slash
+                    && !part.contains(|c: char| c.is_ascii_digit())
+                {
                     template.coarse.extend([part, " "]);
                 }
             }
@@ -74,6 +79,12 @@ fn words(text: &str) -> impl Iterator<Item = (&str, bool)> {
         }
         (!word.is_empty()).then_some((word, was_quoted))
     })
+}
+
+/// Whether `word` is like `read/write`, which is no path.
+fn is_pair_of_words(word: &str) -> bool {
+    let is_word = |part: &str| !part.is_empty() && part.chars().all(char::is_alphabetic);
+    word.trim_end_matches('.').split_once('/').is_some_and(|(a, b)| is_word(a) && is_word(b))
 }
 
 /// Whether `part` is a number, perhaps with a unit, or an address or a hash.
@@ -102,6 +113,8 @@ mod tests {
         assert!(same("bad pointer 0x7f00 in fe12ab9", "bad pointer 0x1 in 12cd00e"));
         assert!(same("options '-ab' are incompatible", "options '-abc' are incompatible"));
         assert!(!same("cannot import 'escape'", "cannot import 'json'"));
+        assert!(same("no src/a.c or /tmp/b", "no lib/c/d or ./e"));
+        assert!(!same("read/write error", "input/output error"));
         assert!(!same("error[E0425]", "error[E0308]"));
         assert!(!same("FAILED t/a.py::test_1", "FAILED t/a.py::test_2"));
         assert!(!same("-a is unknown", "-b is unknown"));

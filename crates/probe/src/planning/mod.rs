@@ -12,9 +12,11 @@ mod neighbourhood;
 mod planner;
 mod repeats;
 mod reproducers;
+mod window;
 
 pub(crate) use agenda::Request;
 pub(crate) use coverage::share_of_tuples;
 pub(crate) use guess::Guess;
 pub(crate) use neighbourhood::passes_lie_apart;
 pub(crate) use planner::Planner;
+pub(crate) use window::Window;

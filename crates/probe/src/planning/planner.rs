@@ -8,6 +8,7 @@ use super::agenda::{Agenda, Request};
 use super::audit::{Inquiry, Opinion, Suspect, second_opinion};
 use super::guess::Guess;
 use super::repeats::Repeats;
+use super::window::Window;
 use crate::inference::{Beliefs, Evidence, Fit, Model, Purpose, Shown};
 use crate::rule::{Assignment, Rule};
 use crate::settings::Settings;
@@ -84,28 +85,49 @@ impl<'a> Planner<'a> {
         self.beliefs.update(self.model, &self.evidence, rng);
     }
 
-    /// Up to `size` runs, or none if the guess is settled. Each is chosen as if those before it had
-    /// ended as a random member of the committee expects.
+    /// The runs to add to the `pending` ones: as many as fit in `window`, and no more than `left`
+    /// unless that is 0. With nothing pending, there are none only if the guess is settled.
+    ///
+    /// Each is chosen as if those before it had ended as a random member of the committee expects.
     pub(crate) fn batch(
         &mut self,
-        size: usize,
+        pending: &[Request],
+        window: Window,
+        left: usize,
         stop: impl Fn() -> bool,
         rng: &mut Rng,
     ) -> Vec<Request> {
-        let mut batch = Vec::from_iter(self.next(rng));
-        let mut imagined = None;
-        while let Some(last) = batch.last().filter(|_| batch.len() < size && !stop()).cloned() {
+        let Some(first) = self.next(rng) else { return Vec::new() };
+        // That choice ignores the pending runs. But an audit has begun with it, and must go on.
+        let is_audit = |run: &Request| run.purpose == Purpose::Audit;
+        let is_due = pending.is_empty() || is_audit(&first) && !pending.iter().any(is_audit);
+        let mut runs = Vec::from_iter(pending.iter().cloned().chain(is_due.then_some(first)));
+        let (mut imagined, mut seen) = (None, 0);
+        while !window.is_full(runs.len()) && runs.len() < pending.len() + left && !stop() {
             let imagined = imagined.get_or_insert_with(|| self.clone());
-            let shown = imagined.beliefs.committee.choose(rng).and_then(|member| {
-                let kind = member.theory.predict(&last.assignment)?;
+            let unseen = &runs[seen..];
+            let step = unseen.len().div_ceil(self.model.tuning.imagined_steps);
+            unseen.chunks(step).for_each(|runs| imagined.imagine(runs, rng));
+            seen = runs.len();
+            match imagined.next(rng) {
+                Some(next) if window.admits(next.purpose, seen) => runs.push(next),
+                _ => break,
+            }
+        }
+        runs.split_off(pending.len())
+    }
+
+    /// Learns from `runs` as if they had ended as one member of the committee expects.
+    fn imagine(&mut self, runs: &[Request], rng: &mut Rng) {
+        let member = self.beliefs.committee.choose(rng).cloned();
+        for run in runs {
+            let shown = member.as_ref().and_then(|member| {
+                let kind = member.theory.predict(&run.assignment)?;
                 (rng.random::<f64>() < member.rates[kind].inside).then_some(kind)
             });
-            imagined.record(last, shown);
-            imagined.update(rng);
-            let Some(next) = imagined.next(rng) else { break };
-            batch.push(next);
+            self.record(run.clone(), shown);
         }
-        batch
+        self.update(rng);
     }
 
     fn next(&mut self, rng: &mut Rng) -> Option<Request> {

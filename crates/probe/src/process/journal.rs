@@ -17,6 +17,7 @@ use super::command::CommandLine;
 use super::messages::{self, Clues};
 use super::output::Pattern;
 use super::rules::{Ended, Rules};
+use crate::outcome::Exit;
 use crate::rule::Assignment;
 
 const FORMAT: &str = "boollearn probe";
@@ -93,7 +94,9 @@ impl Journal {
     /// alike, so the messages of both come from there.
     fn as_kept(&self, mut ended: Ended) -> Ended {
         if self.version == 1 {
-            ended.messages = messages::candidates(Clues::of(&ended.error_output), Clues::default());
+            let (errors, has_exited) =
+                (Clues::of(&ended.error_output), matches!(ended.exit, Exit::Status(_)));
+            ended.messages = messages::candidates(errors, Clues::default(), has_exited);
         }
         ended
     }

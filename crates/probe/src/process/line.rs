@@ -7,6 +7,9 @@ use crate::space::{MAX_VALUES, Scale};
 /// The value that passes nothing.
 pub(super) const NONE: &str = "(none)";
 
+/// A line with one of these after its `@` was meant as a constraint.
+const OPERATORS: [char; 6] = ['(', '!', '&', '|', '^', '"'];
+
 #[derive(Debug, PartialEq)]
 pub(super) enum Line<'a> {
     Blank,
@@ -76,17 +79,17 @@ pub(super) fn parse(line: &str) -> Result<Line<'_>, Fault> {
     let Some(whole) = written(&spans) else { return Ok(Line::Blank) };
     require_text(whole)?;
 
-    let (first, rest) = (word(&spans[0]), written(&spans[1..]));
-    let is_directive =
-        first.strip_prefix('@').is_some_and(|name| name.chars().all(char::is_alphabetic));
-    match (first, rest) {
-        ("@never", _) => return rest.map(Line::Never).ok_or(Fault::NoFormula),
-        ("@lines", _) => {
-            let path = <[String; 1]>::try_from(text(rest.unwrap_or_default())?.words);
+    let first = word(&spans[0]);
+    let has_values = spans.get(1).is_some_and(|second| matches!(word(second), "|" | "<"));
+    match directive(whole) {
+        Some(("never", "")) => return Err(Fault::NoFormula),
+        Some(("never", formula)) => return Ok(Line::Never(formula)),
+        Some(("lines", rest)) => {
+            let path = <[String; 1]>::try_from(text(rest)?.words);
             return path.map(|[path]| Line::Lines(path)).map_err(|_| Fault::NoPath);
         }
-        (_, Some(_)) if is_directive && !matches!(word(&spans[1]), "|" | "<") => {
-            return Err(Fault::UnknownDirective(first.into()));
+        Some((name, _)) if spans.len() > 1 && !has_values || first.contains(OPERATORS) => {
+            return Err(Fault::UnknownDirective(format!("@{name}")));
         }
         _ => {}
     }
@@ -117,6 +120,31 @@ pub(super) fn parse(line: &str) -> Result<Line<'_>, Fault> {
         values.push(value);
     }
     Ok(Line::Option { name, scale, values })
+}
+
+/// The letters after a leading `@`, and the rest of the line. A path such as `@args.txt` or
+/// `@scope/package` is an argument.
+fn directive(line: &str) -> Option<(&str, &str)> {
+    let line = line.strip_prefix('@')?;
+    let (name, rest) = line.split_at(line.find(|c: char| !c.is_alphabetic()).unwrap_or(line.len()));
+    let rest_of_word = rest.split(char::is_whitespace).next().unwrap_or_default();
+    let is_path = rest_of_word.contains(['.', '/']) && !rest_of_word.contains(OPERATORS);
+    (!is_path).then(|| (name, rest.trim_start()))
+}
+
+/// What the writer of a switch may have meant instead. The line keeps its plain meaning.
+pub(super) fn doubt(switch: &Text) -> Option<String> {
+    let is_bare = !switch.written.contains(['\'', '"', '\\']);
+    let (first, rest) = switch.written.split_once([' ', '\t']).unwrap_or((switch.written, ""));
+    if is_bare && first.eq_ignore_ascii_case("never") && !rest.is_empty() {
+        Some("a constraint starts with @never".into())
+    } else if is_bare && switch.written.contains(['|', '<']) {
+        Some("to separate values, put spaces around | or <".into())
+    } else if first.ends_with(':') && !rest.is_empty() {
+        Some(format!("to name an option, write {first} {NONE} | {}", rest.trim_start()))
+    } else {
+        None
+    }
 }
 
 /// Where the words of `line` lie, up to a comment. Quotes and backslashes work as in `sh`. `shlex`

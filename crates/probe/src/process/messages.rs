@@ -27,21 +27,50 @@ static KEYWORD: LazyLock<bytes::Regex> = LazyLock::new(|| {
         .expect("a constant")
 });
 static RANKED: LazyLock<RegexSet> = LazyLock::new(|| RegexSet::new(RANKS).expect("constants"));
-/// Quoted source code, a warning, or a wrapper such as `make` or `srun` passing a status on.
-static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
-    let status = r"exit(ed with exit)? (code|status)|\*\*\* .*Error \d";
-    Regex::new(&format!(r"^([\s>]|\d+ +\||$)|(?i:\b(warning|note|hint)[:\[])|(?i:{status})"))
-        .expect("a constant")
+/// A blank line, source code as compilers quote it, or a known wrapper passing a status on.
+static NOISE: LazyLock<Regex> = LazyLock::new(|| {
+    let wrappers =
+        r"^srun: .*Exited with|\*\*\* .*Error \d|returned \d+ exit status|didn't exit successfully";
+    constant(&format!(r"^\s*($|\d* +\|)|{wrappers}"))
 });
-static COLOUR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[mK]").expect("a constant"));
+/// The severity of a line is the first that it names. The group holds a mild one.
+static SEVERITY: LazyLock<Regex> = LazyLock::new(|| {
+    let grave = r"^FAILED |(?:error|exception|fatal|panic|failed)[:\[]";
+    constant(&format!(r"(?i){grave}|(?:^|[^(])\b(warning|note|hint)[:\[]"))
+});
+static STARTS_AS_ERROR: LazyLock<Regex> =
+    LazyLock::new(|| constant(r"(?i)^\s*(error|fatal|fatal error)[:\[]"));
+/// A line that may quote source code, or pass on the status of another program.
+static SECOND_HAND: LazyLock<Regex> =
+    LazyLock::new(|| constant(r"^[\s>]|(?i:exit(ed with exit)? (code|status))"));
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| constant(r"\x1b\[[0-9;]*[mK]"));
+
+fn constant(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a constant")
+}
+
+/// Whether `line` should be the message only if no other can be.
+fn is_aside(line: &str) -> bool {
+    SEVERITY.captures(line).is_some_and(|severity| severity.get(1).is_some())
+        || SECOND_HAND.is_match(line) && !STARTS_AS_ERROR.is_match(line)
+}
+
+fn keep(lines: &mut Vec<String>, line: &str) {
+    if lines.len() < KEPT && !lines.iter().any(|kept| kept == line.trim_start()) {
+        lines.push(line.trim_start().into());
+    }
+}
 
 /// The lines of one stream that may be its message.
 #[derive(Default)]
 pub(super) struct Clues {
-    ranked: [Vec<String>; RANKS.len()],
+    /// The last rank is for indented errors.
+    ranked: [Vec<String>; RANKS.len() + 1],
     /// Its first lines.
     opening: Vec<String>,
+    /// Its last line, if that is text.
+    closing: Option<String>,
+    asides: Vec<String>,
 }
 
 impl Clues {
@@ -56,7 +85,18 @@ impl Clues {
         if range.start == 0 {
             let lines =
                 output.split(|&byte| byte == b'\n').take(EXAMINED).map(|line| line_at(line, 0));
-            self.opening = lines.filter(|line| !ASIDE.is_match(line)).take(KEPT).collect();
+            for line in lines.filter(|line| !NOISE.is_match(line)) {
+                keep(if is_aside(&line) { &mut self.asides } else { &mut self.opening }, &line);
+                if self.opening.len() == KEPT {
+                    break;
+                }
+            }
+        }
+        if let Some(last) = output.trim_ascii_end().len().checked_sub(1) {
+            let is_binary =
+                |c: char| c.is_control() && c != '\t' || c == char::REPLACEMENT_CHARACTER;
+            let line = line_at(output, last);
+            self.closing = (!line.contains(is_binary) && !NOISE.is_match(&line)).then_some(line);
         }
         let mut from = range.start;
         for _ in 0..EXAMINED {
@@ -70,7 +110,7 @@ impl Clues {
                 .iter()
                 .position(|&byte| byte == b'\n')
                 .map_or(output.len(), |end| at + end + 1);
-            let Some(rank) = RANKED.matches(&line).iter().next().filter(|_| !ASIDE.is_match(&line))
+            let Some(rank) = RANKED.matches(&line).iter().next().filter(|_| !NOISE.is_match(&line))
             else {
                 continue;
             };
@@ -78,20 +118,25 @@ impl Clues {
             if line.ends_with(':') && line.contains(" panicked at ") {
                 line = format!("{line} {}", line_at(output, from));
             }
-            if self.ranked[rank].len() < KEPT && !self.ranked[rank].contains(&line) {
-                self.ranked[rank].push(line);
-            }
+            let rank = if line.starts_with(char::is_whitespace) { RANKS.len() } else { rank };
+            keep(if is_aside(&line) { &mut self.asides } else { &mut self.ranked[rank] }, &line);
         }
     }
 }
 
-/// The lines that may be a run's message, the likeliest first.
-pub(super) fn candidates(errors: Clues, output: Clues) -> Vec<String> {
+/// The lines that may be a run's message, the likeliest first. A program that was killed had no
+/// last word, so only one that `has_exited` is quoted for want of anything better.
+pub(super) fn candidates(errors: Clues, output: Clues, has_exited: bool) -> Vec<String> {
     let ranked =
         errors.ranked.into_iter().zip(output.ranked).flat_map(|(a, b)| a.into_iter().chain(b));
-    let mut lines = Vec::from_iter(ranked);
-    let opening = Vec::from_iter(errors.opening.into_iter().filter(|line| !lines.contains(line)));
-    lines.extend(opening);
+    let closing = output.closing.map(|line| line.trim_start().to_owned());
+    let last_resorts = closing.into_iter().chain(errors.asides).filter(|_| has_exited);
+    let mut lines = Vec::new();
+    for line in ranked.chain(errors.opening).chain(last_resorts) {
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
     lines
 }
 
@@ -135,9 +180,18 @@ mod tests {
             ("a.o: undefined reference to `f'\ncollect2: error: ld returned 1 exit status", "", 0),
             ("no room\nmake: *** [Makefile:2: all] Error 1", "", 0),
             ("", "E   AssertionError\nFAILED t.py::test_a - AssertionError\n1 failed", 1),
+            ("Compiling\nerror: linking with `cc` failed: exit status: 1\nerror: aborting", "", 1),
+            ("starting\nerror: bad value (hint: use 1)", "", 1),
+            ("starting\nValueError: too big. Hint: use 1", "", 1),
+            ("starting\n  error: disk full", "", 1),
+            ("    error: str = f()\nKeyError: 'a'", "", 1),
+            ("", "checking\nthe sums differ\n\n", 1),
+            ("  the disk is full", "", 0),
+            ("the worker ended with exit code 3", "", 0),
+            ("error.c:1: warning: error ahead\nno room", "", 1),
         ] {
             let expected = errors.lines().chain(output.lines()).nth(line).unwrap();
-            assert_eq!(candidates(Clues::of(errors), Clues::of(output))[0], expected);
+            assert_eq!(candidates(Clues::of(errors), Clues::of(output), true)[0], expected.trim());
         }
     }
 
@@ -146,6 +200,13 @@ mod tests {
         let errors = Clues::of("\x1b[1m\x1b[91merror\x1b[0m: test failed");
         let output = Clues::of("thread 'a' panicked at src/lib.rs:3:5:\ntoo big\n");
         let expected = ["thread 'a' panicked at src/lib.rs:3:5: too big", "error: test failed"];
-        assert_eq!(candidates(errors, output), expected);
+        assert_eq!(candidates(errors, output, false), expected);
+    }
+
+    #[test]
+    fn data_and_a_wrapper_are_no_message() {
+        let wrapper = "srun: error: node7: task 0: Exited with exit code 1";
+        assert!(candidates(Clues::of(wrapper), Clues::of("7zXZ\0\x04"), true).is_empty());
+        assert!(candidates(Clues::of("warning: slow"), Clues::of("step one"), false).is_empty());
     }
 }

@@ -21,6 +21,7 @@ mod line;
 mod messages;
 mod options;
 mod output;
+mod pool;
 mod rules;
 mod runner;
 

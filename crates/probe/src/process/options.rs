@@ -21,6 +21,7 @@ pub struct OptionList {
     space: Space,
     /// The arguments of each variable.
     words: Vec<Vec<String>>,
+    notes: Vec<String>,
 }
 
 impl OptionList {
@@ -40,9 +41,15 @@ impl OptionList {
         Reader::default().read(text, Path::new("")).map_err(Error::Invalid)
     }
 
-    /// The options and their constraints. Each switch and value is named by its text.
+    /// The options and their constraints. Each switch and value is named by its text. A value that
+    /// a named option shares with another option is `NAME=TEXT`.
     pub fn space(&self) -> &Space {
         &self.space
+    }
+
+    /// The lines that were read as switches and look like something else, each with its cure.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     pub(super) fn words(&self) -> &[Vec<String>] {
@@ -50,24 +57,32 @@ impl OptionList {
     }
 
     /// The names of the options in `text`, as a [hint](crate::Settings::hints). They are written as
-    /// on a command line, or joined by commas, in any order.
+    /// on a command line, or joined by commas, in any order. A value that options share goes to
+    /// the first of them that has none yet.
     pub fn hint(&self, text: &str) -> Result<Vec<String>> {
         let words = shlex::split(text).ok_or(Error::Invalid("it has an unclosed quote".into()))?;
-        let variables: FxHashMap<&[String], usize> =
-            self.words.iter().map(Vec::as_slice).zip(0..).collect();
+        let mut variables: FxHashMap<&[String], Vec<usize>> = FxHashMap::default();
+        for (variable, words) in self.words.iter().enumerate() {
+            variables.entry(words).or_default().push(variable);
+        }
+        let mut is_set = vec![false; self.space.options()];
         let longest = self.words.iter().map(Vec::len).max().unwrap_or(0);
         let (names, mut chosen, mut rest) = (self.space.names(), Vec::new(), &words[..]);
         while let Some(word) = rest.first() {
             let mut lengths = (1..=longest.min(rest.len())).rev();
-            if let Some(&variable) = lengths.find_map(|length| variables.get(&rest[..length])) {
+            if let Some(sharing) = lengths.find_map(|length| variables.get(&rest[..length])) {
+                let free = sharing.iter().find(|&&variable| !is_set[self.space.owner(variable).0]);
+                let variable = *free.unwrap_or(&sharing[0]);
+                is_set[self.space.owner(variable).0] = true;
                 chosen.push(names.name(variable).into_owned());
                 rest = &rest[self.words[variable].len()..];
                 continue;
             }
             for name in word.split(',').filter(|name| !name.is_empty()) {
-                names
+                let variable = names
                     .var(name)
                     .ok_or_else(|| Error::Invalid(format!("{name} is not in the options file")))?;
+                is_set[self.space.owner(variable).0] = true;
                 chosen.push(name.into());
             }
             rest = &rest[1..];
@@ -103,11 +118,12 @@ struct Listed {
 struct Reader {
     options: Vec<Listed>,
     words: Vec<Vec<String>>,
-    /// The line of each switch and value, by its arguments.
+    /// The line of each switch and each value of an option without a name, by its arguments.
     line_of_words: FxHashMap<Vec<String>, usize>,
     /// The line of each switch and named option, by its name.
     line_of_name: FxHashMap<String, usize>,
     never: Vec<(usize, String)>,
+    notes: Vec<String>,
 }
 
 impl Reader {
@@ -115,7 +131,14 @@ impl Reader {
         for (number, line) in numbered_lines(text) {
             let added = match line::parse(line) {
                 Ok(Line::Blank) => Ok(()),
-                Ok(Line::Option { name, scale, values }) => self.add(number, name, scale, values),
+                Ok(Line::Option { name, scale, values }) => {
+                    if let Some(cure) = line::doubt(&values[0]).filter(|_| scale == Scale::Switch) {
+                        self.notes.push(format!(
+                            "line {number} is one switch, passed as it stands; {cure}"
+                        ));
+                    }
+                    self.add(number, name, scale, values)
+                }
                 Ok(Line::Never(formula)) => {
                     self.never.push((number, formula.into()));
                     Ok(())
@@ -147,14 +170,23 @@ impl Reader {
         scale: Scale,
         texts: Vec<Text>,
     ) -> Result<(), String> {
+        let (is_named, start) = (name.is_some(), self.words.len());
         let name = if scale == Scale::Switch { Some(texts[0].written) } else { name };
         let mut values = Vec::new();
         for Text { written, words } in texts {
             if written == NONE && scale != Scale::Switch {
                 values.push(None);
                 continue;
-            } else if let Some(first) = self.line_of_words.insert(words.clone(), number) {
-                return Err(format!("repeats the option of line {first}, {written}"));
+            } else if self.words[start..].contains(&words) {
+                return Err(format!("has the value {written} twice"));
+            } else if !is_named
+                && let Some(first) = self.line_of_words.insert(words.clone(), number)
+            {
+                let cure = match scale {
+                    Scale::Switch => "",
+                    _ => "; to share a value, name the option, as in size: 1 | 2",
+                };
+                return Err(format!("repeats the option of line {first}, {written}{cure}"));
             }
             values.push(Some(written.into()));
             self.words.push(words);
@@ -171,8 +203,16 @@ impl Reader {
     }
 
     fn finish(mut self) -> Result<OptionList, String> {
+        let mut uses: FxHashMap<&[String], usize> = FxHashMap::default();
+        self.words.iter().for_each(|words| *uses.entry(words).or_default() += 1);
+        let mut is_shared = self.words.iter().map(|words| uses[&words[..]] > 1);
         let mut builder = Space::builder();
         for Listed { name, scale, values } in self.options {
+            let variable = |text: &String| match (is_shared.next(), &name) {
+                (Some(true), Some(name)) if scale != Scale::Switch => format!("{name}={text}"),
+                _ => text.clone(),
+            };
+            let mut variables = Vec::from_iter(values.iter().flatten().map(variable)).into_iter();
             if scale == Scale::Switch {
                 builder = builder.switch(name.unwrap_or_default());
                 continue;
@@ -187,7 +227,9 @@ impl Reader {
             let label = |text: &Option<String>| {
                 text.as_ref().map_or(NONE, |text| &text[skipped..]).to_owned()
             };
-            builder.add(name, scale, values.iter().map(|text| (label(text), text.clone())));
+            let value =
+                |text: &Option<_>| (label(text), text.as_ref().and_then(|_| variables.next()));
+            builder.add(name, scale, values.iter().map(value));
         }
         let space =
             self.never.iter().fold(builder, |builder, (_, formula)| builder.never(formula)).build();
@@ -198,7 +240,7 @@ impl Reader {
             }
             _ => error.to_string(),
         })?;
-        Ok(OptionList { space, words: self.words })
+        Ok(OptionList { space, words: self.words, notes: self.notes })
     }
 }
 

@@ -43,7 +43,7 @@ impl Default for Rules {
 /// What is remembered of a run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Ended {
-    exit: Exit,
+    pub(super) exit: Exit,
     /// Whether it printed what a failure must. True if there is no such rule.
     matched: bool,
     /// The last lines of its standard error.
@@ -133,7 +133,9 @@ impl Rules {
         let matched = pattern.is_none() || matching.is_some();
         let messages = match matching.filter(|line| !line.is_empty()) {
             Some(line) => vec![line],
-            None => messages::candidates(errors.clues, output.clues),
+            None => {
+                messages::candidates(errors.clues, output.clues, matches!(exit, Exit::Status(_)))
+            }
         };
         Ok(Ended { exit, matched, error_output: errors.tail, messages })
     }

@@ -5,10 +5,11 @@ use std::sync::Mutex;
 use std::thread;
 
 use boolcore::Point;
-use oracles::{Control, Error, MembershipOracle, Result};
+use oracles::{Control, Result};
 
 use super::command::CommandLine;
 use super::journal::Journal;
+use super::pool::Pool;
 use super::rules::Rules;
 use crate::outcome::Outcome;
 use crate::report::{Event, Report};
@@ -41,7 +42,11 @@ pub fn probe_command(
     if !subject.earlier.is_empty() {
         control.report(&Event::Resumed(subject.earlier.len()));
     }
-    let report = session::run(command.options().space(), &mut &runner, subject, settings, control)?;
+    let run = |point: &Point| runner.run(point);
+    let report = thread::scope(|scope| {
+        let pool = &mut Pool::new(scope, settings.jobs, &run);
+        session::run(command.options().space(), pool, subject, settings, control)
+    })?;
     Ok(Report { tries: rules.tries, ..report })
 }
 
@@ -63,26 +68,5 @@ impl Runner<'_> {
             ended = journal.record(point, ended)?;
         }
         Ok(self.rules.outcome(ended))
-    }
-}
-
-impl MembershipOracle<Outcome> for &Runner<'_> {
-    fn membership(&mut self, point: &Point) -> Result<Outcome> {
-        self.run(point)
-    }
-
-    /// Makes all the runs at once. The error is that of the earliest run that has one.
-    fn membership_batch(&mut self, points: &[Point], outcomes: &mut Vec<Outcome>) -> Result<()> {
-        let runner = *self;
-        thread::scope(|scope| {
-            let start =
-                |point| thread::Builder::new().spawn_scoped(scope, move || runner.run(point));
-            for job in Vec::from_iter(points.iter().map(start)) {
-                let job =
-                    job.map_err(|error| Error::Oracle(format!("cannot start a job: {error}")))?;
-                outcomes.push(job.join().expect("no job panics")?);
-            }
-            Ok(())
-        })
     }
 }

@@ -1,10 +1,14 @@
 //! News from a probe that is under way.
 
+use std::fmt;
+
+use super::kind_text::{headline, row};
+
 /// What a probe tells the listeners of its [`Control`](oracles::Control).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// Another batch of runs has ended.
+    /// More runs have ended.
     Progress {
         /// The runs so far.
         runs: usize,
@@ -24,4 +28,21 @@ pub enum Event {
     Resumed(usize),
     /// The program no longer does what its journal says, so those runs are set aside.
     ProgramChanged,
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Progress { runs, causes } => write!(out, "{runs} runs; causes so far: {causes}"),
+            Self::Reduced { message, when, command } => {
+                write!(out, "found so far: {}", headline(message))?;
+                row(out, "when", when)?;
+                row(out, "fails", command)
+            }
+            Self::Resumed(runs) => write!(out, "{runs} runs are in the journal already"),
+            Self::ProgramChanged => out.write_str(
+                "the program has changed since the journal was written, so those runs are set aside",
+            ),
+        }
+    }
 }

@@ -8,11 +8,12 @@ use serde::{Serialize, Serializer};
 
 use crate::outcome::Exit;
 
-/// The result of a probe.
+/// The result of a probe. It prints as text for people.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// When the program fails in any way. The verdict says whether this is an answer or a guess.
+    /// When any cause holds. Kinds that come at random are left out, unless there is no other. The
+    /// verdict says whether this is an answer or a guess.
     pub formula: NamedFormula,
     /// Whether the formula is [tested](Status::Tested) or [incomplete](Status::Incomplete).
     pub status: Status,

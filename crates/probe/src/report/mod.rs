@@ -4,9 +4,11 @@ mod agreement;
 mod event;
 mod fields;
 mod findings;
+mod kind_text;
 mod kinds;
 mod summary;
 mod terms;
+mod text;
 mod words;
 
 pub use event::Event;

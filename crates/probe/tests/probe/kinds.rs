@@ -80,3 +80,18 @@ fn causes_are_put_in_plain_words() {
         assert_eq!(causes(&probed(&space, &settings(|s| s.steady = true), run)), [words]);
     }
 }
+
+#[test]
+fn a_report_prints_for_people() {
+    let run = |chosen: &Configuration| match (chosen.has("x1"), chosen.has("x2")) {
+        (false, _) => Outcome::pass(),
+        (true, false) => Outcome::failure("no \x1b[2Jroom"),
+        (true, true) => Outcome::no_answer(),
+    };
+    let text =
+        probed(&switches(3).build().unwrap(), &settings(|s| s.steady = true), run).to_string();
+    assert!(text.starts_with("1 kind of failure in 8 runs.\n\n1. no \u{fffd}[2Jroom "), "{text}");
+    assert!(text.contains("\n   fails   x1\n   passes  (no option)\n"), "{text}");
+    assert!(text.contains("\n\nNo answer: "), "{text}");
+    assert!(text.ends_with("\n\nTried: every configuration that is allowed."), "{text}");
+}

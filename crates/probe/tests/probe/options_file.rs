@@ -56,6 +56,47 @@ fn only_a_bare_mark_between_spaces_separates_values() {
 }
 
 #[test]
+fn a_constraint_needs_no_space_after_its_directive() {
+    for never in [
+        "@never(a & -b.c)",
+        "@never(a&-b.c)",
+        "@never!(!a|!-b.c)",
+        "@never\"-b.c\"&a",
+        "@never-b.c&a",
+    ] {
+        let options =
+            OptionList::parse(&format!("a\n-b.c\n@never.txt\n@types/node\n{never}")).unwrap();
+        assert_eq!(names(&options), ["a", "-b.c", "@never.txt", "@types/node"]);
+        assert!(options.hint("a").is_ok() && options.hint("a -b.c").is_err(), "{never}");
+    }
+}
+
+#[test]
+fn named_options_can_share_values() {
+    let options = OptionList::parse("w: 1 < 2 < 3\nh: 1 < 2 < 4\n4\n@never w=1 & h=2").unwrap();
+    assert_eq!(names(&options), ["w=1", "w=2", "3", "h=1", "h=2", "h=4", "4"]);
+    assert_eq!(options.hint("2 1").unwrap(), ["w=2", "h=1"]);
+    assert_eq!(options.hint("3 2").unwrap(), ["3", "h=2"]);
+    assert!(options.hint("1 2").is_err());
+    assert_eq!(quoted(&["draw", "{}"], &options, &["w=2", "h=2"]), "draw 2 2");
+    let fails = |chosen: &Configuration| chosen.value("w") >= "2" && chosen.value("h") == "1";
+    assert_eq!(causes(&probed(options.space(), &Settings::default(), fails)), ["w >= 2 & h = 1"]);
+}
+
+#[test]
+fn a_switch_that_looks_like_something_else_gets_a_note() {
+    for (line, cure) in [
+        ("lto: -flto", "write lto: (none) | -flto"),
+        ("-O0|-O2", "put spaces around"),
+        ("never a & b", "starts with @never"),
+    ] {
+        let options = OptionList::parse(&format!("-e 'a|b'\nx: 1 | 2\nc:\n{line}")).unwrap();
+        let [note] = options.notes() else { panic!("{:?}", options.notes()) };
+        assert!(note.starts_with("line 4 ") && note.contains(cure), "{note}");
+    }
+}
+
+#[test]
 fn values_are_called_by_their_option() {
     for (line, failing, words) in [
         ("--format=gnu | --format=v7 | --format=pax", "--format=v7", "--format = v7"),
@@ -91,6 +132,13 @@ fn a_bad_file_is_refused_with_the_place() {
         ("(none) | (none)", "line 1 must have (none) at most once"),
         (&values, "line 1 has over 64 values"),
         ("a\n@nevr a & b", "line 2 starts with @nevr"),
+        ("a\n@Never(a&b)", "line 2 starts with @Never"),
+        ("a\n@nevr!a", "line 2 starts with @nevr"),
+        ("a\n@nevera&b", "line 2 starts with @nevera"),
+        ("a\n@nevr: a & b", "line 2 starts with @nevr"),
+        ("a\n@never: a", "line 2: in the constraint"),
+        ("1 | 2\n1 | 3", "to share a value, name the option"),
+        ("w: 1 | 1", "line 1 has the value 1 twice"),
         ("a\n@never", "line 2 needs a formula"),
         ("a\n@never a &", "line 2: in the constraint a &"),
         ("a\n\n@never a & --typo", "line 3: in the constraint a & \"--typo\""),

@@ -1,15 +1,13 @@
 //! `boollearn probe`: which options make a command fail.
 
-mod kind;
-mod text;
-
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::ProgressBar;
+use oracles::StopReason;
 use probe::process::{CommandLine, OptionList, Pattern, Rules, probe_command};
-use probe::{Event, MAX_JOBS, Settings, printable};
+use probe::{Event, MAX_JOBS, Report, Settings, printable};
 
 use super::shared::{DEFAULT_SEED, seconds};
 use crate::failure::{CommandResult, Failure, exit_code};
@@ -86,6 +84,9 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args) -> CommandResult {
     let command = CommandLine::new(args.command, OptionList::read(&args.options)?)?;
+    for note in command.options().notes() {
+        output::note(printable(&format!("{}: {note}", args.options.display())));
+    }
     let hint = |text: &String| {
         let refuse = |cause| Failure::bad_input(anyhow::anyhow!("--hint {text:?}: {cause}"));
         command.options().hint(text).map_err(refuse)
@@ -115,28 +116,38 @@ pub(super) fn run(args: Args) -> CommandResult {
     if args.json {
         output::print_json(&report)?;
     } else {
-        output::print(|out| text::write(out, &report, args.journal.is_some()))?;
+        let advice = advice(&report, args.journal.is_some());
+        output::print(|out| write!(out, "{report}\n{advice}"))?;
     }
     let gate_closes = args.check && report.failures.count > 0;
     Ok(if gate_closes { ExitCode::FAILURE } else { exit_code(report.status) })
 }
 
 fn show(event: &Event, line: &ProgressBar) {
-    let note = match event {
-        Event::Progress { runs, causes } => {
-            return line.set_message(format!("{runs} runs; causes so far: {causes}"));
+    match event {
+        Event::Progress { .. } => line.set_message(event.to_string()),
+        _ => line.suspend(|| output::note(event)),
+    }
+}
+
+/// The flags that would take an unsettled probe further, a line for each.
+fn advice(report: &Report, has_journal: bool) -> String {
+    let mut advice = String::new();
+    if report.needs_passing_hint {
+        advice += "If you know options that pass, give them as a --hint.\n";
+        if report.failures.count < report.failures.of {
+            advice += "If just one of several switches may be on, write them as a | b | c.\n";
         }
-        Event::Reduced { message, when, command } => format!(
-            "found so far: {}\n   when    {}\n   fails   {command}",
-            kind::headline(message),
-            printable(when)
-        ),
-        Event::Resumed(runs) => format!("{runs} runs are in the journal already"),
-        Event::ProgramChanged => {
-            "the program has changed since the journal was written, so those runs are set aside"
-                .into()
+    }
+    let more = (2 * report.runs).next_multiple_of(10);
+    let rerun = format!("To go on, run the same command with --max-runs {more}.\n");
+    advice += match (report.stop, has_journal) {
+        (StopReason::Budget, true) => &rerun,
+        (StopReason::Budget, false) => {
+            "To settle more, raise --max-runs. With a --journal, a probe goes on where it stopped.\n"
         }
-        _ => return,
+        (StopReason::Cancelled, true) => "To go on, run the same command again.\n",
+        _ => "",
     };
-    line.suspend(|| output::note(note));
+    advice
 }

@@ -1,16 +1,17 @@
 //! One kind of failure, for people.
 
-use std::io::{Result, Write};
+use std::fmt::{Formatter, Result};
 
-use probe::{Kind, printable};
+use super::fields::Kind;
+use crate::outcome::printable;
 
 /// The column at which a kind's runs and rate begin, if its message leaves room.
 const MESSAGE_WIDTH: usize = 72;
-/// A longer word of a message is cut. `--json` has it whole.
+/// A longer word of a message is cut. The field has it whole.
 const WORD_LENGTH: usize = 40;
 
 /// `label` stands before the message, and `verb` says what the reproducers do.
-pub(super) fn write(out: &mut dyn Write, label: &str, kind: &Kind, verb: &str) -> Result<()> {
+pub(super) fn write(out: &mut Formatter, label: &str, kind: &Kind, verb: &str) -> Result {
     let head = format!("{label}{}", headline(&kind.message));
     let unsettled = if kind.settled || kind.causes.is_empty() { "" } else { ", not settled" };
     let rate = if kind.runs == 1 && !kind.settled {
@@ -18,15 +19,15 @@ pub(super) fn write(out: &mut dyn Write, label: &str, kind: &Kind, verb: &str) -
     } else {
         format!(", {}", rate(kind.rate))
     };
-    writeln!(out, "\n{head:MESSAGE_WIDTH$}  {}{rate}{unsettled}", counted(kind.runs, "run"))?;
-    let mut row = |label: &str, text: &str| writeln!(out, "   {label:7} {text}");
+    write!(out, "\n\n{head:MESSAGE_WIDTH$}  {}{rate}{unsettled}", counted(kind.runs, "run"))?;
+    let mut row = |label: &str, text: &str| row(out, label, text);
     if kind.causes.is_empty() {
         row("when", "at random: no option was found to matter")?;
         return row(verb, &kind.fails);
     }
     for (number, cause) in kind.causes.iter().enumerate() {
         let first = if kind.settled { "when" } else { "so far" };
-        row(if number == 0 { first } else { "or when" }, &printable(&cause.when))?;
+        row(if number == 0 { first } else { "or when" }, &cause.when)?;
         row(verb, &cause.reproducer.command)?;
         if let Some(passes) =
             kind.passes.as_ref().filter(|_| cause.reproducer.command == kind.fails)
@@ -39,6 +40,12 @@ pub(super) fn write(out: &mut dyn Write, label: &str, kind: &Kind, verb: &str) -
         row("hidden", &format!("whenever {} holds", numbers.join(" or ")))?;
     }
     Ok(())
+}
+
+/// A cause or a command, after its label. A closure's command is empty if nothing is chosen.
+pub(super) fn row(out: &mut Formatter, label: &str, text: &str) -> Result {
+    let text = if text.is_empty() { "(no option)" } else { text };
+    write!(out, "\n   {label:7} {}", printable(text))
 }
 
 pub(super) fn headline(message: &str) -> String {
