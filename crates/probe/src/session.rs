@@ -16,6 +16,8 @@ use crate::tuning::Tuning;
 
 /// When many runs arrive at once, the beliefs follow them in so many steps.
 const CATCH_UP_STEPS: usize = 32;
+/// The listeners are told if so many first runs all fail alike.
+const FIRST_RUNS: usize = 10;
 
 /// What the program under test is, beside an oracle.
 pub(crate) struct Subject<'a> {
@@ -160,7 +162,13 @@ impl Session<'_> {
         {
             self.history.push(assignment, purpose, outcome);
         }
+        let before = self.planner.evidence.len();
         self.digest();
+        if (before + 1..=self.history.entries.len()).contains(&FIRST_RUNS)
+            && let Some(event) = self.findings().all_failing()
+        {
+            self.control.report(&event);
+        }
         ending
     }
 

@@ -110,8 +110,6 @@ pub(crate) struct Tuning {
     pub(crate) border: f64,
     /// The chance that the rest of a sibling has the values furthest from their thresholds.
     pub(crate) extreme: f64,
-    /// How far from half on the doubts lean until then, where 1 is all the way.
-    pub(crate) first_leaning: f64,
     /// The most doubts that are drawn for one check.
     pub(crate) draws: usize,
     /// The most that are packed into it.
@@ -235,7 +233,6 @@ impl Default for Tuning {
             cells: 0.5,
             border: 0.7,
             extreme: 0.7,
-            first_leaning: 0.6,
             draws: 4000,
             pool: 300,
             least_gain: 0.0004,

@@ -109,7 +109,7 @@ fn a_slow_run_does_not_hold_up_the_other_jobs_or_change_the_result() {
     assert_eq!(results[0], results[1]);
     let cut = ["--json", "--jobs", "4", "--max-runs", "21"];
     let output = finish(&mut Case::new(TWELVE, "on -a").probe(&cut), 1).0;
-    assert!(output.contains(r#""runs":21,"tries""#), "{output}");
+    assert!(output.contains(r#""runs":21,"resumed""#), "{output}");
 }
 
 #[test]
@@ -120,6 +120,22 @@ fn runs_without_an_answer_are_shown_even_if_nothing_fails() {
         assert!(text.contains(&format!("No answer: {message}")), "{text}");
         assert!(text.contains("-a & -b\n   as in   sh script -a -b\n"), "{text}");
     }
+}
+
+#[test]
+fn a_mistake_in_the_command_is_shown_early() {
+    let case = Case::new(TWELVE, "echo cannot open typo >&2; exit 2");
+    let notes = finish(&mut case.probe(&["--max-runs", "12"]), 1).1;
+    assert_eq!(notes, "note: the first 10 runs all failed with: cannot open typo\n");
+}
+
+#[test]
+fn a_false_promise_of_steadiness_is_questioned() {
+    let script = "echo >>runs; [ $(($(wc -l <runs) * $(wc -l <runs) % 23 % 5)) != 1 ]";
+    let case = Case::new(&TWELVE[..21], script);
+    let output = case.probe(&["--steady"]).output().unwrap().stdout;
+    let text = String::from_utf8(output).unwrap();
+    assert!(text.contains("If it may be flaky, leave that out."), "{text}");
 }
 
 #[test]
@@ -344,7 +360,7 @@ fn failures_that_the_pattern_leaves_out_are_counted() {
     let case = Case::new(TWO, "! on -a || on -b");
     let text = finish(&mut case.probe(&["--steady", "--fails-with", "typo"]), 0).0;
     assert!(
-        text.starts_with("The command fails, but never with") && text.contains("1 other run"),
+        text.starts_with("The command fails, but never with") && text.contains("passes, 1 failed"),
         "{text}"
     );
     assert_eq!(

@@ -143,8 +143,7 @@ impl<'a> Doubts<'a> {
         let Model { space, vocabulary, .. } = self.model;
         let familiar = familiar * self.familiar.len() as f64 / (self.familiar.len() + 1) as f64;
         // Each doubt has its own leaning, so that long ones are often nearly all on, or all off.
-        let reach = if self.is_first { self.model.tuning.first_leaning } else { 1.0 };
-        let on = 0.5 + reach * (rng.random::<f64>() - 0.5);
+        let on = rng.random::<f64>();
         loop {
             let option = match chance(familiar, rng) {
                 true => self.familiar[rng.random_range(0..self.familiar.len())],

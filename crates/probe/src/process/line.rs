@@ -132,19 +132,28 @@ fn directive(line: &str) -> Option<(&str, &str)> {
     (!is_path).then(|| (name, rest.trim_start()))
 }
 
-/// What the writer of a switch may have meant instead. The line keeps its plain meaning.
-pub(super) fn doubt(switch: &Text) -> Option<String> {
-    let is_bare = !switch.written.contains(['\'', '"', '\\']);
-    let (first, rest) = switch.written.split_once([' ', '\t']).unwrap_or((switch.written, ""));
-    if is_bare && first.eq_ignore_ascii_case("never") && !rest.is_empty() {
-        Some("a constraint starts with @never".into())
-    } else if is_bare && switch.written.contains(['|', '<']) {
-        Some("to separate values, put spaces around | or <".into())
+/// What the writer of an option may have meant instead. The line keeps its plain meaning.
+pub(super) fn doubt(values: &[Text]) -> Option<String> {
+    let [Text { written, words }] = values else {
+        let is_flag = |value: &Text| value.written.starts_with('-');
+        let has_none = values.iter().any(|value| value.written.eq_ignore_ascii_case("none"));
+        return (has_none && values.iter().any(is_flag))
+            .then(|| format!("passes the word none; to pass nothing, write {NONE}"));
+    };
+    let (first, rest) = written.split_once([' ', '\t']).unwrap_or((written, ""));
+    let is_bare = !written.contains(['\'', '"', '\\']);
+    let cure = if is_bare && first.eq_ignore_ascii_case("never") && !rest.is_empty() {
+        "a constraint starts with @never".into()
+    } else if is_bare && (written.contains('|') || written.contains("<-")) {
+        "to separate values, put spaces around | or <".into()
+    } else if is_bare && words.iter().any(|word| word == ">") {
+        "write ordered values from the lowest, with < between them".into()
     } else if first.ends_with(':') && !rest.is_empty() {
-        Some(format!("to name an option, write {first} {NONE} | {}", rest.trim_start()))
+        format!("to name an option, write {first} {NONE} | {}", rest.trim_start())
     } else {
-        None
-    }
+        return None;
+    };
+    Some(format!("is one switch, passed as it stands; {cure}"))
 }
 
 /// Where the words of `line` lie, up to a comment. Quotes and backslashes work as in `sh`. `shlex`

@@ -47,7 +47,7 @@ impl OptionList {
         &self.space
     }
 
-    /// The lines that were read as switches and look like something else, each with its cure.
+    /// The lines that may not mean what their writer thinks, each with its cure.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -132,11 +132,8 @@ impl Reader {
             let added = match line::parse(line) {
                 Ok(Line::Blank) => Ok(()),
                 Ok(Line::Option { name, scale, values }) => {
-                    if let Some(cure) = line::doubt(&values[0]).filter(|_| scale == Scale::Switch) {
-                        self.notes.push(format!(
-                            "line {number} is one switch, passed as it stands; {cure}"
-                        ));
-                    }
+                    self.notes
+                        .extend(line::doubt(&values).map(|doubt| format!("line {number} {doubt}")));
                     self.add(number, name, scale, values)
                 }
                 Ok(Line::Never(formula)) => {

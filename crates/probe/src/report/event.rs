@@ -24,6 +24,13 @@ pub enum Event {
         /// The reproducer's command line.
         command: String,
     },
+    /// The first runs have all failed in one way, which often means a mistake in the command.
+    AllFailing {
+        /// The runs so far.
+        runs: usize,
+        /// The message of the first.
+        message: String,
+    },
     /// So many runs were read from a journal.
     Resumed(usize),
     /// The program no longer does what its journal says, so those runs are set aside.
@@ -38,6 +45,9 @@ impl fmt::Display for Event {
                 write!(out, "found so far: {}", headline(message))?;
                 row(out, "when", when)?;
                 row(out, "fails", command)
+            }
+            Self::AllFailing { runs, message } => {
+                write!(out, "the first {runs} runs all failed with: {}", headline(message))
             }
             Self::Resumed(runs) => write!(out, "{runs} runs are in the journal already"),
             Self::ProgramChanged => out.write_str(

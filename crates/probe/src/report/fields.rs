@@ -37,6 +37,8 @@ pub struct Report {
     pub outer: NamedFormula,
     /// The number of runs, repeats and those without an answer included.
     pub runs: usize,
+    /// How many of them were read from a journal.
+    pub resumed: usize,
     /// How often a command was tried in each run, at most.
     pub tries: usize,
     /// How many of the answered runs failed.
@@ -67,6 +69,18 @@ pub struct Report {
     pub passing_hints: Vec<Example>,
     /// One run, when all of them ended alike.
     pub typical_run: Option<Example>,
+}
+
+impl Report {
+    /// Whether the causes are little more than a list of the failures. That is what a flaky program
+    /// gives under a false promise of [`steady`](crate::Settings::steady).
+    pub fn is_patchy(&self) -> bool {
+        const LONG: usize = 5;
+        const MANY: usize = 3;
+        let is_long = |cause: &&Cause| cause.formula.as_formula().literal_count() >= LONG;
+        self.verdict == Verdict::NoFit
+            || self.kinds.iter().any(|kind| kind.causes.iter().filter(is_long).count() >= MANY)
+    }
 }
 
 /// How a probe ended.
@@ -122,6 +136,8 @@ pub struct Cause {
     pub when: String,
     /// The same as a formula.
     pub formula: NamedFormula,
+    /// The message of its reproducer. It may differ from that of its kind in paths and numbers.
+    pub message: String,
     /// A run that failed for this cause alone, with as few options set as were found to do.
     pub reproducer: Example,
 }

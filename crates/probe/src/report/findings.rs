@@ -27,6 +27,13 @@ impl Findings<'_> {
         Event::Progress { runs: self.history.entries.len(), causes: self.guess.rules().len() }
     }
 
+    /// The news that every run so far has failed in one way, if that is so.
+    pub(crate) fn all_failing(&self) -> Option<Event> {
+        let evidence = self.guess.evidence;
+        (evidence.kinds() == 1 && !evidence.passed.any() && self.is_failure(0))
+            .then(|| Event::AllFailing { runs: evidence.len(), message: self.history.message(0) })
+    }
+
     /// The causes of failures that are reduced, each with its reproducer, but for the `known` ones.
     pub(crate) fn reduced(&self, known: &[(Rule, Assignment)]) -> Vec<((Rule, Assignment), Event)> {
         let event = |index: usize| {

@@ -25,10 +25,17 @@ pub(super) fn write(out: &mut Formatter, label: &str, kind: &Kind, verb: &str) -
         row("when", "at random: no option was found to matter")?;
         return row(verb, &kind.fails);
     }
+    if kind.runs == 1 && !kind.settled {
+        row("when", "not known yet")?;
+        return row(verb, &kind.fails);
+    }
     for (number, cause) in kind.causes.iter().enumerate() {
         let first = if kind.settled { "when" } else { "so far" };
         row(if number == 0 { first } else { "or when" }, &cause.when)?;
         row(verb, &cause.reproducer.command)?;
+        if cause.message != kind.message {
+            row("with", &headline(&cause.message))?;
+        }
         if let Some(passes) =
             kind.passes.as_ref().filter(|_| cause.reproducer.command == kind.fails)
         {

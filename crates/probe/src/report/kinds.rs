@@ -46,6 +46,7 @@ impl Findings<'_> {
         let cause = |rule: &Rule, run: usize| Cause {
             when: words::rule(self.space(), rule),
             formula: self.named(self.space().formula(rule)),
+            message: self.history.message(run),
             reproducer: self.example(run),
         };
         let rules = self.rules_of(kind);

@@ -7,6 +7,7 @@ use super::agreement::Agreement;
 use super::fields::{Coverage, Kind, NamedFormula, Report, Share, Verdict};
 use super::findings::Findings;
 use super::terms;
+use crate::inference::Purpose;
 use crate::planning::{passes_lie_apart, share_of_tuples};
 
 /// No formula fits if a larger share of the configurations disagree with it every time.
@@ -84,6 +85,7 @@ impl Findings<'_> {
             terms: terms.into_iter().map(|term| self.named(term)).collect(),
             formula: self.named(formula),
             runs: evidence.len(),
+            resumed: evidence.runs.iter().filter(|run| run.purpose == Purpose::Earlier).count(),
             tries: 1,
             failures,
             unmatched: outcomes.filter(|outcome| outcome.is_unmatched()).count(),

@@ -126,7 +126,9 @@ fn evidence(out: &mut Formatter, report: &Report) -> Result {
     if report.exhaustive {
         write!(out, "\nTried: every configuration that is allowed.")?;
     } else if report.failures.count < report.failures.of {
-        let place = if report.reproducers.is_empty() { "" } else { ", where no cause holds" };
+        let mut kinds = report.kinds.iter().chain(&report.unanswered_kinds);
+        let place =
+            if kinds.all(|kind| kind.causes.is_empty()) { "" } else { ", where no cause holds" };
         let [values, pairs] = [share(values, "value"), share(pairs, "pair")];
         write!(
             out,
@@ -139,14 +141,20 @@ fn evidence(out: &mut Formatter, report: &Report) -> Result {
     if report.constrained && !report.exhaustive {
         write!(out, "\nNot run: what the constraints exclude.")?;
     }
+    if let resumed @ 1.. = report.resumed {
+        let runs = counted(report.runs, "run");
+        write!(
+            out,
+            "\nThe journal gave {resumed} of the {runs}. If the program has changed since, start a new one."
+        )?;
+    }
     if let tries @ 2.. = report.tries {
         write!(out, "\nEach run had up to {tries} tries, so a command may need as many to fail.")?;
     }
     if let unmatched @ 1.. = report.unmatched {
         write!(
             out,
-            "\n{} failed without a match for --fails-with, which counts as a pass.",
-            counted(unmatched, "other run")
+            "\nOf the runs that count as passes, {unmatched} failed without a match for --fails-with."
         )?;
     }
     let Share { count, of } = report.flakiness.stray_failures;

@@ -46,6 +46,9 @@ fn condition(factor: &Factor, values: Values) -> String {
     match (&chosen[..], &left[..]) {
         _ if factor.is_switch() => format!("{}{name}", if values == 0b01 { "!" } else { "" }),
         ([only], _) if name.is_empty() => (*only).into(),
+        ([lowest, .., highest], _) if name.is_empty() && is_range => {
+            format!("({lowest} to {highest})")
+        }
         (_, [only]) if name.is_empty() => format!("!{only}"),
         _ if name.is_empty() => format!("({})", chosen.join(" | ")),
         ([only], _) => format!("{name} = {only}"),

@@ -39,7 +39,7 @@ pub enum SpaceError {
     BadConstraint {
         /// Its place among the constraints, from 0.
         index: usize,
-        /// The constraint, as it was read.
+        /// The constraint, as it was given.
         text: String,
         /// What is wrong with it.
         cause: String,
@@ -120,9 +120,17 @@ impl SpaceBuilder {
         Names::new(factors.iter().map(|f| &f.name).filter(|n| !n.is_empty())).map_err(repeated)?;
 
         let parse = |(index, text): (usize, &String)| {
-            let text = quote_names(text);
-            let formula = Formula::parse(&text, &names);
-            formula.map_err(|e| SpaceError::BadConstraint { index, text, cause: e.to_string() })
+            let quoted = quote_names(text);
+            Formula::parse(&quoted, &names).map_err(|error| {
+                // The error counts the characters of the text with quotes.
+                let read =
+                    if quoted == *text { String::new() } else { format!("read as {quoted}, ") };
+                SpaceError::BadConstraint {
+                    index,
+                    text: text.clone(),
+                    cause: format!("{read}{error}"),
+                }
+            })
         };
         let never: Vec<Formula> = never.iter().enumerate().map(parse).collect::<Result<_, _>>()?;
         if never.iter().map(Formula::literal_count).sum::<usize>() > MAX_CONSTRAINT_SIZE {

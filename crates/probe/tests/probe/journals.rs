@@ -126,7 +126,8 @@ fn a_larger_budget_goes_on_from_a_journal_of_version_1() {
     fs::write(&path, old.replace(r#""exit""#, r#""repeat":0,"exit""#)).unwrap();
 
     let (report, runs, changed) = program.probe(TWO_BUGS, &Settings::default());
-    assert_eq!((report.runs, changed), (40 + runs, false));
+    assert_eq!((report.runs, report.resumed, changed), (40 + runs, 40, false));
+    assert!(report.to_string().contains("The journal gave 40 of the "), "{report}");
     assert_eq!(causes(&report), ["a & b", "c & d, unless e"]);
 }
 

@@ -95,3 +95,24 @@ fn a_report_prints_for_people() {
     assert!(text.contains("\n\nNo answer: "), "{text}");
     assert!(text.ends_with("\n\nTried: every configuration that is allowed."), "{text}");
 }
+
+#[test]
+fn a_cause_shows_its_own_message_where_that_differs() {
+    let report = with_messages(|chosen| {
+        let status = if chosen.has("x1") { 404 } else { 500 };
+        (chosen.has("x1") || chosen.has("x2") && chosen.has("x3")).then(|| format!("HTTP {status}"))
+    });
+    let text = report.to_string();
+    assert!(
+        text.contains("1. HTTP 404 ") && text.contains("x2 x3\n   with    HTTP 500\n"),
+        "{text}"
+    );
+    assert!(!report.is_patchy());
+}
+
+#[test]
+fn one_failure_gives_no_guess() {
+    let space = switches(9).build().unwrap();
+    let text = probed(&space, &settings(|s| s.max_runs = 2), |chosen| chosen.has("x1")).to_string();
+    assert!(text.contains("when    not known yet\n"), "{text}");
+}

@@ -84,13 +84,15 @@ fn named_options_can_share_values() {
 }
 
 #[test]
-fn a_switch_that_looks_like_something_else_gets_a_note() {
+fn a_line_that_looks_like_something_else_gets_a_note() {
     for (line, cure) in [
         ("lto: -flto", "write lto: (none) | -flto"),
         ("-O0|-O2", "put spaces around"),
+        ("O: -O2 > -O1", "from the lowest"),
+        ("none | -c", "write (none)"),
         ("never a & b", "starts with @never"),
     ] {
-        let options = OptionList::parse(&format!("-e 'a|b'\nx: 1 | 2\nc:\n{line}")).unwrap();
+        let options = OptionList::parse(&format!("-e 'a|b'\nx: none | 2\nlib<2\n{line}")).unwrap();
         let [note] = options.notes() else { panic!("{:?}", options.notes()) };
         assert!(note.starts_with("line 4 ") && note.contains(cure), "{note}");
     }
@@ -103,6 +105,7 @@ fn values_are_called_by_their_option() {
         ("lib==1.9 < lib==2.0 < lib==2.1", "lib==2.0 lib==2.1", "lib >= 2.0"),
         ("opt: -O0 < -O1 < -O2", "-O1 -O2", "opt >= -O1"),
         ("std: (none) | -std=c99 | -std=c11", "-std=c99 -std=c11", "std != (none)"),
+        ("-O0 < -O1 < -O2 < -O3", "-O1 -O2 -O3", "(-O1 to -O3)"),
         ("-j 1 < -j 2 < -j 4", "-j 4", "-j = 4"),
         ("-md5 | -sha1 | -sha256 | -sha512", "-md5 -sha1", "(-md5 | -sha1)"),
         ("-D\n-D a | -D b", "-D b", "-D b"),
@@ -141,7 +144,7 @@ fn a_bad_file_is_refused_with_the_place() {
         ("w: 1 | 1", "line 1 has the value 1 twice"),
         ("a\n@never", "line 2 needs a formula"),
         ("a\n@never a &", "line 2: in the constraint a &"),
-        ("a\n\n@never a & --typo", "line 3: in the constraint a & \"--typo\""),
+        ("a\n\n@never a & --typo", "line 3: in the constraint a & --typo: read as a & \"--typo\""),
         ("a | b\n@never a\n@never b\nc", "line 3: the constraints leave no configuration"),
         ("@lines a b", "line 1 needs one path"),
         ("a\n@lines no-such-file", "line 2 reads no-such-file"),

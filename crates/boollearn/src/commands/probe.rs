@@ -116,7 +116,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     if args.json {
         output::print_json(&report)?;
     } else {
-        let advice = advice(&report, args.journal.is_some());
+        let advice = advice(&report, args.steady, args.journal.is_some());
         output::print(|out| write!(out, "{report}\n{advice}"))?;
     }
     let gate_closes = args.check && report.failures.count > 0;
@@ -131,8 +131,11 @@ fn show(event: &Event, line: &ProgressBar) {
 }
 
 /// The flags that would take an unsettled probe further, a line for each.
-fn advice(report: &Report, has_journal: bool) -> String {
+fn advice(report: &Report, is_steady: bool, has_journal: bool) -> String {
     let mut advice = String::new();
+    if is_steady && report.is_patchy() {
+        advice += "A flaky command gives such a result under --steady. If it may be flaky, leave that out.\n";
+    }
     if report.needs_passing_hint {
         advice += "If you know options that pass, give them as a --hint.\n";
         if report.failures.count < report.failures.of {
