@@ -6,7 +6,7 @@ use super::event::Event;
 use super::fields::{Example, NamedFormula, Share};
 use super::words;
 use crate::history::History;
-use crate::inference::{Member, Theory};
+use crate::inference::{Member, RunSet, Theory};
 use crate::planning::Guess;
 use crate::rule::{Assignment, Rule};
 use crate::space::{Configuration, Space};
