@@ -195,8 +195,19 @@ fn the_first_pass_after_many_failures_is_explained() {
 
 #[test]
 fn a_lone_pass_is_not_written_off_as_an_exception() {
-    // With this seed, a check meets a pass by luck.
-    assert_eq!(exact(&written(16, RARE_PASSES), &Settings::default()).verdict, Verdict::Fits);
+    // A check meets a pass by luck: the passes are where 14 switches are as in the 100th run.
+    let (space, mut runs, mut lucky) = (switches(16).build().unwrap(), 0, Vec::new());
+    let report = probed(&space, &Settings::default(), |chosen| {
+        let values = Vec::from_iter(chosen.indices().take(14));
+        runs += 1;
+        if runs == 100 {
+            lucky.clone_from(&values);
+        }
+        values != lucky
+    });
+    let differs = |(index, &on)| format!("{}x{}", if on == 1 { "!" } else { "" }, index + 1);
+    let truth = Vec::from_iter(lucky.iter().enumerate().map(differs)).join(" | ");
+    assert_eq!(space.difference(report.formula.as_formula(), &truth.parse().unwrap()), None);
 }
 
 #[test]
