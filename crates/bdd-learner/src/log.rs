@@ -17,6 +17,8 @@ pub(crate) struct Tally {
     first: bool,
     /// It has said "don't know".
     pub(crate) is_declined: bool,
+    /// The value that the learner presumes in place of that.
+    presumed: Option<bool>,
     /// A teacher has shown the true value.
     pub(crate) is_proved: bool,
     /// The learner takes the answer for a lie.
@@ -29,9 +31,9 @@ impl Tally {
         (self.lead() > 0).then_some(self.votes[1] > self.votes[0])
     }
 
-    /// The majority, unless it is overruled.
+    /// The majority or else the presumed value, unless it is overruled.
     pub(crate) fn belief(self) -> Option<bool> {
-        self.majority().filter(|_| !self.is_overruled)
+        self.majority().or(self.presumed).filter(|_| !self.is_overruled)
     }
 
     pub(crate) fn lead(self) -> u32 {
@@ -67,6 +69,7 @@ pub(crate) struct Sheet {
     /// The rows that are believed to be 0, and to be 1.
     believed: [Bits; 2],
     overruled: BTreeSet<Row>,
+    presumed: Vec<Row>,
     repeats: u64,
     flips: f64,
     is_noisy: bool,
@@ -104,6 +107,25 @@ impl Sheet {
 
     pub(crate) fn set_overruled(&mut self, row: Row, is_overruled: bool) {
         self.update(row, |tally| tally.is_overruled = is_overruled);
+    }
+
+    /// Notes that `value` was seen at a point near to `row`. An answer that this bears out was no
+    /// lie, and if there is no answer then the value is presumed.
+    pub(crate) fn corroborate(&mut self, row: Row, value: bool) {
+        match self.tallies[row].majority() {
+            Some(said) if said == value => self.set_overruled(row, false),
+            Some(_) => {}
+            None => {
+                self.presumed.push(row);
+                self.update(row, |tally| tally.presumed = Some(value));
+            }
+        }
+    }
+
+    pub(crate) fn forget_presumed(&mut self) {
+        for row in std::mem::take(&mut self.presumed) {
+            self.update(row, |tally| tally.presumed = None);
+        }
     }
 
     /// Replaces whatever was said at `row` by the truth.

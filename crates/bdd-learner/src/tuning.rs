@@ -61,12 +61,16 @@ pub(crate) struct Tuning {
     pub(crate) failed_shakes: usize,
     /// The share of shakes that take the whole order.
     pub(crate) whole_shakes: f64,
+    /// An answer is doubted when so many variables in a row prove to be needed for it.
+    pub(crate) suspicious_streak: usize,
+    /// Unless it has been believed again so often.
+    pub(crate) max_appeals: usize,
     /// A row is set aside after so many repairs.
     pub(crate) max_repairs_of_a_row: u32,
     /// The nodes that overruling an answer must save, for each time that it was believed again.
     pub(crate) saving_per_appeal: usize,
-    /// To make neighbours, the unknown variables are inverted in at most so many groups.
-    pub(crate) unknown_groups: usize,
+    /// The most unknown variables that are inverted to make neighbours.
+    pub(crate) unknown_neighbours: usize,
     /// Under noise, a node that no more answers need has them asked again.
     pub(crate) flipped_backers: usize,
     /// A node stays once so many new answers have spoken for it.
@@ -120,7 +124,7 @@ pub(crate) const TUNING: Tuning = Tuning {
     bandit_prior: 1.0,
     bandit_greed: 2,
     bandit_memory: 0.95,
-    final_tests: 10,
+    final_tests: 8,
     final_tests_per_wait: 3,
     first_tests: 2,
     draws_per_test: [2, 8],
@@ -135,9 +139,11 @@ pub(crate) const TUNING: Tuning = Tuning {
     widest_run: 3,
     failed_shakes: 8,
     whole_shakes: 0.1,
+    suspicious_streak: 3,
+    max_appeals: 3,
     max_repairs_of_a_row: 16,
     saving_per_appeal: 2,
-    unknown_groups: 32,
+    unknown_neighbours: 16,
     flipped_backers: 3,
     support: 3,
     stale_draws: 24,

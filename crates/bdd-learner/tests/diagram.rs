@@ -91,6 +91,41 @@ fn liars_are_seen_through_and_only_lies_are_called_lies() {
 }
 
 #[test]
+fn a_lie_among_idle_inputs_does_not_make_them_all_look_needed() {
+    let (target, mut settings): (Formula, _) = ("x7 & x1500".parse().unwrap(), Settings::new(2000));
+    (settings.lie_bound, settings.epsilon) = (2, 0.1);
+    for first_lie in 1..40 {
+        let mut lies = Vec::new();
+        let mut calls = 0;
+        let report = run(
+            &settings,
+            from_fn(|point| {
+                calls += 1;
+                if calls >= first_lie
+                    && lies.is_empty()
+                    && point.count_ones() > 50
+                    && !target.eval(point)
+                {
+                    lies.push(point.clone());
+                }
+                target.eval(point) || lies.contains(point)
+            }),
+        );
+        assert_learned(&report, &target);
+        assert!(report.membership_queries < 2000, "{report}");
+    }
+}
+
+#[test]
+fn with_few_inputs_a_lie_bound_leaves_a_formula_and_no_certificate() {
+    let (target, mut settings) = ("x1 ^ x2 ^ x3 & x4".parse().unwrap(), Settings::new(8));
+    settings.lie_bound = 3;
+    let report = run(&settings, honest(&target, 8));
+    assert_eq!((report.status, report.stop), (Status::Incomplete, Some(StopReason::GaveUp)));
+    assert_eq!(report.outputs[0].formula.difference(&target, 8), None);
+}
+
+#[test]
 fn a_box_that_often_does_not_know_is_right_where_it_does() {
     for target in targets(10, 14) {
         let answer = |point: &Point| (hashed(point) >= 10).then(|| target.eval(point));

@@ -3,9 +3,9 @@
 
 use boolcore::{Literal, Point, Term};
 use oracles::Result;
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::state::Learner;
+use super::state::{Learner, Mode};
 use crate::log::Row;
 use crate::tuning::TUNING;
 
@@ -15,15 +15,43 @@ impl Learner<'_, '_> {
         let Some(row) = self.asker.log.find(point).filter(|_| self.state.lie_bound > 0) else {
             return Ok(false);
         };
-        if self.sheet().tally(row).is_overruled {
-            return Ok(true);
-        }
-        let is_lie = !self.sheet().tally(row).is_proved
-            && !self.state.appeals.contains_key(&row)
-            && self.overruled().len() < self.most_overruled()
-            && !self.has_wrong_neighbour(point, TUNING.first_neighbours)?;
+        let is_lie = self.sheet().tally(row).is_overruled
+            || self.may_overrule(row)
+                && !self.has_wrong_neighbour(point, TUNING.first_neighbours)?;
         self.set_overruled(row, is_lie);
         Ok(is_lie)
+    }
+
+    /// Whether the answer `value` at `point` proves to be noise, or is overruled because it changes
+    /// with every unknown variable that is tried.
+    pub(super) fn is_false(&mut self, point: &Point, value: bool) -> Result<bool> {
+        if !self.refutes(point, !value, TUNING.verdict_risk)? {
+            return Ok(true);
+        }
+        let row = self.asker.log.row(point);
+        let may_lie = self.state.lie_bound > 0 || self.state.mode == Mode::Taught;
+        let appeals = self.state.appeals.get(&row).copied().unwrap_or(0);
+        if !may_lie || self.sheet().tally(row).is_proved || appeals >= TUNING.max_appeals {
+            return Ok(false);
+        }
+        for var in self.some_unknown_vars() {
+            if self.value(&point.flipped([var]))? == Some(value) {
+                return Ok(false);
+            }
+        }
+        self.set_overruled(row, true);
+        Ok(true)
+    }
+
+    fn may_overrule(&self, row: Row) -> bool {
+        !self.sheet().tally(row).is_proved
+            && !self.state.appeals.contains_key(&row)
+            && self.overruled().len() < self.most_overruled()
+    }
+
+    fn some_unknown_vars(&mut self) -> Vec<usize> {
+        let unknown = Vec::from_iter((!self.hypothesis().known.clone()).iter_ones());
+        unknown.sample(&mut self.state.rng, TUNING.unknown_neighbours).copied().collect()
     }
 
     /// Some true answers are overruled for a while, so there is room for more than the lies.
@@ -31,8 +59,10 @@ impl Learner<'_, '_> {
         self.state.lie_bound.saturating_mul(2)
     }
 
-    /// Believes again the overruled answers with which the hypothesis has come to agree.
+    /// Believes again the overruled answers with which the hypothesis has come to agree, and
+    /// forgets the presumed ones.
     pub(super) fn acquit(&mut self) {
+        self.sheet_mut().forget_presumed();
         let lies = self.overruled();
         for row in Vec::from_iter(self.sheet().overruled()) {
             self.set_overruled(row, lies.binary_search(&row).is_ok());
@@ -47,20 +77,22 @@ impl Learner<'_, '_> {
     /// Tries up to `most` neighbours, first those that differ in a known variable that the path
     /// skips.
     fn has_wrong_neighbour(&mut self, point: &Point, most: usize) -> Result<bool> {
+        let mut vars = self.some_unknown_vars();
         let (hypothesis, rng) = (&self.state.hypothesis, &mut self.state.rng);
         let diagram = &hypothesis.diagram;
-        let mut unknown = Vec::from_iter((!hypothesis.known.clone()).iter_ones());
-        unknown.shuffle(rng);
-        let groups = unknown.chunks(unknown.len().div_ceil(TUNING.unknown_groups).max(1));
-        let mut steps = Vec::from_iter(groups.chain(diagram.order().chunks(1)).map(Vec::from));
-        steps.shuffle(rng);
+        vars.extend(diagram.order());
+        vars.shuffle(rng);
         let mut skipped = hypothesis.known.clone();
         for edge in hypothesis.edges(point, diagram.order().len()) {
             skipped.set(diagram.var(edge.from), false);
         }
-        steps.sort_by_key(|vars| !skipped.get(vars[0]));
-        for vars in steps.into_iter().take(most) {
-            let neighbour = point.flipped(vars);
+        vars.sort_by_key(|&var| !skipped.get(var));
+        // Some regions, as in a comparator, hold only points that differ in two variables.
+        let steps = Vec::from_iter(
+            vars.chunks(1).chain(diagram.order().windows(2)).take(most).map(Vec::from),
+        );
+        for step in steps {
+            let neighbour = point.flipped(step);
             if self.refutes(&neighbour, self.hypothesis().eval(&neighbour), TUNING.verdict_risk)? {
                 return Ok(true);
             }
@@ -78,7 +110,8 @@ impl Learner<'_, '_> {
                 return Ok(true);
             }
         }
-        if overruled.len() <= self.state.lie_bound {
+        // A teacher will point out the true ones.
+        if overruled.len() <= self.state.lie_bound || self.state.mode == Mode::Taught {
             return Ok(false);
         }
         // They cannot all be lies.

@@ -27,7 +27,8 @@ impl Learner<'_, '_> {
         touched: &mut Vec<usize>,
     ) -> Result<Vec<(Edge, Node)>> {
         let mut fault = self.locate(error)?;
-        for var in self.needed_vars(&mut fault)? {
+        let Some(needed) = self.needed_vars(&mut fault)? else { return Ok(Vec::new()) };
+        for var in needed {
             self.asker.log.track(var);
             self.state.hypothesis.diagram.insert_var(fault.level, var);
             self.state.hypothesis.known.set(var, true);
@@ -114,17 +115,16 @@ impl Learner<'_, '_> {
         Ok(Fault { value: !hypothesis.eval(&point), point, level, old })
     }
 
-    /// Sets to 0 the unknown variables that the fault does not need. It returns the others.
-    fn needed_vars(&mut self, fault: &mut Fault) -> Result<Vec<usize>> {
-        let mut needed = Vec::new();
+    /// Sets to 0 the unknown variables that the fault does not need. It returns the others, unless
+    /// a false answer has misled the search.
+    fn needed_vars(&mut self, fault: &mut Fault) -> Result<Option<Vec<usize>>> {
+        let (mut needed, mut streak) = (Vec::new(), 0);
         let inner = self.hypothesis().inner(&fault.point);
         let mut unknown = Vec::from_iter(fault.point.differences(&inner));
         unknown.shuffle(&mut self.state.rng);
-        // An answer that an error nearby bears out was no lie.
-        if let Some(row) = self.asker.log.find(&inner)
-            && self.sheet().tally(row).majority() == Some(fault.value)
-        {
-            self.set_overruled(row, false);
+        if self.value(&inner)?.is_none() {
+            let row = self.asker.log.row(&inner);
+            self.sheet_mut().corroborate(row, fault.value);
         }
         fault.point = inner;
         loop {
@@ -133,10 +133,18 @@ impl Learner<'_, '_> {
                 Ok(this.value(&kept(dropped))? == Some(fault.value))
             })?;
             let Some(var) = unknown.drain(..(dropped + 1).min(unknown.len())).nth(dropped) else {
-                return Ok(needed);
+                return Ok(Some(needed));
             };
             fault.point.flip(var);
             needed.push(var);
+            // At a false answer every variable seems to be needed, and there may be thousands.
+            streak = if dropped == 0 { streak + 1 } else { 0 };
+            if streak == TUNING.suspicious_streak && unknown.len() > streak {
+                streak = 0;
+                if self.is_false(&fault.point.flipped(unknown.iter().copied()), fault.value)? {
+                    return Ok(None);
+                }
+            }
         }
     }
 

@@ -131,7 +131,8 @@ impl Learner<'_, '_> {
             TUNING.sifting_allowed(self.asker.log.queries) / self.asker.log.sheets.len() as u64;
         state.sifting_work +=
             state.hypothesis.reorder(earned.saturating_sub(state.sifting_work), &mut state.rng);
-        if state.hypothesis.size() > state.sifted_size {
+        if state.hypothesis.size() > state.largest_size {
+            state.largest_size = state.hypothesis.size();
             state.repairs.clear();
         }
         state.sifted_size = state.hypothesis.size();

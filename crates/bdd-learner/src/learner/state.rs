@@ -31,8 +31,9 @@ pub(crate) struct State {
     pub(super) leads: Leads,
     /// The ways to draw a test, for each scope.
     pub(super) recipes: [Recipes; 2],
-    /// The size after the order was last improved, and all the work that this has taken.
+    /// The size after the order was last improved, the largest such size, and all the work taken.
     pub(super) sifted_size: usize,
+    pub(super) largest_size: usize,
     pub(super) sifting_work: u64,
     /// The tests that settle the known variables.
     pub(super) patience: f64,
@@ -48,7 +49,7 @@ pub(crate) struct State {
     pub(super) pruned_at: u64,
     /// How often each row has been overruled and then believed again.
     pub(super) appeals: FxHashMap<Row, usize>,
-    /// How often each row has been repaired, since the diagram was last reordered.
+    /// How often each row has been repaired, since the diagram last reached a new size.
     pub(super) repairs: FxHashMap<Row, u32>,
     /// It has passed its last tests.
     pub(super) is_settled: bool,
@@ -72,6 +73,7 @@ impl State {
             leads: Leads::around(examples),
             recipes: [(); 2].map(|()| Recipes::new(vars, !examples.is_empty())),
             sifted_size: 0,
+            largest_size: 0,
             sifting_work: 0,
             patience: 0.0,
             longest_wait: 0,
@@ -140,14 +142,18 @@ impl<'a, 'b> Learner<'a, 'b> {
         &self.asker.log.sheets[self.state.output]
     }
 
+    pub(super) fn sheet_mut(&mut self) -> &mut Sheet {
+        &mut self.asker.log.sheets[self.state.output]
+    }
+
     pub(super) fn set_overruled(&mut self, row: Row, is_overruled: bool) {
-        self.asker.log.sheets[self.state.output].set_overruled(row, is_overruled);
+        self.sheet_mut().set_overruled(row, is_overruled);
     }
 
     /// Whether the answer at `row` may be built on. Under noise a lone one is too often wrong.
     pub(super) fn is_firm(&self, row: Row) -> bool {
         let tally = self.sheet().tally(row);
-        !self.sheet().is_noisy() || tally.lead() > 1
+        !self.sheet().is_noisy() || tally.is_sure(2)
     }
 
     /// The value at `point`, unless the box does not know it or is not believed.

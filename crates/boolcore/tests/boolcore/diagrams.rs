@@ -84,6 +84,21 @@ fn parities_in_two_orders_are_compared_although_sat_alone_takes_too_long() {
 }
 
 #[test]
+fn a_large_vote_is_written_as_a_threshold_in_any_order() {
+    let rng = &mut Rng::seed_from_u64(1);
+    for _ in 0..12 {
+        let blocs = Vec::from_iter((0..9).map(|_| rng.random_range(2..32u32)));
+        let voters = Vec::from_iter((0..27).map(|var| (blocs[var % 9], Formula::var(var))));
+        let total: u32 = voters.iter().map(|voter| voter.0).sum();
+        let vote = Formula::at_least(u64::from(total) * 3 / 4, voters);
+        let (diagram, root) = built(&vote, shuffled(27, rng));
+        let written = simplify::decompose(&diagram, root);
+        assert_eq!(written.literal_count(), 27, "{vote}");
+        assert_eq!(written.difference(&vote, 27), None);
+    }
+}
+
+#[test]
 fn an_edge_is_redirected_for_every_path_through_it() {
     let (mut diagram, root) = built(&"x1 ^ x2 & x3".parse().unwrap(), vec![0, 1, 2]);
     let (edge, mut roots) = (Edge { from: diagram.child(root, false), value: true }, [root]);

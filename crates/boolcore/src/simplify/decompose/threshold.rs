@@ -8,6 +8,9 @@ const MAX_WORK: usize = 1 << 24;
 /// or after this many corrections for each pair of distinct weights.
 const CORRECTIONS_PER_PAIR: usize = 200;
 
+/// The largest weight begins at this, for each distinct weight.
+const FIRST_WEIGHT_PER_CLASS: usize = 64;
+
 /// Influences that differ by less than this share differ only by rounding.
 const ROUNDING: f64 = 1e-9;
 
@@ -23,7 +26,9 @@ pub(super) fn as_threshold(diagram: &Diagram, root: Node) -> Option<Formula> {
     let signs = influences.iter().map(|&influence| influence > 0.0).collect();
     let search = Search { diagram, root, classes, signs };
 
-    let mut weights = vec![1; distinct.len()];
+    // Weights are roughly as the influences, and large ones make each correction a fine one.
+    let scale = (FIRST_WEIGHT_PER_CLASS * distinct.len()) as f64 / distinct.last()?;
+    let mut weights = Vec::from_iter(distinct.iter().map(|least| (least * scale).ceil() as i64));
     let mut corrections =
         0..(CORRECTIONS_PER_PAIR * distinct.len().pow(2)).min(MAX_WORK / diagram.size());
     while let Err(correction) = search.threshold(&weights) {
