@@ -1,6 +1,9 @@
 //! The (ε, δ) test of a hypothesis on uniform points. docs/internals/infer.md proves it.
 
+use oracles::Result;
 use oracles::blackbox::Settings;
+
+use crate::tuning::TUNING;
 
 /// The first attempt takes this share of δ, since most runs need no other.
 const FIRST_SHARE: f64 = 0.8;
@@ -68,6 +71,25 @@ impl Certifier {
     }
 }
 
+/// Whether the answers for the hypothesis lead by 1 before those against it lead by `lead`.
+///
+/// A wrong point takes more answers than a right one, so dropping a point at a later "don't know"
+/// would favour the hypothesis. The vote goes on, and fails if the box stays silent.
+pub(crate) fn passes(
+    agrees: bool,
+    lead: u32,
+    mut agrees_again: impl FnMut() -> Result<Option<bool>>,
+) -> Result<bool> {
+    let (mut against, mut unanswered) = (if agrees { -1 } else { 1 }, 0);
+    while (0..i64::from(lead)).contains(&against) && unanswered < TUNING.max_unanswered_per_point {
+        match agrees_again()? {
+            Some(agrees) => against += if agrees { -1 } else { 1 },
+            None => unanswered += 1,
+        }
+    }
+    Ok(against < 0)
+}
+
 /// The least chance that a uniform point fails, if the hypothesis errs on `epsilon` or more of all
 /// points, whatever the rate of noise below 1/2. With odds r of a flip, the gambler's ruin gives
 /// (ε + (1 − ε) r^lead) / (1 + r + ... + r^lead).
@@ -109,6 +131,17 @@ mod tests {
     #[test]
     fn a_steady_honest_box_needs_the_textbook_sample() {
         assert_eq!(size(100, 0, 1), Some((0.04f64.ln() / 0.99f64.ln()).ceil() as u64));
+    }
+
+    #[test]
+    fn a_later_dont_know_neither_ends_a_vote_nor_lets_a_point_pass() {
+        let vote = |later: &[Option<bool>]| {
+            let mut later = later.iter().copied();
+            passes(false, 3, || Ok(later.next().flatten())).unwrap()
+        };
+        assert!(vote(&[None, Some(true), None, Some(true)]));
+        assert!(!vote(&[None, Some(false), None, Some(false), Some(true)]));
+        assert!(!vote(&[Some(true)]));
     }
 
     #[test]

@@ -1,50 +1,50 @@
 //! The certificate as a claim that a study can measure.
 
 use boolcore::Point;
-use oracles::blackbox::{Settings, infer};
+use oracles::blackbox::Settings;
 use oracles::teaching::from_fn;
-use oracles::{Bound, Claim, Control, Result, Rng, Status};
+use oracles::{Bound, Claim, Result, Rng};
 use rand::RngExt;
-use rustc_hash::FxHashMap;
 
-use crate::diagram::DiagramLearner;
+use crate::infer::certifies_zero;
 
 const VARS: usize = 12;
 const EPSILON: f64 = 0.05;
 const DELTA: f64 = 0.2;
 const NOISE: f64 = 0.05;
 const LIES: usize = 2;
+/// The answers from which the noise is estimated.
+const REPEATS: usize = 200;
 
 /// The claim that a certificate is seldom wrong, under noise and lies together.
 pub fn claims() -> Vec<Claim> {
     let statement = format!(
-        "`infer` certifies an error below {EPSILON} wrongly. The box has {VARS} inputs, is 1 at just \
-         over that share of points, flips {NOISE} of its answers, and hides {LIES} of those points."
+        "The diagram learner's test certifies 0 as wrong on under {EPSILON} of all points. The box \
+         has {VARS} inputs and is 1 at just over that share of points. It hides {LIES} of those, \
+         and flips {NOISE} of its answers."
     );
     let claim = Claim::rate("infer-certificate", Bound::AtMost(DELTA), is_certified_wrongly);
     vec![claim.source("The certificate of bdd-learner").statement(statement)]
 }
 
-/// The hardest case for a certificate: the learner has no queries to learn with, so its constant
-/// hypothesis errs on just over ε, and the liar hides the first errors of the sample.
+/// The hardest case for a certificate: the hypothesis errs on just over ε, and the liar hides the
+/// first errors of the sample.
 fn is_certified_wrongly(rng: &mut Rng) -> Result<Option<bool>> {
-    let points = Vec::from_iter(Point::all(VARS));
-    let count = (EPSILON * points.len() as f64).ceil() as usize;
-    let ones = rand::seq::index::sample(rng, points.len(), count);
-    let mut is_one = FxHashMap::from_iter(points.iter().map(|point| (point, false)));
-    is_one.extend(ones.iter().map(|place| (&points[place], true)));
+    let points = 1 << VARS;
+    let ones = rand::seq::index::sample(rng, points, (EPSILON * points as f64).ceil() as usize);
+    let mut is_one = vec![false; points];
+    ones.iter().for_each(|place| is_one[place] = true);
 
     let mut settings = Settings::new(VARS);
-    (settings.epsilon, settings.delta, settings.lie_bound) = (EPSILON, DELTA, LIES);
-    (settings.max_queries, settings.seed) = (300, rng.random());
-    let mut hidden = Vec::new();
-    let mut black_box = from_fn(|point| {
-        if is_one[point] && hidden.len() < LIES && !hidden.contains(point) {
-            hidden.push(point.clone());
+    (settings.epsilon, settings.delta) = (EPSILON, DELTA);
+    (settings.lie_bound, settings.seed) = (LIES, rng.random());
+    let mut hidden = 0;
+    let black_box = from_fn(|point: &Point| {
+        let value = &mut is_one[point.as_bits().words()[0] as usize];
+        if *value && hidden < LIES {
+            (*value, hidden) = (false, hidden + 1);
         }
-        (is_one[point] && !hidden.contains(point)) != rng.random_bool(NOISE)
+        *value != rng.random_bool(NOISE)
     });
-    let found = infer(&DiagramLearner::default(), &settings, &mut black_box, &Control::default())?;
-    let is_wrong = |point: &&Point| found.outputs[0].formula.eval(point) != is_one[point];
-    Ok(Some(found.status == Status::Certified && points.iter().filter(is_wrong).count() >= count))
+    certifies_zero(&settings, black_box, REPEATS).map(Some)
 }

@@ -6,7 +6,7 @@ use oracles::{Answer, Control, Error, MembershipOracle, Result, Rng, Status, Sto
 use rustc_hash::FxHashSet;
 
 use crate::asker::Asker;
-use crate::certificate::Certifier;
+use crate::certificate::{Certifier, passes};
 use crate::learner::{Learner, Mode, State};
 use crate::log::Log;
 use crate::tuning::TUNING;
@@ -17,14 +17,24 @@ pub(crate) fn infer(
     control: &Control,
 ) -> Result<Inference> {
     let mut log = Log::default();
-    let mut run = Run {
-        settings,
-        asker: Asker::new(oracle, &mut log, control, settings.max_queries),
-        tasks: Vec::new(),
-        sample: stream(settings.seed, &["infer", "certificate"]),
-    };
+    let mut run = Run::new(settings, Asker::new(oracle, &mut log, control, settings.max_queries));
     let stop = run.run().or_else(Error::into_stop_reason)?;
     Ok(run.finish(stop))
+}
+
+/// Whether "always 0" is certified for a box of one output, with no learning before it. The box
+/// is first asked `repeats` times about one point, which shows its noise.
+pub(crate) fn certifies_zero(
+    settings: &Settings,
+    oracle: impl MembershipOracle,
+    repeats: usize,
+) -> Result<bool> {
+    let (mut log, control) = (Log::default(), Control::default());
+    let mut run = Run::new(settings, Asker::new(oracle, &mut log, &control, settings.max_queries));
+    run.begin()?;
+    run.asker.ask(&vec![Point::zeros(settings.vars); repeats])?;
+    run.certify()?;
+    Ok(run.tasks[0].stage == Stage::Certified)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +57,8 @@ struct Task {
     state: State,
     certifier: Certifier,
     stage: Stage,
+    /// The points of the present sample that are taken for lies.
+    failed_at: FxHashSet<u128>,
 }
 
 struct Run<'a> {
@@ -57,19 +69,29 @@ struct Run<'a> {
     sample: Rng,
 }
 
-impl Run<'_> {
-    fn run(&mut self) -> Result<StopReason> {
-        let Settings { vars, lie_bound, max_queries, seed, ref examples, .. } = *self.settings;
+impl<'a> Run<'a> {
+    fn new(settings: &'a Settings, asker: Asker<'a>) -> Self {
+        let sample = stream(settings.seed, &["infer", "certificate"]);
+        Self { settings, asker, tasks: Vec::new(), sample }
+    }
+
+    /// Makes a task for each output of the first reply, and asks about the examples.
+    fn begin(&mut self) -> Result<()> {
+        let Settings { vars, lie_bound, seed, ref examples, .. } = *self.settings;
         self.asker.ask(&[Point::zeros(vars)])?;
         let outputs = self.asker.log.sheets.len();
         self.tasks.extend((0..outputs).map(|output| {
             let rng = stream(seed, &["infer", &output.to_string()]);
             let state = State::new(Mode::Alone, output, vars, lie_bound, examples, rng);
             let certifier = Certifier::new(self.settings, outputs);
-            Task { state, certifier, stage: Stage::Learning }
+            Task { state, certifier, stage: Stage::Learning, failed_at: FxHashSet::default() }
         }));
-        self.asker.ask_unsure(examples, 0, 1)?;
+        self.asker.ask_unsure(examples, 0, 1).map(drop)
+    }
 
+    fn run(&mut self) -> Result<StopReason> {
+        self.begin()?;
+        let max_queries = self.settings.max_queries;
         // The last queries are kept for a certificate of whatever has been learned by then.
         let sample = self.tasks[0].certifier.sample_size(1, 0, max_queries).unwrap_or(0);
         let reserve = sample.saturating_mul(2).min(max_queries / 2);
@@ -113,10 +135,11 @@ impl Run<'_> {
         for (output, task) in self.tasks.iter_mut().enumerate() {
             if task.stage == Stage::Learning {
                 let lead = self.asker.lead(output, TUNING.verdict_risk);
+                task.failed_at.clear();
                 task.attempt(&self.asker, lead, 0, 0);
             }
         }
-        let (mut drawn, mut failed_at) = (0, FxHashSet::default());
+        let mut drawn = 0;
         while let Some(missing) = self.tasks.iter().filter_map(Task::missing).max() {
             let count = TUNING.batch_after(drawn).min(missing);
             let draw = |_| Point::random(self.settings.vars, &mut self.sample);
@@ -124,41 +147,46 @@ impl Run<'_> {
             drawn += count;
             let replies = self.asker.ask(&points)?;
             for (point, reply) in points.iter().zip(replies) {
-                for (output, task) in self.tasks.iter_mut().enumerate() {
-                    let Stage::Sampling { lead, passed, failed, needed } = task.stage else {
-                        continue;
-                    };
-                    let guess = task.state.hypothesis.eval(point);
-                    let mut answer = reply[output].value();
-                    let mut against = 0;
-                    while let Some(value) = answer {
-                        against += if value == guess { -1 } else { 1 };
-                        if against < 0 || against == lead as i32 {
-                            break;
-                        }
-                        answer = self.asker.ask(std::slice::from_ref(point))?[0][output].value();
-                    }
-                    if against < 0 {
-                        task.stage = match passed + 1 {
-                            passed if passed >= needed => Stage::Certified,
-                            passed => Stage::Sampling { lead, passed, failed, needed },
-                        };
-                    } else if answer.is_none() {
-                        if drawn / TUNING.max_unanswered_per_point > needed {
-                            task.stage = Stage::Abandoned(StopReason::GaveUp);
-                        }
-                    } else if !Learner::new(&mut task.state, &mut self.asker).is_lie(point)? {
-                        let is_stuck = task.state.is_stuck();
-                        task.stage = if is_stuck {
-                            Stage::Abandoned(StopReason::GaveUp)
-                        } else {
-                            Stage::Learning
-                        };
-                    } else if failed_at.insert((output, point.fingerprint())) {
-                        task.attempt(&self.asker, lead, passed, failed + 1);
-                    }
+                for (output, first) in reply.into_iter().enumerate() {
+                    self.take_sample(output, point, first, drawn)?;
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Moves `output` on by one point of the sample, given the box's `first` answer there.
+    fn take_sample(
+        &mut self,
+        output: usize,
+        point: &Point,
+        first: Answer,
+        drawn: u64,
+    ) -> Result<()> {
+        let (task, asker) = (&mut self.tasks[output], &mut self.asker);
+        let Stage::Sampling { lead, passed, failed, needed } = task.stage else { return Ok(()) };
+        let Some(first) = first.value() else {
+            if drawn / TUNING.max_unanswered_per_point > needed {
+                task.stage = Stage::Abandoned(StopReason::GaveUp);
+            }
+            return Ok(());
+        };
+        let guess = task.state.hypothesis.eval(point);
+        let agrees_again = || {
+            let answer = asker.ask(std::slice::from_ref(point))?[0][output];
+            Ok(answer.value().map(|value| value == guess))
+        };
+        if passes(first == guess, lead, agrees_again)? {
+            task.stage = match passed + 1 {
+                passed if passed >= needed => Stage::Certified,
+                passed => Stage::Sampling { lead, passed, failed, needed },
+            };
+        } else if !Learner::new(&mut task.state, asker).is_lie(point)? {
+            let is_stuck = task.state.is_stuck();
+            task.stage =
+                if is_stuck { Stage::Abandoned(StopReason::GaveUp) } else { Stage::Learning };
+        } else if task.failed_at.insert(point.fingerprint()) {
+            task.attempt(asker, lead, passed, failed + 1);
         }
         Ok(())
     }

@@ -253,8 +253,10 @@ fn cancelling_and_failing_leave_the_best_so_far() {
 fn the_certificate_keeps_its_claim() {
     for claim in claims() {
         let rng = &mut stream(1, &["claim"]);
-        let wrong: f64 = (0..100).map(|_| claim.observe(rng).unwrap().unwrap()).sum();
-        assert!(matches!(claim.stated().bound, Bound::AtMost(delta) if wrong <= 100.0 * delta));
+        let wrong: f64 = (0..1000).map(|_| claim.observe(rng).unwrap().unwrap()).sum();
+        let Bound::AtMost(delta) = claim.stated().bound else { panic!("it bounds a rate") };
+        // A trial that could never be certified would measure nothing.
+        assert!((200.0 * delta..=1000.0 * delta).contains(&wrong), "{wrong} of 1000");
     }
 }
 

@@ -1,7 +1,7 @@
 //! Decision diagrams against truth tables, and their decomposition against planted trees.
 
 use boolcore::diagram::{Diagram, Edge, Node};
-use boolcore::{Bits, Circuit, Formula, Literal, Point, simplify};
+use boolcore::{Bits, Circuit, Formula, KTerm, Literal, Outer, Point, Term, simplify};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg as Rng;
@@ -87,14 +87,19 @@ fn parities_in_two_orders_are_compared_although_sat_alone_takes_too_long() {
 fn a_large_vote_is_written_as_a_threshold_in_any_order() {
     let rng = &mut Rng::seed_from_u64(1);
     for _ in 0..12 {
-        let blocs = Vec::from_iter((0..9).map(|_| rng.random_range(2..32u32)));
-        let voters = Vec::from_iter((0..27).map(|var| (blocs[var % 9], Formula::var(var))));
-        let total: u32 = voters.iter().map(|voter| voter.0).sum();
-        let vote = Formula::at_least(u64::from(total) * 3 / 4, voters);
-        let (diagram, root) = built(&vote, shuffled(27, rng));
+        let blocs = Vec::from_iter((0..9).map(|_| rng.random_range(2..32)));
+        let points = Vec::from_iter((0..27).map(|var| blocs[var % 9]));
+        let threshold = points.iter().sum::<i32>() * 3 / 4;
+        let voters = (0..27).map(|var| Term::from(vec![Literal::new(var, true)])).collect();
+        let vote = KTerm::new(voters, Outer::Scorecard { points, threshold }).unwrap();
+        let mut diagram = Diagram::new(shuffled(27, rng));
+        let root = diagram.add_kterm(&vote, 1 << 20).unwrap();
         let written = simplify::decompose(&diagram, root);
-        assert_eq!(written.literal_count(), 27, "{vote}");
-        assert_eq!(written.difference(&vote, 27), None);
+        assert_eq!(written.literal_count(), 27, "{blocs:?}");
+        for _ in 0..500 {
+            let point = Point::from_iter((0..27).map(|_| rng.random_bool(0.75)));
+            assert_eq!(written.eval(&point), vote.eval(&point));
+        }
     }
 }
 
