@@ -49,6 +49,7 @@ class Request:
     roles: dict[str, Any]
     #: `rules::Settings`, as JSON.
     settings: str
+    shows_frontier: bool
     time_limit: float | None
     threads: int
 
@@ -93,9 +94,16 @@ class Parameters:
         """The columns that a parameter names, or gives by their places."""
 
         def name(column: object) -> str:
-            if isinstance(column, Integral):
+            if not isinstance(column, Integral):
+                return check.text(f"a column in {parameter}", column)
+            if (text := str(column)) not in names:
                 return names[check.whole(f"a place in {parameter}", column, 0, len(names) - 1)]
-            return check.text(f"a column in {parameter}", column)
+            if 0 <= int(column) < len(names) and (other := names[int(column)]) != text:
+                raise ValueError(
+                    f"{text} in {parameter} is both the name of a column and the place of another; "
+                    f"pass {text!r} for the first, or {other!r} for the second"
+                )
+            return text
 
         return [*map(name, check.several(parameter, getattr(self, parameter)))]
 
@@ -170,9 +178,8 @@ class Parameters:
             **self._seed(),
         }
         time_limit = check.seconds("time_limit", self.time_limit)
-        return Request(
-            roles, json.dumps(settings), time_limit, check.threads("n_jobs", self.n_jobs)
-        )
+        threads = check.threads("n_jobs", self.n_jobs)
+        return Request(roles, json.dumps(settings), frontier, time_limit, threads)
 
     def _learner(self) -> object:
         """Parameters that the chosen learner would ignore are refused."""

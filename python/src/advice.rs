@@ -46,7 +46,7 @@ fn for_error(error: &Error) -> Option<String> {
             .reduce(|first, second| format!("{first}, or {second}")),
         Error::OneClassOrMissing { word, .. } => for_remedy(&Remedy::NotMissing(word.clone())),
         Error::TooManyClasses { .. } | Error::NeedsTwoClasses { .. } => {
-            Some("the parameter positive sets one class against the rest".into())
+            Some("to set one class against the rest, pass y == CLASS in place of y".into())
         }
         _ => None,
     }

@@ -42,8 +42,12 @@ impl Cells {
     }
 
     pub(crate) fn named(&self, name: String) -> ArrowColumn {
-        let (kind, chunks) = (self.kind.clone(), self.chunks.clone());
-        ArrowColumn { name, kind, chunks, strings: self.strings }
+        // A dictionary of dates is still dates.
+        let kind = match &self.kind {
+            DataType::Dictionary(_, values) if values.is_temporal() => values,
+            kind => kind,
+        };
+        ArrowColumn { name, kind: kind.clone(), chunks: self.chunks.clone(), strings: self.strings }
     }
 }
 

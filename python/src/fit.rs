@@ -1,6 +1,5 @@
 //! Fitting a frame.
 
-use oracles::{Control, StopReason};
 use pyo3::prelude::*;
 use rules::{Dataset, Report, Roles, Settings};
 use tables::Selection;
@@ -18,6 +17,8 @@ pub(crate) struct Request {
     roles: Roles,
     #[pyo3(from_py_with = from_json)]
     settings: Settings,
+    /// A report needs a frontier, which the summary has only if it was asked for.
+    shows_frontier: bool,
     time_limit: Option<f64>,
     threads: usize,
 }
@@ -34,9 +35,8 @@ pub(crate) fn fit(
     page: Option<Page>,
 ) -> PyResult<(Model, Summary, Option<PyErr>)> {
     page.iter().try_for_each(|page| Report::OUTPUT.check(&page.0)).map_err(raised)?;
-    let control = Control::default();
-    let (remote, Request { roles, settings, time_limit, threads }) = (control.clone(), request);
-    let fitted = work::on_threads(py, threads, move || {
+    let Request { roles, settings, shows_frontier, time_limit, threads } = request;
+    work::on_threads(py, threads, move |control| {
         let options = frame.options.clone();
         let raw = frame.read(&Selection::default()).map_err(raised)?;
         let raw = raw.with_unheaded_width(unheaded_width);
@@ -45,19 +45,15 @@ pub(crate) fn fit(
         let mut fit = rules::fit_with(&data, &settings, &control).map_err(raised)?;
 
         let tested = test.map(|test| fit.test_with(&test.test_for(&fit.models())?).map_err(raised));
-        let is_wanted = control.stop_reason() != Some(StopReason::Cancelled);
         let reported = page
-            .filter(|_| is_wanted)
+            .filter(|_| work::is_wanted(&control))
             .map(|(path, code)| fit.report(&data).reproduced_by(code).save(path).map_err(raised));
-        let summary = Summary {
-            json: fit.to_json().to_string(),
-            text: fit.to_string(),
-            warnings: warnings(&[data.notes(), &fit.notes, &fit.advice(&data)].concat()),
-        };
+        let warnings = warnings(&[data.notes(), &fit.notes, &fit.advice(&data)].concat());
+        fit.frontier.take_if(|_| !shows_frontier);
+        let summary = Summary { json: fit.to_json().to_string(), text: fit.to_string(), warnings };
         let failure = tested.into_iter().chain(reported).find_map(Result::err);
         Ok((Model::from(fit.model), summary, failure))
-    });
-    fitted.inspect_err(|_| remote.cancel())
+    })
 }
 
 fn roles(roles: &Bound<PyAny>) -> PyResult<Roles> {

@@ -126,8 +126,11 @@ impl Model {
             Ok((model.predict(&table)?, reasons, notes))
         };
         let predict = move || predict().map_err(raised);
-        let (ByRow { distinct, places }, reasons, notes) =
-            if is_brief { py.detach(predict) } else { work::on_threads(py, threads, predict) }?;
+        let (ByRow { distinct, places }, reasons, notes) = if is_brief {
+            py.detach(predict)
+        } else {
+            work::on_threads(py, threads, |_| predict())
+        }?;
         let probabilities = distinct.iter().flat_map(|own| own.probabilities.iter().copied());
         let width = if self.0.has_probabilities() { self.classes().len() } else { 0 };
         Ok(Predicted {
@@ -150,12 +153,12 @@ impl Model {
     ) -> PyResult<Summary> {
         page.iter().try_for_each(|page| Report::OUTPUT.check(&page.0)).map_err(raised)?;
         let model = rules::Model::clone(&self.0);
-        work::on_threads(py, threads, move || {
+        work::on_threads(py, threads, move |control| {
             let review = match frame.map(|frame| frame.test_for(&[&model])).transpose()? {
                 Some(data) => Review::with(model, &data).map_err(raised)?,
                 None => Review::of(model),
             };
-            if let Some((path, code)) = page {
+            if let Some((path, code)) = page.filter(|_| work::is_wanted(&control)) {
                 review.report().reproduced_by(code).save(path).map_err(raised)?;
             }
             let (json, text) = (review.to_json().to_string(), review.to_string());
@@ -213,6 +216,6 @@ impl Model {
 
     fn to_pla(&self, py: Python) -> PyResult<String> {
         let model = self.0.clone();
-        work::on_threads(py, 1, move || model.to_pla().map_err(raised))
+        work::on_threads(py, 1, move |_| model.to_pla().map_err(raised))
     }
 }
