@@ -24,8 +24,11 @@ def on_each(
         calls = [pool.submit(function, question) for question in questions]
         return [call.result() for call in calls]
 
+    waits = True
     try:
         yield together
+    except KeyboardInterrupt:
+        waits = False  # Ctrl-C must not wait for a slow call.
+        raise
     finally:
-        # Ctrl-C must not wait for a slow call.
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=waits, cancel_futures=True)

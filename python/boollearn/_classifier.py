@@ -44,8 +44,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, Parameters):  # type: ignor
     increasing, decreasing : list of columns, optional
         A greater value there never makes the positive class less likely, or more likely.
     positive : class, optional
-        The class that the rule describes. Of more than two, it is set against the rest, and
-        `classes_` is then "not CLASS" and "CLASS".
+        Of two classes, the one that the rule describes. To set one of many classes against the
+        rest, fit on `y == CLASS`.
     balanced : bool, default=False
         Weighs the rows so that each class counts alike.
     threshold : float, optional
@@ -92,7 +92,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, Parameters):  # type: ignor
     rules_ : pandas.DataFrame
         A row for each term.
     summary_ : Record
-        The fields of `boollearn fit --json`. It prints as the command's output.
+        The fields of `boollearn fit --json`. It prints as the command's output. Its `unseen` is
+        None unless there were folds, as with `validate=True`, or a `test`.
     n_features_in_ : int
         The number of columns in training.
     feature_names_in_ : ndarray
@@ -155,10 +156,12 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, Parameters):  # type: ignor
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows whose class is predicted."""
         model = self._fitted.model
-        if model.has_rest:
+        if model.has_rest:  # Only a model that the command fitted has a class like "not red".
             labels = Labels.of(y, len(y))
-            y = self.classes_[[model.class_of(text) or 0 for text in labels.spellings()]]
-            y = y[labels.codes]
+            places = {text: model.class_of(text) for text in labels.spellings()}
+            if unknown := [text for text, place in places.items() if place is None]:
+                raise ValueError(f"y has the class {unknown[0]!r}, which the model has never seen")
+            y = np.array([self.classes_[place] for place in places.values()])[labels.codes]
         return float(super().score(X, y, sample_weight))
 
     def evaluate(self, X: Any, y: Any, *, report: Path | None = None) -> Record:

@@ -14,6 +14,9 @@ from ._native import Cells
 
 #: A float holds every whole number below this.
 _EXACT = 2**53
+#: Kinds of value, as pandas infers them.
+_TIMES = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64"}
+_NUMBERS = {"decimal", "floating", "integer", "mixed-integer-float"}
 
 
 def of_numbers(matrix: NDArray[Any], places: list[int]) -> list[Cells]:
@@ -53,9 +56,9 @@ def of_pandas(values: Any) -> Cells:
     if isinstance(dtype, np.dtype) or isinstance(values, pandas.arrays.NumpyExtensionArray):
         return of_array(np.asarray(values))
     if isinstance(values, pandas.arrays.ArrowExtensionArray):
-        return Cells.of_chunks(values.__arrow_array__().chunks)
+        return of_arrow(values.__arrow_array__())
     if isinstance(dtype, pandas.CategoricalDtype):
-        return Cells.of_codes(values.codes.astype(np.int32), [*map(spelling, dtype.categories)])
+        return _of_categorical(values)
     if isinstance(dtype, pandas.DatetimeTZDtype):
         return of_array(values.tz_convert(None).to_numpy())
     if isinstance(dtype, pandas.SparseDtype):
@@ -65,6 +68,25 @@ def of_pandas(values: Any) -> Cells:
         if dtype.kind == "f" or not (np.abs(numbers) >= _EXACT).any():
             return of_array(numbers)
     return of_array(values.to_numpy(object, na_value=None))
+
+
+def of_arrow(values: Any) -> Cells:
+    """The cells of an array of Arrow, in chunks or not."""
+    types = sys.modules["pyarrow"].types
+    # The library would not see whether these numbers are ordered.
+    if types.is_dictionary(values.type) and (
+        types.is_integer(values.type.value_type) or types.is_floating(values.type.value_type)
+    ):
+        return _of_categorical(values.to_pandas().array)
+    return Cells.of_chunks(getattr(values, "chunks", [values]))
+
+
+def _of_categorical(values: Any) -> Cells:
+    """Times stay times, and ordered numbers stay numbers. Other numbers are codes."""
+    levels = values.categories
+    if levels.inferred_type in _TIMES or values.ordered and levels.inferred_type in _NUMBERS:
+        return of_pandas(levels.array.take(values.codes, allow_fill=True))
+    return Cells.of_codes(values.codes.astype(np.int32), [*map(spelling, levels)])
 
 
 def spelling(value: object) -> str:

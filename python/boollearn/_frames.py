@@ -20,6 +20,8 @@ class Header:
     names: list[str] | None
     #: Whether they are x1, x2 and so on, as the table had none.
     is_numbered: bool
+    #: The labels of the frame's columns, if all were whole numbers.
+    numbers: list[int] | None = None
 
     @classmethod
     def of(cls, source: Source) -> "Header":
@@ -28,7 +30,9 @@ class Header:
             if count == 0:
                 shape = source.rows, source.width
                 raise ValueError(f"X has 0 {noun}(s) ({shape=}) while a minimum of 1 is required.")
-        return cls(source.names, False) if source.names else cls.numbered(source.width)
+        return cls(
+            source.names or cls.numbered(source.width).names, not source.names, source.numbers
+        )
 
     @classmethod
     def numbered(cls, width: int, label: str | None = None) -> "Header":
@@ -39,6 +43,13 @@ class Header:
     def names_for(self, source: Source) -> list[str]:
         """What the columns of a later table are called."""
         own, given = self.names, source.names
+        if own is None and source.numbers:
+            return [*map(str, source.numbers)]
+        if own and self.numbers and source.numbers:
+            name_of = dict(zip(self.numbers, own, strict=True))
+            # As many columns under other numbers may be the same ones, numbered anew.
+            if source.width != len(own) or name_of.keys() == set(source.numbers):
+                return [name_of.get(number, str(number)) for number in source.numbers]
         if given is not None and (not self.is_numbered or set(own or ()) <= set(given)):
             return given
         if own is None:

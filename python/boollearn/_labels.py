@@ -24,6 +24,10 @@ class Labels:
     def of(cls, y: Any, rows: int) -> "Labels":
         if y is None:
             raise ValueError("RuleClassifier requires y to be passed, but the target y is None")
+        if isinstance(y, str):
+            raise TypeError(
+                f"y must have each row's class, as frame[{y!r}] does, and is only a name"
+            )
         try:
             values, codes = _factorized(y)
             order = np.argsort(values)
@@ -84,9 +88,15 @@ class Classes:
 
     @classmethod
     def fitted(cls, model: Model, labels: Labels) -> "Classes":
+        """Refuses a model that lacks a class of `y`, as the library reads "1.10" as "1.1"."""
         spellings = [text.strip() for text in labels.spellings()]
-        if model.has_rest or not set(model.classes) <= set(spellings):
-            return cls.loaded(model)
+        kept = {spellings.index(text) for text in model.classes if text in spellings}
+        for place, value in enumerate(labels.values.tolist()):
+            if place not in kept:
+                raise ValueError(
+                    f"y has the class {value!r}, which a model cannot tell from another class or "
+                    "from a missing value; rename it, or number the classes with LabelEncoder"
+                )
         return cls(labels.values, np.array([*map(spellings.index, model.classes)], np.intp))
 
     @classmethod

@@ -4,6 +4,20 @@ from typing import Any, TypedDict, final, type_check_only
 import numpy as np
 from numpy.typing import NDArray
 
+__all__ = [
+    "FEW_ROWS",
+    "MAX_VALUES",
+    "VERSION",
+    "Cells",
+    "Formulas",
+    "Model",
+    "fit",
+    "infer",
+    "printable",
+    "probe",
+    "run_command",
+]
+
 VERSION: str
 FEW_ROWS: int
 MAX_VALUES: int

@@ -70,7 +70,8 @@ def probe(
         fails, False if it passes, and None if it cannot tell. An exception ends the probe.
     options : dict or list
         Each option's values, with the usual one first. `[False, True]` makes a switch, and a list
-        of names makes a switch of each. In a formula, a value is named as in `opt=2`.
+        of names makes a switch of each. In a formula, a value is named as in `opt=2`, and a
+        function or a class by its `__name__`.
     ordered : list of str
         The options whose values rise, so that a cause may say `opt >= 2`.
     never : list of str
@@ -79,7 +80,8 @@ def probe(
         Configurations that are known to fail, or to pass. An option that one leaves out is off, or
         has its first value.
     fails_with : exception type, or a tuple of them
-        The function fails by raising one of these, and passes whatever it returns.
+        The function fails by raising one of these, and passes whatever it returns. Ctrl-C is
+        never a failure.
     steady : bool
         Promises that one run of a configuration is enough.
     max_runs, time_limit : optional
@@ -118,8 +120,11 @@ def probe(
         chosen = {f.name: f.values[at] for f, at in zip(factors.values(), places, strict=True)}
         try:
             result = function(chosen)
+        except KeyboardInterrupt:
+            raise
         except caught as error:
-            result = f"{type(error).__name__}: {error}".removesuffix(": ")
+            # The first line names the kind of failure, and NumPy's messages start on the second.
+            result = f"{type(error).__name__}: {str(error).strip()}".removesuffix(": ")
         else:
             result = False if caught else result
         if isinstance(result, str) and result:

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 
@@ -16,11 +16,12 @@ def warn(notes: Iterable[str], stacklevel: int) -> None:
         warnings.warn(note, RuleWarning, stacklevel=stacklevel + 1)
 
 
-class Record:
+class Record(Mapping[str, Any]):
     """An object that the command prints with `--json`.
 
     Each field is an attribute and a key, so `result.status` is `result["status"]`. A whole result
-    prints as the command does without `--json`.
+    prints as the command does without `--json`. It is a read-only mapping, in which a field hides
+    a method of the same name, as `coverage.values` does.
     """
 
     def __init__(self, fields: dict[str, Any], text: str | None = None) -> None:
@@ -33,22 +34,20 @@ class Record:
         def __getattr__(self, name: str) -> Any: ...
 
     def __getitem__(self, name: str) -> Any:
+        if name not in self._fields:
+            raise KeyError(name)
         return vars(self)[name]
 
-    def __contains__(self, name: object) -> bool:
-        return name in self._fields
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields)
 
-    def keys(self) -> Iterable[str]:
-        """The names of the fields."""
-        return self._fields.keys()
+    def __len__(self) -> int:
+        return len(self._fields)
 
     def to_dict(self) -> dict[str, Any]:
         """A copy, of plain dictionaries and lists."""
         copy: dict[str, Any] = json.loads(json.dumps(self._fields))
         return copy
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Record) and self._fields == other._fields
 
     def __repr__(self) -> str:
         if self._text is not None:

@@ -18,6 +18,9 @@ MOST_SPARSE_CELLS = 2**29
 class Source(ABC):
     """A table. It has no `names` if its columns go by their places."""
 
+    #: The labels of a frame's columns, if all are whole numbers.
+    numbers: list[int] | None = None
+
     def __init__(self, rows: int, width: int, names: list[str] | None = None) -> None:
         self.rows, self.width, self.names = rows, width, names
 
@@ -43,12 +46,19 @@ def source_of(table: Any) -> Source:
         return _Pandas(table)
     if is_instance(table, "polars", "DataFrame"):
         return _Polars(table)
-    if is_instance(table, "pyarrow", "Table"):
+    if is_instance(table, "pyarrow", "Table", "RecordBatch"):
         return _PyArrow(table)
     if is_instance(table, "scipy.sparse", "sparray", "spmatrix") and table.ndim == 2:
         return _Sparse(table)
     if hasattr(table, "__arrow_c_stream__") and not hasattr(table, "dtype"):
         return _Stream(table)
+    if is_instance(table, "polars", "LazyFrame"):
+        raise TypeError("X is a LazyFrame; pass X.collect()")
+    if is_instance(table, "pandas", "Series"):
+        raise ValueError(
+            "X must have rows and columns, but is a Series. Reshape your data: frame[[name]] has "
+            "one column, and frame.iloc[[place]] has one row."
+        )
     has_rows = hasattr(table, "__len__") and not isinstance(table, str | bytes | Mapping)
     if not has_rows and not hasattr(table, "__array__"):
         raise TypeError(f"X must be a data frame or an array, not a {type(table).__name__}")
@@ -122,8 +132,10 @@ class _Records(Source):
 class _Pandas(Source):
     def __init__(self, frame: Any) -> None:
         keys = frame.columns.tolist()
-        # As in scikit-learn, numbers are not names.
-        is_named = not all(isinstance(key, int) for key in keys)
+        if all(type(key) is int or isinstance(key, np.integer) for key in keys):
+            self.numbers = keys
+        # Those that pandas gives to the columns of an array are not names.
+        is_named = self.numbers != [*range(len(keys))]
         super().__init__(len(frame), len(keys), [*map(str, keys)] if is_named else None)
         # The public way makes a series, which takes longer than predicting a row.
         self.array_at = getattr(frame, "_get_column_array", lambda at: frame.iloc[:, at].array)
@@ -152,7 +164,7 @@ class _PyArrow(Source):
         self.table = table
 
     def column(self, place: int) -> Cells:
-        return Cells.of_chunks(self.table.column(place).chunks)
+        return _columns.of_arrow(self.table.column(place))
 
 
 class _Stream(Source):

@@ -1,5 +1,6 @@
 """The options of `probe`, between their values and the names that a report has for them."""
 
+import operator
 from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from itertools import islice
@@ -21,7 +22,7 @@ class Factor:
         self.name, self.is_ordered = name, is_ordered
         # One too many is enough for the library to refuse them.
         self.values = [*islice(values, MAX_VALUES + 1)]
-        self.labels: list[str] | None = [*map(str, self.values)]
+        self.labels: list[str] | None = _labels(self.values)
         if all(map(check.is_truth, self.values)) and sorted(self.values) == [False, True]:
             self.values, self.labels = [False, True], None
 
@@ -35,7 +36,33 @@ class Factor:
         """The variable that is true at this value. A switch that is off has none."""
         if self.labels is None:
             return [self.name] if check.flag(f"{self.name} in hints", value) else []
-        return [f"{self.name}={value}"]
+        for is_same in operator.is_, _is_same_value, operator.eq:
+            for own, label in zip(self.values, self.labels, strict=True):
+                # Arrays compare cell by cell, and so give no truth value.
+                if check.is_truth(answer := is_same(own, value)) and answer:
+                    return [f"{self.name}={label}"]
+        raise ValueError(f"hints gives {self.name!r} the value {value!r}, which is not in options")
+
+
+def _is_same_value(own: object, value: object) -> bool:
+    return type(own) is type(value) and own == value
+
+
+def _labels(values: list[Any]) -> list[str]:
+    """Values that go by the same name, as lambdas do, are numbered from 1."""
+    names = [*map(_name, values)]
+    return [
+        str(value) if name is None else name if names.count(name) == 1 else f"{name}_{number}"
+        for number, (value, name) in enumerate(zip(values, names, strict=True), 1)
+    ]
+
+
+def _name(value: object) -> str | None:
+    """What to call a value whose text would be long, or would change from run to run."""
+    if isinstance(name := getattr(value, "__name__", None), str):
+        return name.strip("<>")
+    has_address = not isinstance(value, str | bytes) and " at 0x" in str(value)
+    return type(value).__name__ if has_address else None
 
 
 def factors_of(options: object, ordered: object) -> dict[str, Factor]:

@@ -1,7 +1,7 @@
 """One call of the library's `fit`."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from . import _frames, _native
@@ -35,6 +35,11 @@ def train(
     header, labels = Header.of(source), Labels.of(y, source.rows)
     if len(labels.values) < 2:
         raise ValueError(f"y has only one class, {labels.spellings()[0]!r}")
+    if len(labels.values) > 2 and parameters.positive is not None:
+        raise ValueError(
+            f"positive needs two classes, but y has {len(labels.values)}; to set one class against "
+            f"the rest, pass y == {parameters.positive!r} in place of y, and leave out positive"
+        )
     names = header.names or []
     label, weights = _frames.unused_name([getattr(y, "name", None), "y"], names), None
     added = [(label, labels.cells())]
@@ -42,10 +47,17 @@ def train(
         weights = _frames.unused_name(["sample_weight"], [*names, label])
         added.append((weights, _frames.weight_cells(sample_weight, source.rows)))
     roles, reading = parameters._roles(names, label, weights), parameters._reading(names)
+    if words := sorted({*reading.missing} & {*labels.spellings()}):
+        raise ValueError(
+            f"missing has {words[0]!r}, which is also a class of y; name the columns in which it "
+            f"is a missing value, as in missing=[{f'{names[0]}={words[0]}'!r}]"
+        )
     request = parameters._request(names, roles, test is not None, page is not None)
 
     unused = _unused(names, roles, reading)
-    frame = Frame(_frames.all_columns(source, names, unused) + added, source.rows, reading)
+    # In y, unlike in a file, "Yes" is not "yes".
+    exact = replace(reading, text=(*reading.text, label))
+    frame = Frame(_frames.all_columns(source, names, unused) + added, source.rows, exact)
     tested = None if test is None else _test_frame(test, header, label, unused, reading)
     # As a file without a header, it would have had the label last.
     width = source.width + 1 if header.is_numbered else None

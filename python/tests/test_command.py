@@ -99,6 +99,7 @@ def test_a_test_table_a_later_one_and_their_reports(pumps: Table, tmp_path: Path
     shown = command("show", tmp_path / "m.json", EXAMPLES / "next-month.csv", "--json")
     assert review.to_dict() == json.loads(shown)
     assert model.summary_.test_error == review.test_error == pytest.approx(11 / 150)
+    assert not model.summary_.get("frontier")
     assert "Smaller and larger rules" in (tmp_path / "fit.html").read_text()
     assert "hours has drifted" in (tmp_path / "show.html").read_text()
 

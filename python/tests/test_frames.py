@@ -1,6 +1,7 @@
 """A table gives one model, whatever holds it."""
 
 import datetime
+import itertools
 from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
@@ -28,6 +29,8 @@ FRAMES = {
     "python strings": lambda X: X.astype({"city": "string[python]"}),
     "arrow in pandas": lambda X: X.convert_dtypes(dtype_backend="pyarrow"),
     "categories": lambda X: X.astype({"city": "category"}),
+    "dates as categories": lambda X: X.astype({"opened": "category"}),
+    "ordered numbers": lambda X: X.assign(income=pd.Categorical(X.income, ordered=True)),
     "time zone": lambda X: X.assign(opened=X.opened.dt.tz_localize("UTC").dt.tz_convert("-05:00")),
     "dates as text": lambda X: X.assign(opened=X.opened.dt.strftime("%Y-%m-%d")),
     "dates and decimals": lambda X: X.assign(opened=X.opened.dt.date, income=X.income.map(Decimal)),
@@ -119,6 +122,47 @@ def test_unusual_cells_are_told_apart(cells: Any, words: str) -> None:
     model = RuleClassifier(form="causes").fit(X, [0, 1, 0] * 30)
     assert model.rules_.conditions.item().startswith(words)
     assert model.predict(X[:3]).tolist() == [0, 1, 0]
+
+
+class Stream:
+    """A table of some other library."""
+
+    def __init__(self, X: Any) -> None:
+        self.__arrow_c_stream__ = pa.table(X).__arrow_c_stream__
+
+
+def test_categories_keep_their_type_in_any_frame() -> None:
+    days = pd.to_datetime(["2024-01-01", "2024-01-02", "2024-01-03", "2024-01-04"] * 30)
+    numbers, y = [6.5, 7, 7.5, 10] * 30, [0, 0, 1, 1] * 30
+    holders = [pd.DataFrame, pa.table, pa.record_batch]
+    for cells, is_ordered, words, converters in [
+        (days, False, "a > 2024-01-02", [*holders, Stream]),
+        (numbers, True, "a > 7", holders),
+        (numbers, False, "a in (", holders),
+    ]:
+        X = pd.DataFrame({"a": pd.Categorical(cells, ordered=is_ordered)})
+        for convert in converters:
+            model = RuleClassifier(form="causes").fit(convert(X), y)
+            assert model.rules_.conditions.item().replace(" not ", " ").startswith(words)
+            assert model.score(pd.DataFrame({"a": cells}), y) == 1
+
+
+@pytest.mark.parametrize("labels", [[2023, 2024, 2025], [0, 1, 2], [2, 0, 1], [1, 2, 3]])
+def test_columns_with_numbers_for_names_are_found_in_any_order(labels: list[int]) -> None:
+    X = pd.DataFrame(np.random.default_rng(1).integers(0, 9, (300, 3)), columns=labels)
+    y = (X[labels[0]] > 4) & (X[labels[1]] < 6)
+    model = RuleClassifier().fit(X, y)
+    for later in *map(list, itertools.permutations(labels)), labels[1::-1]:
+        assert model.score(X[later], y) == 1
+
+
+def test_a_number_that_is_both_a_name_and_a_place_is_refused(pumps: Table) -> None:
+    X, y = pumps
+    X.columns = [1, 2, 3, 4, 2024]
+    with pytest.raises(ValueError, match="1 in ignore is both .* '1' .* '2'"):
+        RuleClassifier(ignore=[1]).fit(X, y)
+    model = RuleClassifier(only=["2", 2024]).fit(X, y)
+    assert model.rules_.conditions.tolist() == ["2 > 7.25 and 2024 = no"]
 
 
 def test_columns_are_found_by_name_and_the_others_are_not_read(pumps: Table) -> None:

@@ -20,6 +20,16 @@ def test_it_imports_no_library_before_it_is_needed() -> None:
     assert "boollearn" in loaded and not {"numpy", "pandas", "sklearn"} & set(loaded)
 
 
+def test_the_stubs_match_the_native_module(tmp_path: Path) -> None:
+    pytest.importorskip("mypy")
+    # Alone, so that the types of pandas and scikit-learn need not be read.
+    (tmp_path / "boollearn").mkdir()
+    (tmp_path / "boollearn/__init__.pyi").touch()
+    shutil.copy(ROOT / "python/boollearn/_native.pyi", tmp_path / "boollearn")
+    line = [sys.executable, "-m", "mypy.stubtest", "boollearn._native"]
+    subprocess.run(line, cwd=tmp_path, check=True)
+
+
 def test_it_has_the_version_of_its_command() -> None:
     assert command("--version").split() == ["boollearn", boollearn.__version__]
     assert importlib.metadata.version("boollearn") == boollearn.__version__

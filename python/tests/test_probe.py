@@ -5,6 +5,7 @@ import json
 import random
 import sqlite3
 import threading
+import time
 import traceback
 from pathlib import Path
 from typing import Any
@@ -94,6 +95,54 @@ def test_an_exception_comes_back_with_its_traceback(kind: type[BaseException], j
     assert traceback.extract_tb(caught.tb)[-1].name == "program"
 
 
+def test_messages_that_start_on_the_second_line_are_told_apart() -> None:
+    def program(c: Chosen) -> None:
+        np.testing.assert_equal(c["s1"], False)
+        np.testing.assert_allclose(int(c["s2"]), 0)
+
+    report = probe(program, SWITCHES, fails_with=AssertionError, steady=True)
+    words = sorted(kind.message.split()[1] for kind in report.kinds)
+    assert words == ["Items", "Not"]
+
+
+def test_an_exit_may_be_a_failure_but_ctrl_c_never_is() -> None:
+    def raising(kind: type[BaseException]) -> Any:
+        def program(c: Chosen) -> None:
+            if c["s1"]:
+                raise kind
+
+        return probe(program, SWITCHES, fails_with=BaseException)
+
+    assert raising(SystemExit).formula == "s1"
+    with pytest.raises(KeyboardInterrupt):
+        raising(KeyboardInterrupt)
+
+
+def test_no_call_goes_on_after_an_exception_has_come_back() -> None:
+    both, ended = threading.Barrier(2, timeout=60), []
+
+    def program(_: Chosen) -> None:
+        if both.wait() == 1:  # The later call outlasts the first.
+            time.sleep(0.2)
+        ended.append(True)
+        raise KeyError
+
+    with pytest.raises(KeyError):
+        probe(program, SWITCHES, n_jobs=2)
+    assert len(ended) == 2
+
+
+def test_values_have_steady_names_and_a_hint_finds_an_equal_one() -> None:
+    steps = [abs, json.dumps, float, lambda: 1, lambda: 2, object()]
+    options: Chosen = {"step": steps, "v": [0.0, 1.0]}
+    for step, name in zip(steps[1:], "dumps float lambda_4 lambda_5 object".split(), strict=True):
+        chosen = {"step": step, "v": 1}
+        report = probe(chosen.__eq__, options, hints=[chosen], steady=True)
+        assert report.formula == f'"step={name}" & "v=1.0"'
+        assert report.configuration(report.reproducers[0]) == chosen
+    assert report.coverage.values == dict(report.coverage)["values"]
+
+
 def test_a_message_cannot_act_on_the_terminal() -> None:
     report = probe(lambda c: c["s1"] and "bad \x1b[2J \udcff", SWITCHES)
     assert report.formula == "s1" and "\x1b" not in str(report)
@@ -119,6 +168,7 @@ def test_a_message_cannot_act_on_the_terminal() -> None:
         ({"hints": [{"opt": 1}]}, "hints names 'opt'"),
         ({"hints": [{"s1": "on"}]}, "s1 in hints"),
         ({"hints": [{"s1": True}], "never": "s1"}, "the hint"),
+        ({"options": {"v": [1, 2]}, "hints": [{"v": 3}]}, "hints gives 'v' the value 3"),
         ({"fails_with": "error"}, "fails_with"),
         ({"max_runs": 0}, "max_runs"),
         ({"checks": 1.5}, "checks"),

@@ -1,12 +1,13 @@
 """The estimator among scikit-learn's tools."""
 
 import pickle
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import Table
+from conftest import Table, command
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
@@ -84,15 +85,62 @@ def test_classes_keep_their_type_and_the_columns_follow_them(
 
 
 @pytest.mark.filterwarnings("ignore:.*nearly gives the label")
-def test_many_classes_and_one_against_the_rest() -> None:
+def test_many_classes_and_one_against_the_rest(tmp_path: Path) -> None:
     X, y = load_iris(return_X_y=True)
     # As text, 10 comes before 9.
     y = np.array([10, 9, 200])[y]
     model = RuleClassifier().fit(X, y)
     assert (model.classes_[model.predict_proba(X).argmax(axis=1)] == y).mean() > 0.9
-    model = RuleClassifier(positive=9).fit(X, y)
+    with pytest.raises(ValueError, match="positive needs two classes.* pass y == 9"):
+        RuleClassifier(positive=9).fit(X, y)
+
+    pd.DataFrame(X).assign(y=y).to_csv(tmp_path / "iris.csv", index=False, header=False)
+    flags = "--no-header", "--positive", 9, "--output", tmp_path / "m.json"
+    command("fit", tmp_path / "iris.csv", *flags)
+    model = RuleClassifier.load(tmp_path / "m.json")
     assert model.classes_.tolist() == ["not 9", "9"]
     assert model.score(X, y) == ((model.predict(X) == "9") == (y == 9)).mean() > 0.9
+    with pytest.raises(ValueError, match="'7', which the model has never seen"):
+        model.score(X, np.where(y == 10, 7, y))
+
+
+def by_thirds(classes: list[Any]) -> Table:
+    """A table in which two switches give the class."""
+    places = np.arange(90) % len(classes)
+    return np.c_[places == 0, places == 1], np.array(classes)[places]
+
+
+@pytest.mark.filterwarnings("ignore:.*gives the label")
+@pytest.mark.parametrize("classes", [["yes", "Yes", "no"], ["NA", "EU"], [" a", "b "], [-1, 0, 1]])
+def test_each_value_of_y_is_a_class(classes: list[Any]) -> None:
+    X, y = by_thirds(classes)
+    model = RuleClassifier().fit(X, y, test=(X, y))
+    assert model.classes_.tolist() == sorted(classes)
+    assert (model.predict(X) == y).all()
+    assert model.summary_.test_error == model.evaluate(X, y).test_error == 0
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        ["1.1", "1.10", "1.2"],
+        ["1", "01", "2"],
+        ["1", "01"],
+        ["a", "a ", "b"],
+        ["", "a", "b"],
+        ["?", "a", "b"],
+    ],
+)
+def test_classes_that_a_model_would_merge_or_drop_are_refused(classes: list[str]) -> None:
+    with pytest.raises(ValueError, match="y has the class .* cannot tell"):
+        RuleClassifier().fit(*by_thirds(classes))
+
+
+def test_a_summary_is_a_mapping(pumps: Table) -> None:
+    summary = RuleClassifier(validate=True).fit(*pumps).summary_
+    plain = summary.to_dict()
+    assert (list(summary), len(summary), dict(summary.items())) == (list(plain), len(plain), plain)
+    assert (summary.get("form"), summary.get("_text")) == ("causes", None)
 
 
 @pytest.mark.filterwarnings("ignore::boollearn.RuleWarning")
