@@ -55,7 +55,8 @@ def infer(
         The number of inputs.
     epsilon, delta : float, optional
         A "certified" formula is wrong on under a share `epsilon` of all points, with a confidence
-        of 1 - `delta`. The defaults are those of `boollearn infer`.
+        of 1 - `delta`. Points at which the function returns None are not tested. The defaults are
+        those of `boollearn infer`.
     lie_bound : int
         The most points at which the function always answers wrongly. Noise needs no bound.
     examples : list of points

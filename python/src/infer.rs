@@ -89,6 +89,21 @@ fn advice(note: &Note, report: &Report) -> String {
                  points that have it, give them as examples"
             )
         }
+        Note::RareValueLeftOut(outputs) => format!(
+            "the outputs at {outputs:?} showed both values, but the rare one was left out as noise \
+             or lies; if it is real, give examples of it and no lie_bound"
+        ),
+        Note::LiesHideEpsilon => "there are too few inputs to tell so many lies from an error of \
+                                  epsilon; lower lie_bound or raise epsilon"
+            .into(),
+        Note::CertificateNeeds(more) => format!(
+            "a certificate needs at least {more} more queries, which is past the budget; \
+             max_queries raises it"
+        ),
+        Note::LooksRandom => "the function often gives both values for one point".into(),
+        Note::NoShortRule => "the budget is spent on a long formula; max_queries raises it, but \
+                              the function may have no short rule, or need a lie_bound"
+            .into(),
         Note::BudgetSpent => "the budget of queries is spent; max_queries raises it".into(),
         Note::MostlyUnanswered => "the function returned None too often to be learned".into(),
         Note::GaveUp => "the answers fit no formula that the learner could find; if the function \

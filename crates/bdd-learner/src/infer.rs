@@ -1,12 +1,10 @@
 //! Learns each output of a box, and certifies them on one sample.
 
 use boolcore::{Formula, Point};
-use oracles::blackbox::{Inference, Output, Settings};
+use oracles::blackbox::{Certifier, Inference, Obstacle, Output, Sample, Settings};
 use oracles::{Answer, Control, Error, MembershipOracle, Result, Rng, Status, StopReason, stream};
-use rustc_hash::FxHashSet;
 
 use crate::asker::Asker;
-use crate::certificate::{Certifier, passes};
 use crate::learner::{Learner, Mode, State};
 use crate::log::Log;
 use crate::tuning::TUNING;
@@ -34,22 +32,16 @@ pub(crate) fn certifies_zero(
     run.begin()?;
     run.asker.ask(&vec![Point::zeros(settings.vars); repeats])?;
     run.certify()?;
-    Ok(run.tasks[0].stage == Stage::Certified)
+    Ok(matches!(run.tasks[0].stage, Stage::Certified))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Learning,
-    /// It is in the present sample: so many points have passed, and so many must.
-    Sampling {
-        lead: u32,
-        passed: u64,
-        failed: usize,
-        needed: u64,
-    },
+    Sampling(Sample),
     Certified,
-    /// No certificate is to be had.
-    Abandoned(StopReason),
+    /// Its repairs go round in a circle.
+    Stuck,
+    Blocked(Obstacle),
 }
 
 /// The work on one output.
@@ -57,8 +49,6 @@ struct Task {
     state: State,
     certifier: Certifier,
     stage: Stage,
-    /// The points of the present sample that are taken for lies.
-    failed_at: FxHashSet<u128>,
 }
 
 struct Run<'a> {
@@ -84,7 +74,7 @@ impl<'a> Run<'a> {
             let rng = stream(seed, &["infer", &output.to_string()]);
             let state = State::new(Mode::Alone, output, vars, lie_bound, examples, rng);
             let certifier = Certifier::new(self.settings, outputs);
-            Task { state, certifier, stage: Stage::Learning, failed_at: FxHashSet::default() }
+            Task { state, certifier, stage: Stage::Learning }
         }));
         self.asker.ask_unsure(examples, 0, 1).map(drop)
     }
@@ -93,10 +83,11 @@ impl<'a> Run<'a> {
         self.begin()?;
         let max_queries = self.settings.max_queries;
         // The last queries are kept for a certificate of whatever has been learned by then.
-        let sample = self.tasks[0].certifier.sample_size(1, 0, max_queries).unwrap_or(0);
+        let sample = self.tasks[0].certifier.smallest_sample();
+        let sample = sample.filter(|&size| size <= max_queries).unwrap_or(0);
         let reserve = sample.saturating_mul(2).min(max_queries / 2);
         for limit in [max_queries - reserve, max_queries] {
-            while self.tasks.iter().any(|task| task.stage == Stage::Learning) {
+            while self.tasks.iter().any(Task::is_learning) {
                 self.asker.max_queries = limit;
                 let is_cut_short = match self.learn() {
                     Err(Error::BudgetSpent) if limit < max_queries => true,
@@ -109,8 +100,11 @@ impl<'a> Run<'a> {
                 }
             }
         }
-        let reason =
-            |task: &Task| if let Stage::Abandoned(why) = task.stage { Some(why) } else { None };
+        let reason = |task: &Task| match task.stage {
+            Stage::Stuck => Some(StopReason::GaveUp),
+            Stage::Blocked(obstacle) => Some(obstacle.stop_reason()),
+            _ => None,
+        };
         Ok(self.tasks.iter().find_map(reason).unwrap_or(StopReason::Done))
     }
 
@@ -119,7 +113,7 @@ impl<'a> Run<'a> {
         let mut turn = TUNING.first_turn;
         loop {
             let (before, mut are_settled) = (self.asker.log.queries, true);
-            for task in self.tasks.iter_mut().filter(|task| task.stage == Stage::Learning) {
+            for task in self.tasks.iter_mut().filter(|task| task.is_learning()) {
                 are_settled &= Learner::new(&mut task.state, &mut self.asker).improve(turn)?;
             }
             // One output's queries may have shown an error of another.
@@ -133,71 +127,32 @@ impl<'a> Run<'a> {
     /// Tests the outputs that are still open, all on the same uniform points.
     fn certify(&mut self) -> Result<()> {
         for (output, task) in self.tasks.iter_mut().enumerate() {
-            if task.stage == Stage::Learning {
-                let lead = self.asker.lead(output, TUNING.verdict_risk);
-                task.failed_at.clear();
-                task.attempt(&self.asker, lead, 0, 0);
+            if task.is_learning() {
+                let size = task.certifier.smallest_sample().unwrap_or(1);
+                let risk = TUNING.verdict_risk.min(TUNING.sample_risk / size as f64);
+                task.stage = Stage::Sampling(task.certifier.begin(self.asker.lead(output, risk)));
             }
         }
         let mut drawn = 0;
-        while let Some(missing) = self.tasks.iter().filter_map(Task::missing).max() {
+        loop {
+            let left = self.asker.max_queries.saturating_sub(self.asker.log.queries);
+            let missing = self.tasks.iter_mut().filter_map(|task| task.review(left)).max();
+            let Some(missing) = missing else { return Ok(()) };
             let count = TUNING.batch_after(drawn).min(missing);
             let draw = |_| Point::random(self.settings.vars, &mut self.sample);
             let points = Vec::from_iter((0..count).map(draw));
             drawn += count;
-            let replies = self.asker.ask(&points)?;
-            for (point, reply) in points.iter().zip(replies) {
-                for (output, first) in reply.into_iter().enumerate() {
-                    self.take_sample(output, point, first, drawn)?;
+            for (point, reply) in points.iter().zip(self.asker.ask(&points)?) {
+                for (output, task) in self.tasks.iter_mut().enumerate() {
+                    task.test(&mut self.asker, output, point, reply[output])?;
                 }
             }
         }
-        Ok(())
-    }
-
-    /// Moves `output` on by one point of the sample, given the box's `first` answer there.
-    fn take_sample(
-        &mut self,
-        output: usize,
-        point: &Point,
-        first: Answer,
-        drawn: u64,
-    ) -> Result<()> {
-        let (task, asker) = (&mut self.tasks[output], &mut self.asker);
-        let Stage::Sampling { lead, passed, failed, needed } = task.stage else { return Ok(()) };
-        let Some(first) = first.value() else {
-            if drawn / TUNING.max_unanswered_per_point > needed {
-                task.stage = Stage::Abandoned(StopReason::GaveUp);
-            }
-            return Ok(());
-        };
-        let guess = task.state.hypothesis.eval(point);
-        let agrees_again = || {
-            let answer = asker.ask(std::slice::from_ref(point))?[0][output];
-            Ok(answer.value().map(|value| value == guess))
-        };
-        if passes(first == guess, lead, agrees_again)? {
-            task.stage = match passed + 1 {
-                passed if passed >= needed => Stage::Certified,
-                passed => Stage::Sampling { lead, passed, failed, needed },
-            };
-        } else if !Learner::new(&mut task.state, asker).is_lie(point)? {
-            let is_stuck = task.state.is_stuck();
-            task.stage =
-                if is_stuck { Stage::Abandoned(StopReason::GaveUp) } else { Stage::Learning };
-        } else if task.failed_at.insert(point.fingerprint()) {
-            task.attempt(asker, lead, passed, failed + 1);
-        }
-        Ok(())
     }
 
     fn finish(self, stop: StopReason) -> Inference {
         let log = &*self.asker.log;
-        let mut outputs = Vec::from_iter(self.tasks.iter().map(|task| {
-            let is_certified = task.stage == Stage::Certified;
-            task.state
-                .report(log, if is_certified { Status::Certified } else { Status::Incomplete })
-        }));
+        let mut outputs = Vec::from_iter(self.tasks.iter().map(|task| task.report(log)));
         if outputs.is_empty() {
             outputs.push(Output::new(Formula::Constant(false), Status::Incomplete));
         }
@@ -209,22 +164,51 @@ impl<'a> Run<'a> {
 }
 
 impl Task {
-    /// The points that must still pass, if it is being sampled.
-    fn missing(&self) -> Option<u64> {
-        match self.stage {
-            Stage::Sampling { passed, needed, .. } => Some(needed.saturating_sub(passed).max(1)),
-            _ => None,
-        }
+    fn is_learning(&self) -> bool {
+        matches!(self.stage, Stage::Learning)
     }
 
-    /// Begins an attempt at a certificate, on a sample that may have begun already.
-    fn attempt(&mut self, asker: &Asker, lead: u32, passed: u64, failed: usize) {
-        self.certifier.begin_attempt();
-        let most = passed + asker.max_queries.saturating_sub(asker.log.queries);
-        self.stage = match self.certifier.sample_size(lead, failed, most) {
-            Some(needed) => Stage::Sampling { lead, passed, failed, needed },
-            None if self.certifier.is_hopeless(lead) => Stage::Abandoned(StopReason::GaveUp),
-            None => Stage::Abandoned(StopReason::Budget),
+    /// The points that must still pass. A sample that the queries `left` cannot finish is ended.
+    fn review(&mut self, left: u64) -> Option<u64> {
+        let Stage::Sampling(sample) = &self.stage else { return None };
+        self.stage = match sample.missing() {
+            // With no query left, the next one reports that the budget is spent.
+            Ok(missing) if missing <= left || left == 0 => return Some(missing),
+            Ok(missing) => Stage::Blocked(Obstacle::NeedsQueries(missing)),
+            Err(obstacle) => Stage::Blocked(obstacle),
         };
+        None
+    }
+
+    /// Moves on by one point of the sample, given the box's `first` answer there.
+    fn test(
+        &mut self,
+        asker: &mut Asker,
+        output: usize,
+        point: &Point,
+        first: Answer,
+    ) -> Result<()> {
+        let Stage::Sampling(sample) = &mut self.stage else { return Ok(()) };
+        let ask_again = || Ok(asker.ask(std::slice::from_ref(point))?[0][output]);
+        if !sample.fails(point, self.state.hypothesis.eval(point), first, ask_again)? {
+            if sample.missing() == Ok(0) {
+                self.stage = Stage::Certified;
+            }
+        } else if Learner::new(&mut self.state, asker).is_lie(point)? {
+            sample.excuse(point);
+        } else {
+            self.stage = if self.state.is_stuck() { Stage::Stuck } else { Stage::Learning };
+        }
+        Ok(())
+    }
+
+    fn report(&self, log: &Log) -> Output {
+        let is_certified = matches!(self.stage, Stage::Certified);
+        let status = if is_certified { Status::Certified } else { Status::Incomplete };
+        let mut output = self.state.report(log, status);
+        if let Stage::Blocked(obstacle) = self.stage {
+            output.obstacle = Some(obstacle);
+        }
+        output
     }
 }

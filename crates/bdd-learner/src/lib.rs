@@ -23,7 +23,6 @@
 
 mod asker;
 mod cdnf;
-mod certificate;
 mod claims;
 mod diagram;
 mod exact;

@@ -97,8 +97,8 @@ pub(crate) struct Tuning {
     pub(crate) max_idle_repairs: u32,
     /// It gives up too after so many counterexamples that it had set aside.
     pub(crate) max_relapses: u32,
-    /// A certificate is given up after this many times its size in "don't know".
-    pub(crate) max_unanswered_per_point: u64,
+    /// The chance that noise makes a right hypothesis fail somewhere in a certificate's sample.
+    pub(crate) sample_risk: f64,
     /// The queries of each output's first turn.
     pub(crate) first_turn: u64,
     /// With a teacher, the queries before the proved learner first has a turn.
@@ -157,7 +157,7 @@ pub(crate) const TUNING: Tuning = Tuning {
     points_per_lie: 64.0,
     max_idle_repairs: 2000,
     max_relapses: 64,
-    max_unanswered_per_point: 100,
+    sample_risk: 0.05,
     first_turn: 2000,
     turn_before_fallback: 1 << 17,
     batch_one_in: 8,

@@ -12,7 +12,8 @@ use crate::{Error, Result, Status, StopReason};
 pub struct Settings {
     /// The number of inputs.
     pub vars: usize,
-    /// A certified formula is wrong on less than this share of all points.
+    /// A certified formula is wrong on less than this share of the points. Those that the box
+    /// never answers are not tested.
     pub epsilon: f64,
     /// The chance that a certificate is wrong, for all outputs together.
     pub delta: f64,
@@ -96,12 +97,33 @@ pub struct Output {
     pub only_value: Option<bool>,
     /// Points at which the box's answer is taken for a lie.
     pub lies: Vec<Point>,
+    /// What kept it from being tested, if anything did.
+    #[serde(skip)]
+    pub obstacle: Option<Obstacle>,
+}
+
+/// Why a formula cannot be certified, even if it is right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// There are so few points that the lies could cover an error of ε.
+    LiesHideEpsilon,
+    /// The box mostly says "don't know".
+    TooFewAnswers,
+    /// The test needs at least this many more queries, and the budget has fewer.
+    NeedsQueries(u64),
+}
+
+impl Obstacle {
+    /// The reason for stopping that this stands for.
+    pub fn stop_reason(self) -> StopReason {
+        if matches!(self, Self::NeedsQueries(_)) { StopReason::Budget } else { StopReason::GaveUp }
+    }
 }
 
 impl Output {
     /// An output that showed both values, and no lie.
     pub fn new(formula: Formula, status: Status) -> Self {
         let support = formula.support().into_iter().map(Formula::var).collect();
-        Self { formula, status, support, only_value: None, lies: Vec::new() }
+        Self { formula, status, support, only_value: None, lies: Vec::new(), obstacle: None }
     }
 }

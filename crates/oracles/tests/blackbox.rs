@@ -2,9 +2,8 @@
 
 use boolcore::{Circuit, Formula, Point};
 use oracles::blackbox::parse_examples;
-use oracles::decorators::Decorate;
 use oracles::teaching::{CircuitBox, Noisy, Strategy, TargetFamily, from_fn};
-use oracles::{Answer, EquivalenceOracle, MembershipOracle, stream};
+use oracles::{Answer, MembershipOracle, stream};
 
 fn number(point: &Point, start: usize, bits: usize) -> usize {
     (0..bits).map(|place| usize::from(point.get(start + place)) << place).sum()
@@ -61,24 +60,6 @@ fn noise_is_drawn_anew_at_its_rate() {
     assert!(
         [-0.1, 0.5, f64::NAN].iter().all(|&rate| Noisy::new((), rate, stream(1, &[])).is_err())
     );
-}
-
-#[test]
-fn lies_that_cover_errors_do_not_break_the_certificate() {
-    const LIES: usize = 5;
-    // The guess `false` is wrong on exactly a share ε, and the liar hides the first such points.
-    let (target, guess): (Formula, _) = ("x1 & x2 & x3".parse().unwrap(), Formula::Constant(false));
-    let passes = |seed: u64, bound: usize| {
-        let mut told = 0;
-        let oracle = from_fn(|x| {
-            told += usize::from(target.eval(x));
-            target.eval(x) && told > LIES
-        });
-        let test = oracle.with_sampled_equivalence(30, 0.125, 0.1, stream(seed, &[])).unwrap();
-        test.through_lies(bound).unwrap().equivalence(&guess).unwrap().is_none()
-    };
-    let [allowed_for, ignored] = [LIES, 0].map(|b| (0..400).filter(|&s| passes(s, b)).count());
-    assert!(allowed_for <= 20 && ignored > 300, "{allowed_for}, {ignored}");
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn a_journal_resumes_a_noisy_run_and_the_budget_is_never_passed() {
         let journal = fs::read_to_string(folder.path().join("j")).unwrap();
         let again = infer(folder.path(), &format!("--journal j {line}"));
         assert_eq!(again["outputs"], resumed["outputs"]);
-        // Only the last test is asked for again: 299 points, and a few votes.
+        // Only the last test is asked for again: 321 points, and a few votes.
         assert!((250..400).contains(&queries(&again)), "{again}");
         assert_eq!(fs::read_to_string(folder.path().join("j")).unwrap(), journal);
     }
@@ -145,6 +145,18 @@ fn a_journal_of_a_box_that_has_changed_is_set_aside() {
         fs::write(folder.path().join("f.cnf"), "p cnf 20 2\n1 2 0\n3 4 5 6 0\n").unwrap();
         assert_is(&infer(folder.path(), &line), "(x1 | x2) & (x3 | x4 | x5 | x6)");
         assert!(folder.path().join("j.old-1").exists());
+    }
+}
+
+#[test]
+fn an_incomplete_output_does_not_spare_the_others_the_check_of_the_journal() {
+    let folder = folder_with(&[]);
+    for (value, formula) in [(0, "y1 (it only ever showed 0)"), (1, "y1 (it only ever showed 1)")] {
+        let script = format!("while read line; do echo '{value}?'; done");
+        fs::write(folder.path().join("box.sh"), script).unwrap();
+        let line = "infer --vars 20 --max-queries 2000 --journal j -- sh box.sh";
+        let text = finish(&mut run_in(folder.path(), line), 1).0;
+        assert!(text.contains(formula), "{text}");
     }
 }
 
@@ -177,9 +189,13 @@ fn a_run_that_gives_up_says_why() {
     for (arguments, advice) in [
         ("-- sh -c 'set -f; while read line; do echo ?; done'", "answered `?` too often"),
         ("--lie-bound 1 -- TEACH 'x1 ^ x2 & x3' --lies 1 --liar first", "too few inputs"),
+        ("--lie-bound 1 -- TEACH 'x1 & x2 & x3'", "lower --lie-bound"),
+        ("--epsilon 0.00001 -- TEACH x1", "needs at least 321886 more queries"),
+        ("--epsilon 0.00001 --output f.v -- TEACH x1", "f.v is not certified"),
+        ("--output g.v -- true", "g.v was not written"),
     ] {
         let line = format!("infer --vars 3 --max-queries 2000 {arguments}");
-        let (text, notes) = finish(&mut run_in(root(), &line), 1);
+        let (text, notes) = finish(&mut run_in(folder_with(&[]).path(), &line), 1);
         assert!(text.contains("incomplete") && notes.contains(advice), "{notes}");
     }
 }

@@ -114,10 +114,7 @@ impl State {
     /// The result for people.
     pub(crate) fn report(&self, log: &Log, status: Status) -> Output {
         let Hypothesis { diagram, root, .. } = &self.hypothesis;
-        let sheet = &log.sheets[self.output];
-        let is_shown = |value| sheet.believed(value).iter().any(|&rows| rows != 0);
         let mut output = Output::new(decompose(diagram, *root), status);
-        output.only_value = root.value().filter(|&value| is_shown(value) && !is_shown(!value));
         output.lies = self.lies(log).map(|row| log.point(row).clone()).collect();
         output
     }

@@ -9,7 +9,7 @@ use harness::Registry;
 use oracles::blackbox::{self, Note, Report, Settings};
 use oracles::decorators::Counts;
 use oracles::process::{BoxRun, BoxSettings, ProcessBox};
-use oracles::{Error, StopReason};
+use oracles::{Error, Status, StopReason};
 
 use super::shared::{Querying, note_stale_journal, read_text};
 use crate::failure::{CommandResult, Failure, exit_code};
@@ -37,7 +37,7 @@ pub(crate) struct Args {
     /// diagram (any function), or another learner of `exact`
     #[arg(long, value_name = "NAME", default_value = DEFAULT_BOX_LEARNER)]
     learner: String,
-    /// A certified result is wrong on less than this share of all points
+    /// A certified result is wrong on less than this share of the points
     #[arg(long, value_name = "E", default_value_t = Settings::DEFAULT_EPSILON)]
     epsilon: f64,
     /// The chance allowed that the certificate is wrong
@@ -52,7 +52,7 @@ pub(crate) struct Args {
     /// Stop after this many queries
     #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT_MAX_QUERIES)]
     max_queries: u64,
-    /// Copies of the box to run at once; the result is the same for any number
+    /// Copies of the box to run at once; without noise or lies, any number gives the same result
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: u16,
@@ -117,26 +117,57 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     } else {
         output::print(|out| write!(out, "{report}"))
     }?;
-    report.error.clone().map_or(Ok(()), Err)?;
+    let file = args.querying.output.as_deref().map(Path::display);
+    if let Some(error) = report.error {
+        file.inspect(|file| output::note(format_args!("{file} was not written")));
+        return Err(error.into());
+    }
     report.notes().iter().for_each(|note| output::note(advice(note, &report, &args)));
     args.querying.write_output(&report.formulas(), args.vars)?;
+    if let Some(file) = file.filter(|_| report.status != Status::Certified) {
+        output::note(format_args!("the circuit in {file} is not certified, and may be wrong"));
+    }
     Ok(exit_code(report.status))
 }
 
 fn advice(note: &Note, report: &Report, args: &Args) -> String {
-    match note {
-        Note::OneValueOnly(outputs) => {
-            let named = outputs.iter().take(OUTPUTS_NAMED).map(|output| format!("y{}", output + 1));
-            let subject = match (report.outputs.len(), outputs.len()) {
-                (1, _) => "the box".into(),
-                (_, ..=OUTPUTS_NAMED) => Vec::from_iter(named).join(", "),
-                (_, count) => format!("{count} outputs"),
-            };
-            format!(
-                "{subject} showed one value only, and the other may just be rare; if you know \
-                 points that have it, give them with --examples FILE"
-            )
+    let subject = |outputs: &[usize]| match (report.outputs.len(), outputs.len()) {
+        (1, _) => "the box".into(),
+        (_, ..=OUTPUTS_NAMED) => {
+            Vec::from_iter(outputs.iter().map(|output| format!("y{}", output + 1))).join(", ")
         }
+        (_, count) => format!("{count} outputs"),
+    };
+    match note {
+        Note::OneValueOnly(outputs) => format!(
+            "{} showed one value only, and the other may just be rare; if you know points that \
+             have it, give them with --examples FILE",
+            subject(outputs)
+        ),
+        Note::RareValueLeftOut(outputs) if args.lie_bound > 0 => format!(
+            "{} showed both values, but the rare one was taken for lies or noise; if those \
+             answers are true, lower --lie-bound",
+            subject(outputs)
+        ),
+        Note::RareValueLeftOut(outputs) => format!(
+            "{} showed both values, but the rare one may be noise and was left out; if you know \
+             points that have it, give them with --examples FILE",
+            subject(outputs)
+        ),
+        Note::LiesHideEpsilon => "the box has too few inputs to tell so many lies from an error \
+                                  of --epsilon; lower --lie-bound or raise --epsilon"
+            .into(),
+        Note::CertificateNeeds(more) => format!(
+            "a certificate needs at least {more} more queries, and the budget has fewer left; \
+             raise --max-queries or --epsilon"
+        ),
+        Note::LooksRandom => "the answers look random: the box often gives both values for one \
+                              point, so it may depend on more than its inputs"
+            .into(),
+        Note::NoShortRule => "the budget is spent on a long formula, which a larger --max-queries \
+                              may only lengthen; if the box is always wrong at a few points, give \
+                              --lie-bound L, and if at many, raise --epsilon above their share"
+            .into(),
         Note::BudgetSpent if args.querying.journal.is_some() => {
             "the budget of queries is spent; --max-queries raises it".into()
         }
@@ -148,10 +179,9 @@ fn advice(note: &Note, report: &Report, args: &Args) -> String {
             "the learner gave up, as the answers fit no formula that it could find; --learner \
              {DEFAULT_BOX_LEARNER} takes any function"
         ),
-        Note::GaveUp if args.lie_bound > 0 => "the learner gave up; the box may lie more often \
-                                               than --lie-bound allows, or have too few inputs to \
-                                               tell so many lies from an error of --epsilon"
-            .into(),
+        Note::GaveUp if args.lie_bound > 0 => {
+            "the learner gave up; the box may lie more often than --lie-bound allows".into()
+        }
         Note::GaveUp => "the learner gave up, as the answers fit no formula that it could find; \
                          if the box may lie, give --lie-bound L"
             .into(),

@@ -44,7 +44,7 @@ pub(super) struct Querying {
     pub(super) journal: Option<PathBuf>,
     /// Write the result as a circuit: .aag, .aig, .blif, .v, .pla or .dot
     #[arg(long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub(super) output: Option<PathBuf>,
     /// The seed of the learner's choices
     #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
     pub(super) seed: u64,

@@ -164,7 +164,8 @@ impl<'a> Functions<'_, 'a> {
         for (name, item) in items {
             let text: String = section.convert(key, item)?;
             let formula = Formula::parse(&text, &Names::default());
-            let formula = formula.map_err(|error| section.error_at(key, item, error))?;
+            let hinted = |error| format!("{error}; in a study the variables are x1, x2 and so on");
+            let formula = formula.map_err(|error| section.error_at(key, item, hinted(error)))?;
             let inputs = formula.vars();
             self.add(item, name.unwrap_or(text), formula, inputs)?;
         }

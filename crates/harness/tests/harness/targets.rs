@@ -97,6 +97,7 @@ fn a_fault_in_the_targets_names_its_key_and_line() {
         ("targets = 'adder'\nformulas = 'x1'", "line 4: `formulas`: `targets` is given too"),
         ("formulas = ['x1',\n'x1 &']", "line 4: `formulas`"),
         ("formulas = ['x1', 'x1']", "two targets are called"),
+        ("formulas = 'a & b'", "the variables are x1, x2"),
         ("formulas = {}", "no target"),
         ("formulas = 'x1'\nnoise = 0.5", "line 4: `noise`"),
         ("formulas = 'x11'", "too many points"),

@@ -3,17 +3,19 @@
 //! [`infer`] takes any exact learner. One with a [method of its own](ExactLearner::box_learner)
 //! for a box uses that; for any other, equivalence queries are answered by sampling.
 
+mod certificate;
 mod examples;
 mod report;
 mod sampled;
 mod supervised;
 mod voted;
 
+pub use self::certificate::{Certifier, Sample};
 pub use self::examples::{ExamplesError, parse_examples};
 pub use self::report::{Note, Report};
 use self::sampled::Sampled;
 use self::supervised::Supervised;
-pub use crate::inference::{Inference, Output, Settings};
+pub use crate::inference::{Inference, Obstacle, Output, Settings};
 use crate::{Answer, Control, ExactLearner, MembershipOracle, Result};
 
 /// Refuses what [`infer`] would refuse, without asking anything.

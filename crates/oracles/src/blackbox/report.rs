@@ -1,16 +1,21 @@
 //! The result of a run on a black box, for people and as JSON.
 
 use std::fmt::{self, Display, Formatter};
+use std::mem::discriminant;
 
 use boolcore::{Formula, Names};
 use serde::{Serialize, Serializer};
 
 use super::supervised::Log;
-use crate::inference::{Inference, Output, Settings};
+use crate::inference::{Inference, Obstacle, Output, Settings};
 use crate::{Error, Result, Status, StopReason};
 
 /// The width of the text, in characters.
 const WIDTH: usize = 100;
+/// From this estimate of noise on, answers can hardly be told from a coin's.
+const NOISE_OF_A_COIN: f64 = 0.35;
+/// A formula with more literals than this is no rule that a person would read.
+const LONG_FORMULA: usize = 300;
 
 /// All that is known after a run, however it ended. It serializes as the command's JSON, and
 /// displays as its text.
@@ -25,7 +30,8 @@ pub struct Report {
     pub stop: Option<StopReason>,
     /// The number of inputs.
     pub vars: usize,
-    /// A certified formula is wrong on less than this share of all points.
+    /// A certified formula is wrong on less than this share of the points. Those that the box
+    /// never answers are not tested.
     pub epsilon: f64,
     /// The chance that some certificate is wrong is below this.
     pub delta: f64,
@@ -40,6 +46,8 @@ pub struct Report {
     /// The failure that ended the run, if one did.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_text")]
     pub error: Option<Error>,
+    #[serde(skip)]
+    lie_bound: usize,
 }
 
 /// What the user of a run should know. Each front end words it with its own settings.
@@ -47,9 +55,19 @@ pub struct Report {
 pub enum Note {
     /// These outputs, counted from 0, showed one value only. Examples may show the other.
     OneValueOnly(Vec<usize>),
+    /// These outputs are given as constants, although the box showed both values.
+    RareValueLeftOut(Vec<usize>),
+    /// There are so few points that the lies could cover an error of ε.
+    LiesHideEpsilon,
+    /// The test needs at least this many more queries, and the budget has fewer.
+    CertificateNeeds(u64),
+    /// The answers at one point differ nearly as often as a coin's.
+    LooksRandom,
+    /// The queries ran out on a long formula, so more may only make it longer.
+    NoShortRule,
     /// The queries ran out.
     BudgetSpent,
-    /// Most replies had a "don't know", which left too little to go by.
+    /// Most answers about some output were "don't know", which left too little to go by.
     MostlyUnanswered,
     /// The answers fit no formula that the learner could find.
     GaveUp,
@@ -65,11 +83,18 @@ impl Report {
         let (inference, ending) = match result {
             Ok(inference) => (inference, log.refusal),
             Err(error) => {
-                let outputs = vec![nothing(); log.outputs.unwrap_or(1)];
+                let outputs = vec![nothing(); log.outputs.len().max(1)];
                 (Inference::new(outputs, StopReason::GaveUp), log.refusal.or(Some(error)))
             }
         };
-        let Inference { outputs, stop, noise_rate } = inference;
+        let Inference { mut outputs, stop, noise_rate } = inference;
+        for (output, shown) in outputs.iter_mut().zip(&log.outputs) {
+            let [has_false, has_true] = shown.values;
+            output.only_value = (has_false != has_true).then_some(has_true);
+            if output.status != Status::Certified && shown.unanswered > log.queries / 2 {
+                output.obstacle = Some(Obstacle::TooFewAnswers);
+            }
+        }
         let is_certified = outputs.iter().all(|output| output.status == Status::Certified);
         let stop = match ending {
             _ if is_certified => Ok(StopReason::Done),
@@ -88,6 +113,7 @@ impl Report {
             noise_rate,
             unanswered: log.unanswered,
             error: stop.err(),
+            lie_bound: settings.lie_bound,
         }
     }
 
@@ -107,23 +133,47 @@ impl Report {
 
     /// Advice for its user.
     pub fn notes(&self) -> Vec<Note> {
-        let constant = self.outputs.iter().enumerate().filter(|(_, o)| o.only_value.is_some());
-        let constant = Vec::from_iter(constant.map(|(place, _)| place));
-        let stop = match self.stop {
-            Some(StopReason::Budget | StopReason::GaveUp)
-                if self.unanswered > self.membership_queries / 2 =>
-            {
-                Some(Note::MostlyUnanswered)
-            }
-            Some(StopReason::Budget) => Some(Note::BudgetSpent),
-            Some(StopReason::GaveUp) => Some(Note::GaveUp),
-            _ => None,
+        let places = |is_meant: fn(&Output) -> bool| {
+            let meant = self.outputs.iter().enumerate().filter(|(_, output)| is_meant(output));
+            Some(Vec::from_iter(meant.map(|(place, _)| place))).filter(|places| !places.is_empty())
         };
-        (!constant.is_empty())
-            .then_some(Note::OneValueOnly(constant))
-            .into_iter()
-            .chain(stop)
-            .collect()
+        let leaves_out = |output: &Output| {
+            let is_settled = output.status == Status::Certified || !output.lies.is_empty();
+            is_settled && output.support.is_empty() && output.only_value.is_none()
+        };
+        let mut notes = Vec::new();
+        notes.extend(places(|output| output.only_value.is_some()).map(Note::OneValueOnly));
+        notes.extend(places(leaves_out).map(Note::RareValueLeftOut));
+        if matches!(self.stop, Some(StopReason::Budget | StopReason::GaveUp)) {
+            for output in self.outputs.iter().filter(|output| output.status != Status::Certified) {
+                let note = self.why_incomplete(output);
+                if !notes.iter().any(|earlier| discriminant(earlier) == discriminant(&note)) {
+                    notes.push(note);
+                }
+            }
+        }
+        notes
+    }
+
+    fn why_incomplete(&self, output: &Output) -> Note {
+        match output.obstacle {
+            Some(Obstacle::TooFewAnswers) => Note::MostlyUnanswered,
+            _ if self.noise_rate >= NOISE_OF_A_COIN => Note::LooksRandom,
+            Some(Obstacle::LiesHideEpsilon) => Note::LiesHideEpsilon,
+            Some(Obstacle::NeedsQueries(more)) => Note::CertificateNeeds(more),
+            None if self.stop == Some(StopReason::GaveUp) => Note::GaveUp,
+            None if output.formula.literal_count() > LONG_FORMULA => Note::NoShortRule,
+            None => Note::BudgetSpent,
+        }
+    }
+
+    /// What the certificate's share is a share of. docs/internals/infer.md says why lies matter.
+    fn tested_points(&self) -> &'static str {
+        match (self.unanswered, self.lie_bound) {
+            (0, _) => "all points",
+            (_, 0) => "the points that the box answers",
+            _ => "all points if those that the box never answers count as right",
+        }
     }
 
     fn write_formulas(&self, f: &mut Formatter) -> fmt::Result {
@@ -133,6 +183,9 @@ impl Report {
         }
         for (output, number) in self.outputs.iter().zip(1..) {
             let remark = match (output.only_value, output.status) {
+                _ if output.obstacle == Some(Obstacle::TooFewAnswers) => {
+                    " (incomplete, mostly \"don't know\")".into()
+                }
                 (Some(value), _) => format!(" (it only ever showed {})", u8::from(value)),
                 (None, Status::Incomplete) => " (incomplete)".into(),
                 _ => String::new(),
@@ -150,9 +203,10 @@ impl Display for Report {
         self.write_formulas(f)?;
         let meaning = match self.status {
             Status::Certified => format!(
-                "{}wrong on under {} of all points, with {} confidence",
+                "{}wrong on under {} of {}, with {} confidence",
                 if self.outputs.len() > 1 { "each is " } else { "" },
                 percent(self.epsilon),
+                self.tested_points(),
                 percent(1.0 - self.delta)
             ),
             _ => "this is the best so far".into(),
@@ -181,7 +235,7 @@ impl Display for Report {
         }
         match self.outputs.iter().map(|output| output.lies.len()).sum::<usize>() {
             0 => Ok(()),
-            lies => writeln!(f, "lies:    {lies}"),
+            lies => writeln!(f, "lies:    {lies} suspected"),
         }
     }
 }

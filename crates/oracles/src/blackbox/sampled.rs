@@ -2,15 +2,16 @@
 
 use boolcore::{Formula, Point};
 
+use super::certificate::Certifier;
 use super::voted::Voted;
-use crate::decorators::{Cached, Cancellable, SampledEquivalence};
-use crate::inference::{Inference, Output, Settings};
-use crate::queries::batch_of_one;
+use crate::decorators::{Cached, Cancellable, batch_after};
+use crate::inference::{Inference, Obstacle, Output, Settings};
+use crate::problem::require_within;
 use crate::supervise::FailedRun;
 use crate::teaching::Counted;
 use crate::{
-    Answer, BoxLearner, Control, ExactLearner, ExactProblem, MembershipOracle, Outcome, Result,
-    Rng, StopReason, stream, supervise,
+    Answer, BoxLearner, Control, EquivalenceOracle, Error, ExactLearner, ExactProblem,
+    MembershipOracle, Outcome, Result, Rng, Status, StopReason, stream, supervise,
 };
 
 /// So many points are asked about twice at the start, to find noise.
@@ -29,63 +30,75 @@ impl Sampled<'_> {
     fn learn(
         &self,
         settings: &Settings,
-        (output, outputs): (usize, usize),
-        replies: Replies,
+        mut oracle: OneOutput,
         control: &Control,
     ) -> Result<(Output, StopReason)> {
-        let mut oracle = OneOutput { replies, output, has_shown: [false; 2] };
-        let sampled = sampling(Cancellable::new(&mut oracle, control), settings, outputs)?;
-        // The box's own budget does not end a learner that lives on the cache.
-        let mut teacher = Counted::new(sampled, settings.max_queries);
-        let mut rng = stream(settings.seed, &["infer", "learner"]);
-        let outcome = match supervise(self.0, &problem(settings)?, &mut teacher, &mut rng) {
-            Ok(outcome) => outcome,
-            Err(FailedRun { error, best }) => Outcome::stopped(
-                best.unwrap_or(Formula::Constant(false)),
-                error.into_stop_reason()?,
-            ),
-        };
-        let mut found = Output::new(outcome.formula, outcome.status);
-        let [has_false, has_true] = oracle.has_shown;
-        found.only_value = (has_false != has_true).then_some(has_true);
-        Ok((found, outcome.stop))
+        loop {
+            // The box's own budget does not end a learner that lives on the cache.
+            let mut teacher =
+                Counted::new(Cancellable::new(&mut oracle, control), settings.max_queries);
+            let mut rng = stream(settings.seed, &["infer", "learner"]);
+            let outcome = match supervise(self.0, &problem(settings)?, &mut teacher, &mut rng) {
+                Ok(outcome) => outcome,
+                Err(FailedRun { error, best }) => Outcome::stopped(
+                    best.unwrap_or(Formula::Constant(false)),
+                    error.into_stop_reason()?,
+                ),
+            };
+            if !std::mem::take(&mut oracle.is_contradicted) {
+                let mut found = Output::new(outcome.formula, outcome.status);
+                found.obstacle = oracle.obstacle;
+                return Ok((found, outcome.stop));
+            }
+            oracle.start_again();
+        }
     }
 }
 
 impl BoxLearner for Sampled<'_> {
     fn check(&self, settings: &Settings) -> Result<()> {
         self.0.check(&problem(settings)?)?;
-        sampling((), settings, 1).map(drop)
+        let Settings { vars, epsilon, lie_bound, .. } = settings;
+        Certifier::new(settings, 1).smallest_sample().map(drop).ok_or_else(|| {
+            Error::Invalid(format!(
+                "with {vars} variables, sampling cannot tell a lie bound of {lie_bound} from an \
+                 error of {epsilon}; lower the bound or raise epsilon"
+            ))
+        })
     }
 
     fn infer(&self, settings: &Settings, oracle: Replies, control: &Control) -> Result<Inference> {
         let mut rng = stream(settings.seed, &["infer", "noise"]);
         let (outputs, lead) = outputs_and_lead(oracle, settings.vars, &mut rng)?;
-        let mut shared = Cached::new(Voted::new(oracle, lead));
+        let mut shared = Shared {
+            steady: Cached::new(Voted::new(oracle, lead)),
+            draws: Vec::new(),
+            rng: stream(settings.seed, &["infer", "sample"]),
+        };
         let mut inference = Inference::new(Vec::new(), StopReason::Done);
         for output in 0..outputs {
-            let (found, stop) = self.learn(settings, (output, outputs), &mut shared, control)?;
+            let oracle = OneOutput {
+                shared: &mut shared,
+                settings,
+                output,
+                certifier: Certifier::new(settings, outputs),
+                next_draw: 0,
+                is_contradicted: false,
+                obstacle: None,
+            };
+            let (found, stop) = self.learn(settings, oracle, control)?;
             inference.outputs.push(found);
             if stop != StopReason::Done {
                 inference.stop = stop;
             }
         }
-        inference.noise_rate = shared.inner().noise_rate();
+        inference.noise_rate = shared.steady.inner().noise_rate();
         Ok(inference)
     }
 }
 
 fn problem(settings: &Settings) -> Result<ExactProblem> {
     Ok(ExactProblem::new(settings.vars)?.with_lie_bound(settings.lie_bound))
-}
-
-/// Every output is tested on the same points, which the cache then has. Each learner sees only its
-/// own output, so the points are fresh to it.
-fn sampling<T>(oracle: T, settings: &Settings, outputs: usize) -> Result<SampledEquivalence<T>> {
-    let Settings { vars, epsilon, delta, lie_bound, seed, .. } = *settings;
-    let rng = stream(seed, &["infer", "sample"]);
-    let sampled = SampledEquivalence::new(oracle, vars, epsilon, delta / outputs as f64, rng)?;
-    sampled.starting_from(settings.examples.clone()).through_lies(lie_bound)
 }
 
 /// The number of outputs, and the lead that a vote needs on the noisiest of them.
@@ -100,35 +113,125 @@ fn outputs_and_lead(oracle: Replies, vars: usize, rng: &mut Rng) -> Result<(usiz
         pairs.filter(|(a, b)| a != b).count()
     };
     let outputs = first[0].len();
-    let seen = (0..outputs).map(disagreements).max().unwrap_or(0) as f64;
-    if seen == 0.0 {
-        return Ok((outputs, 1));
+    Ok((outputs, lead_after((0..outputs).map(disagreements).max().unwrap_or(0))))
+}
+
+/// The lead that a vote needs, if so many of the repeated points got two different answers.
+fn lead_after(disagreements: usize) -> u64 {
+    if disagreements == 0 {
+        return 1;
     }
     // Two answers differ with the chance 2p(1 - p). The count is raised by two standard errors.
+    let seen = disagreements as f64;
     let share = ((seen + 2.0 * seen.sqrt() + 1.0) / REPEATS as f64).min(MOST_DISAGREEMENT);
     let rate = (1.0 - (1.0 - 2.0 * share).sqrt()) / 2.0;
-    Ok((outputs, (WRONG_VOTE.ln() / (rate / (1.0 - rate)).ln()).ceil() as u64))
+    (WRONG_VOTE.ln() / (rate / (1.0 - rate)).ln()).ceil() as u64
 }
 
-struct OneOutput<'a> {
-    replies: Replies<'a>,
+/// The answers that serve all outputs.
+struct Shared<'a> {
+    /// What the learners are told.
+    steady: Cached<Voted<Replies<'a>>, Vec<Answer>>,
+    /// Uniform points, each with one reply from below the cache. A learner sees only its own
+    /// output, so they are fresh to each.
+    draws: Vec<(Point, Vec<Answer>)>,
+    rng: Rng,
+}
+
+impl Shared<'_> {
+    fn draw(&mut self, count: u64, vars: usize) -> Result<()> {
+        let points = Vec::from_iter((0..count).map(|_| Point::random(vars, &mut self.rng)));
+        let mut replies = Vec::new();
+        self.steady.inner_mut().unvoted().membership_batch(&points, &mut replies)?;
+        self.draws.extend(points.into_iter().zip(replies));
+        Ok(())
+    }
+}
+
+/// The teacher of one output.
+struct OneOutput<'a, 'b> {
+    shared: &'a mut Shared<'b>,
+    settings: &'a Settings,
     output: usize,
-    /// Whether it has been false, and true.
-    has_shown: [bool; 2],
+    certifier: Certifier,
+    next_draw: usize,
+    /// A test has contradicted the cache, so the votes were too short for the noise.
+    is_contradicted: bool,
+    obstacle: Option<Obstacle>,
 }
 
-impl MembershipOracle for OneOutput<'_> {
+impl OneOutput<'_, '_> {
+    /// Forgets all answers, and makes the votes longer.
+    fn start_again(&mut self) {
+        let voted = self.shared.steady.inner_mut();
+        voted.set_lead(lead_after(1).max(voted.lead() + 1));
+        self.shared.steady.clear();
+        self.shared.draws.clear();
+        self.next_draw = 0;
+    }
+
+    fn wrong_example(&mut self, hypothesis: &Formula) -> Result<Option<Point>> {
+        let (examples, mut labels) = (&self.settings.examples, Vec::new());
+        self.membership_batch(examples, &mut labels)?;
+        let is_wrong =
+            |(point, label): &(&Point, Answer)| label.value() == Some(!hypothesis.eval(point));
+        Ok(examples.iter().zip(labels).find(is_wrong).map(|(point, _)| point.clone()))
+    }
+}
+
+impl MembershipOracle for OneOutput<'_, '_> {
     fn membership(&mut self, point: &Point) -> Result<Answer> {
-        batch_of_one(self, point)
+        Ok(self.shared.steady.membership(point)?[self.output])
     }
 
     fn membership_batch(&mut self, points: &[Point], answers: &mut Vec<Answer>) -> Result<()> {
         let mut replies = Vec::new();
-        let result = self.replies.membership_batch(points, &mut replies);
-        for answer in replies.iter().map(|reply| reply[self.output]) {
-            answer.value().into_iter().for_each(|value| self.has_shown[usize::from(value)] = true);
-            answers.push(answer);
-        }
+        let result = self.shared.steady.membership_batch(points, &mut replies);
+        answers.extend(replies.iter().map(|reply| reply[self.output]));
         result
+    }
+}
+
+impl EquivalenceOracle for OneOutput<'_, '_> {
+    fn equivalence(&mut self, hypothesis: &Formula) -> Result<Option<Point>> {
+        let Settings { vars, lie_bound, .. } = *self.settings;
+        require_within(hypothesis, vars)?;
+        if let Some(point) = self.wrong_example(hypothesis)? {
+            return Ok(Some(point));
+        }
+        let mut sample = self.certifier.begin(self.shared.steady.inner().lead() as u32);
+        let first_draw = self.next_draw;
+        loop {
+            let missing = sample.missing().inspect_err(|&why| self.obstacle = Some(why));
+            let missing = missing.map_err(|_| Error::GaveUp)?;
+            if missing == 0 {
+                return Ok(None);
+            }
+            if self.next_draw == self.shared.draws.len() {
+                let drawn = (self.next_draw - first_draw) as u64;
+                self.shared.draw(batch_after(drawn).min(missing), vars)?;
+            }
+            let (point, reply) = &self.shared.draws[self.next_draw];
+            self.next_draw += 1;
+            let (guess, unvoted) =
+                (hypothesis.eval(point), self.shared.steady.inner_mut().unvoted());
+            let ask_again = || Ok(unvoted.membership(point)?[self.output]);
+            if !sample.fails(point, guess, reply[self.output], ask_again)? {
+                continue;
+            }
+            let point = point.clone();
+            if self.membership(&point)? == guess.into() {
+                self.is_contradicted = true;
+                return Err(Error::GaveUp);
+            }
+            if sample.excused() == lie_bound {
+                return Ok(Some(point));
+            }
+            sample.excuse(&point);
+        }
+    }
+
+    fn status_of_yes(&self) -> Status {
+        Status::Certified
     }
 }

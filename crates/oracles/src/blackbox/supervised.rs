@@ -12,10 +12,18 @@ pub(super) struct Log {
     pub(super) queries: u64,
     /// Replies with a "don't know".
     pub(super) unanswered: u64,
-    /// The length of the first reply.
-    pub(super) outputs: Option<usize>,
+    /// One for each answer of the first reply.
+    pub(super) outputs: Vec<Shown>,
     /// Why the box was closed to the learner.
     pub(super) refusal: Option<Error>,
+}
+
+/// What the box has said about one output.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shown {
+    /// Whether it has been false, and true.
+    pub(super) values: [bool; 2],
+    pub(super) unanswered: u64,
 }
 
 /// Counts the queries, checks the replies, and ends them at the budget. As under
@@ -61,12 +69,21 @@ impl<'a, A: Into<Vec<Answer>>> Supervised<'a, A> {
         if reply.is_empty() {
             return Err(Error::Oracle("the box answered with no output".into()));
         }
-        let (found, earlier) = (reply.len(), *self.log.outputs.get_or_insert(reply.len()));
+        if self.log.outputs.is_empty() {
+            self.log.outputs = vec![Shown::default(); reply.len()];
+        }
+        let (found, earlier) = (reply.len(), self.log.outputs.len());
         if found != earlier {
             let fault = format!("the box's number of outputs changed from {earlier} to {found}");
             return Err(Error::Oracle(fault));
         }
         self.log.unanswered += u64::from(reply.contains(&Answer::DontKnow));
+        for (shown, answer) in self.log.outputs.iter_mut().zip(&reply) {
+            match answer.value() {
+                Some(value) => shown.values[usize::from(value)] = true,
+                None => shown.unanswered += 1,
+            }
+        }
         Ok(reply)
     }
 }

@@ -45,6 +45,19 @@ impl<T> Voted<T> {
         Self { oracle, lead, cast: 0, lost: 0 }
     }
 
+    pub(super) fn lead(&self) -> u64 {
+        self.lead
+    }
+
+    pub(super) fn set_lead(&mut self, lead: u64) {
+        self.lead = lead;
+    }
+
+    /// The box, for single answers.
+    pub(super) fn unvoted(&mut self) -> &mut T {
+        &mut self.oracle
+    }
+
     /// The share of the votes that lost.
     pub(super) fn noise_rate(&self) -> f64 {
         self.lost as f64 / self.cast.max(1) as f64

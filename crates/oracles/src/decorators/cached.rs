@@ -30,6 +30,14 @@ impl<T, A> Cached<T, A> {
     pub fn inner(&self) -> &T {
         &self.oracle
     }
+
+    pub(crate) fn inner_mut(&mut self) -> &mut T {
+        &mut self.oracle
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.answers.clear();
+    }
 }
 
 impl<A: Clone, T: MembershipOracle<A>> MembershipOracle<A> for Cached<T, A> {

@@ -31,8 +31,7 @@ pub use budgeted::{Budgeted, Counts};
 pub use cached::Cached;
 pub use cancellable::Cancellable;
 pub use sampled::SampledEquivalence;
-#[cfg(feature = "process")]
-pub(crate) use sampled::sample_size;
+pub(crate) use sampled::batch_after;
 pub use traced::Traced;
 
 use crate::{Control, MembershipOracle, Result, Rng};

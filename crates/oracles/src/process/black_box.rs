@@ -11,8 +11,7 @@ use rustc_hash::FxHashSet;
 use super::box_journal::BoxJournal;
 use super::copies::Copies;
 use super::exchange::Exchange;
-use crate::blackbox::{self, Report, Settings};
-use crate::decorators::sample_size;
+use crate::blackbox::{self, Certifier, Report, Settings};
 use crate::queries::batch_of_one;
 use crate::{Answer, Control, ExactLearner, MembershipOracle, Result, Status, require_vars};
 
@@ -75,7 +74,7 @@ impl ProcessBox {
     /// journal alone: if the program contradicts it, it is set aside and the learner starts again.
     pub fn infer(mut self, learner: &dyn ExactLearner, settings: &Settings) -> Result<BoxRun> {
         blackbox::check(learner, settings)?;
-        let test_size = sample_size(settings.epsilon, settings.delta, settings.lie_bound);
+        let test_size = Certifier::new(settings, 1).smallest_sample().unwrap_or(0);
         self.latest.capacity = test_size as usize;
         let control = self.control.clone();
         let mut report = blackbox::infer(learner, settings, &mut self, &control)?;
@@ -98,7 +97,7 @@ impl ProcessBox {
 
     /// Asks again for those answers of the last test that came from the journal.
     fn has_changed(&mut self, report: &Report, lie_bound: usize) -> Result<bool> {
-        if report.status != Status::Certified {
+        if report.outputs.iter().all(|output| output.status != Status::Certified) {
             return Ok(false);
         }
         let latest = std::mem::take(&mut self.latest).points.into_iter();
