@@ -6,6 +6,9 @@ use boolcore::{Bits, Point};
 use oracles::Answer;
 use rustc_hash::FxHashMap;
 
+/// A vote on a point that has been answered ends after more "don't know" than this.
+const MOST_DECLINES: u32 = 30;
+
 /// A point's place in the [`Log`].
 pub(crate) type Row = usize;
 
@@ -15,8 +18,8 @@ pub(crate) struct Tally {
     /// How often it said 0, and how often 1.
     votes: [u16; 2],
     first: bool,
-    /// It has said "don't know".
-    pub(crate) is_declined: bool,
+    /// How often it said "don't know".
+    declines: u16,
     /// The value that the learner presumes in place of that.
     presumed: Option<bool>,
     /// A teacher has shown the true value.
@@ -46,7 +49,9 @@ impl Tally {
 
     /// Whether an answer leads by `lead`, or asking again can tell nothing.
     pub(crate) fn is_sure(self, lead: u32) -> bool {
-        self.lead() >= lead || self.is_declined || self.is_proved || self.votes.contains(&u16::MAX)
+        // Where it has answered before, one "don't know" must not make a flipped answer final.
+        let is_declined = u32::from(self.declines) > MOST_DECLINES * self.count().min(1);
+        self.lead() >= lead || is_declined || self.is_proved || self.votes.contains(&u16::MAX)
     }
 
     /// The answers after the first that are in the minority. The first is left out because a point
@@ -137,7 +142,7 @@ impl Sheet {
     fn record(&mut self, row: Row, answer: Answer) {
         let before = self.tallies[row];
         let Some(value) = answer.value() else {
-            return self.update(row, |tally| tally.is_declined = true);
+            return self.update(row, |tally| tally.declines = tally.declines.saturating_add(1));
         };
         self.update(row, |tally| {
             tally.first = if before.count() == 0 { value } else { before.first };
