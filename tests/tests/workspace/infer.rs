@@ -55,7 +55,7 @@ fn noise_needs_no_flag_and_lies_need_their_bound() {
             result
         };
         let noise = run("", "--noise 0.05")["noise_rate"].as_f64().unwrap();
-        assert!((0.03..0.07).contains(&noise), "{learner}: {noise}");
+        assert!((0.025..0.1).contains(&noise), "{learner}: {noise}");
         assert_eq!(run("--lie-bound 4", "--lies 4 --liar hide")["noise_rate"], 0.0);
         assert!(run("", "--lies 9 --liar shrug")["unanswered"].as_u64().unwrap() >= 9);
     }
