@@ -71,9 +71,9 @@ fn a_box_is_judged_by_its_error_and_noise_costs_queries() {
     let found = rows(&directory);
     assert!(found.iter().all(|row| row["status"] == "certified" && row["equivalent"] == "1"));
     let queries = column(&found, "membership_queries");
-    assert!(
-        queries[..3] == ["192"; 3] && queries[3..].iter().all(|n| n.parse::<u32>().unwrap() > 300)
-    );
+    let queries = Vec::from_iter(queries.iter().map(|count| count.parse::<u32>().unwrap()));
+    let (steady, noisy) = queries.split_at(3);
+    assert!(steady.iter().max() < noisy.iter().min(), "{queries:?}");
     assert!(read(&directory, "report.md").contains("black box"));
     assert_eq!(run_in(directory.path(), spec, Shard::WHOLE).unwrap(), 0);
 

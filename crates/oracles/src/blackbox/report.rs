@@ -160,10 +160,13 @@ impl Report {
             Some(Obstacle::TooFewAnswers) => Note::MostlyUnanswered,
             _ if self.noise_rate >= NOISE_OF_A_COIN => Note::LooksRandom,
             Some(Obstacle::LiesHideEpsilon) => Note::LiesHideEpsilon,
-            Some(Obstacle::NeedsQueries(more)) => Note::CertificateNeeds(more),
+            // If learning took nearly all of the budget, the test is not what it fell short of.
+            Some(Obstacle::NeedsQueries(more)) if more > self.membership_queries / 10 => {
+                Note::CertificateNeeds(more)
+            }
             None if self.stop == Some(StopReason::GaveUp) => Note::GaveUp,
-            None if output.formula.literal_count() > LONG_FORMULA => Note::NoShortRule,
-            None => Note::BudgetSpent,
+            _ if output.formula.literal_count() > LONG_FORMULA => Note::NoShortRule,
+            _ => Note::BudgetSpent,
         }
     }
 
