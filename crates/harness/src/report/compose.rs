@@ -85,8 +85,12 @@ pub(super) fn compose(results: &Results) -> Composed {
 
 /// A study's first plot, which passes through the cell that the sentence names.
 fn card(analysis: &Analysis, section: &Section, note: Option<&str>) -> Card {
-    let remarks =
-        [analysis.opening_setting(), Some(findings::failures(analysis)), note.map(Into::into)];
+    let remarks = [
+        analysis.opening_setting(),
+        findings::equivalence_queries(analysis),
+        Some(findings::failures(analysis)),
+        note.map(Into::into),
+    ];
     Card {
         title: section.title.clone(),
         sentence: findings::sentence(analysis),

@@ -3,16 +3,17 @@
 use super::analysis::{Analysis, Group, Pairs};
 use super::document::Table;
 use super::format::{NONE, count, counted, ratio, seconds};
+use crate::record::Measure;
 use crate::statistics::Estimate;
 
 /// How to read the opening plots.
 pub(super) const KEY: &str = "Each plot shows what it cost to learn a hidden formula, so lower is \
-    better. A membership query asks for the formula's value at one point, and an example is a \
-    random point with its value. Lines are medians of the trials that succeeded. Learners are \
-    compared on the same targets, with a 95% interval in brackets.";
+    better. A membership query asks for the formula's value at one point, an equivalence \
+    query asks whether a guess is right, and an example is a random point with its value. Lines \
+    are medians of the trials that succeeded. Ratios have a 95% interval in brackets.";
 
-/// The most learners whose failures a sentence lists.
-const MAX_FAILING: usize = 3;
+/// The most learners that a sentence lists.
+const MAX_NAMED: usize = 3;
 
 /// What the first learner cost, where it cost most, and how the cheapest of the others compares.
 pub(super) fn sentence(analysis: &Analysis) -> String {
@@ -49,6 +50,15 @@ fn is_clear(times: Estimate) -> bool {
     times.low > 1.0 || times.high < 1.0
 }
 
+/// Each learner's equivalence queries, which the sentence and the plot leave out.
+pub(super) fn equivalence_queries(analysis: &Analysis) -> Option<String> {
+    let asked = |(learner, cells): &(String, Group)| {
+        Some(format!("{learner} {}", cells.span(Measure::EquivalenceQueries)?))
+    };
+    let asked: Vec<_> = analysis.learners.iter().filter_map(asked).take(MAX_NAMED).collect();
+    (!asked.is_empty()).then(|| format!("Equivalence queries besides: {}.", asked.join(", ")))
+}
+
 /// Who failed, since a cost says nothing of that.
 pub(super) fn failures(analysis: &Analysis) -> String {
     let failure = |(learner, cells): &(String, Group)| {
@@ -62,7 +72,7 @@ pub(super) fn failures(analysis: &Analysis) -> String {
     match &analysis.learners.iter().filter_map(failure).collect::<Vec<_>>()[..] {
         [] if analysis.all.finished() == 0 => "No trial is finished.".into(),
         [] => "Every trial succeeded.".into(),
-        few if few.len() <= MAX_FAILING => few.join("; ") + ".",
+        few if few.len() <= MAX_NAMED => few.join("; ") + ".",
         many => format!("{} learners failed at times.", many.len()),
     }
 }

@@ -172,6 +172,7 @@ fn the_page_opens_on_the_plot_of_the_dearest_cell_and_folds_the_rest() {
     let page = read(&directory, "report.html");
     let opening = page.split("<main>").nth(1).unwrap().split("<details").next().unwrap();
     assert_eq!(opening.matches("<svg").count(), 1);
+    assert!(opening.contains("Equivalence queries besides: toy"));
     assert!(opening.contains("membership queries against n, at ℓ = 9</title>"));
     assert!(opening.contains("used 4 to 31 membership queries") && !opening.contains("<table"));
 }
