@@ -208,8 +208,8 @@ fn the_page_renders_wide_and_narrow() {
         finish(chromium.arg(format!("file://{}/inspector.html", folder.path().display())), 0);
     let plots = fs::read_dir(folder.path().join("plots")).unwrap().count();
     assert!(plots >= 6);
-    // The study's first plot also opens the page.
-    let plots = plots + 1;
+    // The first plot of each study also opens the page.
+    let plots = plots + 2;
     for width in [1280, 360] {
         let verdict = format!("{width}: Lies, ℓ, 0 scripts, {plots} of {plots} plots, fits true");
         assert!(page.contains(&verdict), "{page}");
