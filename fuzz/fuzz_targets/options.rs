@@ -13,7 +13,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for name in (0..names.count().min(8)).map(|var| names.name(var)) {
         let Ok(configuration) = options.space().configuration([&name]) else { continue };
         assert!(configuration.has(&name));
-        assert_eq!(options.hint(&name).unwrap(), [&*name]);
+        // A value that options share goes to the first of them, which may have a name.
+        let hinted = options.hint(&name).unwrap();
+        assert!(matches!(&hinted[..], [one] if one.ends_with(&*name)), "{hinted:?}");
         assert!(!command.quoted(&configuration).contains('\x1b'));
     }
 });

@@ -177,6 +177,8 @@ impl Builder {
         let (content, declared) = match self {
             Self::Text(cells, declared) => (Content::Cells(cells), declared),
             Self::Numbers(values) => {
+                let kind =
+                    if let DataType::Dictionary(_, levels) = kind { &**levels } else { kind };
                 let column = match kind {
                     DataType::Time32(_) | DataType::Time64(_) => Column::times_of_day(name, values),
                     DataType::Date32 | DataType::Date64 | DataType::Timestamp(..) => {

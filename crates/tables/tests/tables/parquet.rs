@@ -89,6 +89,14 @@ fn columns_in_memory_read_as_their_csv_would() {
 }
 
 #[test]
+fn a_dictionary_of_dates_holds_dates() {
+    let days = Arc::new(Date32Array::from(vec![19753, 0]));
+    let days: ArrayRef = Arc::new(DictionaryArray::<Int8Type>::new(vec![0, 1, 0].into(), days));
+    let table = in_memory(vec![("a", days)], Strings::ByType);
+    assert_eq!(shown(table), "a: 2024-01-31 1970-01-01 2024-01-31");
+}
+
+#[test]
 fn a_dictionary_holds_categories_unless_its_strings_are_plain() {
     let days = ["2024-01-31", "2024-02-01", "2024-01-31"];
     let dictionary: ArrayRef =
