@@ -13,9 +13,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for name in (0..names.count().min(8)).map(|var| names.name(var)) {
         let Ok(configuration) = options.space().configuration([&name]) else { continue };
         assert!(configuration.has(&name));
-        // A value that options share goes to the first of them, which may have a name.
-        let hinted = options.hint(&name).unwrap();
-        assert!(matches!(&hinted[..], [one] if one.ends_with(&*name)), "{hinted:?}");
+        // A value that options share is named NAME=TEXT, and its bare text goes to the first of them.
+        match options.hint(&name) {
+            Ok(hinted) => assert_eq!(hinted.len(), 1),
+            Err(error) => assert!(name.contains('='), "{error}"),
+        }
         assert!(!command.quoted(&configuration).contains('\x1b'));
     }
 });
