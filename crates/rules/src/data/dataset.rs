@@ -16,7 +16,7 @@ use crate::label::Label;
 use crate::note::Note;
 
 /// A rule is short, so more rows than fit in this much memory would not change it.
-const MOST_BYTES: u64 = 1 << 30;
+const MOST_BYTES: u64 = 768 << 20;
 
 /// Rows, each with a class and perhaps a weight.
 #[derive(Clone, Debug)]
