@@ -1,5 +1,6 @@
 """What the tests share."""
 
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +17,9 @@ Table: TypeAlias = tuple[Any, Any]
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "docs/examples"
+
+# A shell starts a background job with Ctrl-C ignored, and Python then sets no handler.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def command(*arguments: object, status: int = 0) -> str:

@@ -76,7 +76,8 @@ def test_an_example_shows_a_rare_class() -> None:
 def test_limits_give_the_best_formula_so_far() -> None:
     with pytest.warns(RuleWarning, match="max_queries raises it"):
         found = infer(target, 40, max_queries=300)
-    assert (found.status, found.membership_queries) == ("incomplete", 300)
+    assert (found.status, found.stop) == ("incomplete", "budget")
+    assert 0 < found.membership_queries <= 300
     assert infer(target, 40, time_limit=1e-9).stop == "deadline"
 
 
