@@ -160,6 +160,11 @@ impl Results {
         self.cells.iter().flat_map(|trials| trials.endings.iter().map(Option::is_some))
     }
 
+    /// The time of all finished trials.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.cells.iter().map(Trials::seconds).sum()
+    }
+
     /// The number of finished trials.
     pub fn finished(&self) -> u64 {
         self.done().filter(|&done| done).count() as u64

@@ -1,9 +1,7 @@
 //! The column to predict, and its classes.
 
 use serde::{Deserialize, Serialize};
-use tables::{
-    Case, Categories, Column, Field, Kind, MissingWords, TRUTH_WORDS, Values, plain_number,
-};
+use tables::{Case, Categories, Column, Field, Kind, MissingWords, Values, plain_number, truth_of};
 
 use crate::error::{Error, Result};
 
@@ -199,15 +197,12 @@ fn number(name: &str) -> Option<f64> {
 /// The place of the class that `name` spells: exactly, or else in another case, as the same number,
 /// or as another word for true or false.
 fn find(classes: &[&str], name: &str) -> Option<usize> {
-    let truth = |text: &str| {
-        TRUTH_WORDS.iter().position(|words| words.contains(&&*Case::Ignored.key(text)))
-    };
-    let are_truths = classes.len() == 2 && classes.iter().all(|class| truth(class).is_some());
+    let are_truths = classes.len() == 2 && classes.iter().all(|class| truth_of(class).is_some());
     let tests: [&dyn Fn(&str) -> bool; 4] = [
         &|class| Case::Matters.key(class) == Case::Matters.key(name),
         &|class| Case::Ignored.key(class) == Case::Ignored.key(name),
         &|class| number(class).is_some() && number(class) == number(name),
-        &|class| are_truths && truth(class) == truth(name),
+        &|class| are_truths && truth_of(class) == truth_of(name),
     ];
     tests.iter().find_map(|is_same| classes.iter().position(|class| is_same(class)))
 }

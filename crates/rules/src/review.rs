@@ -7,6 +7,7 @@ use tables::ReadOptions;
 use crate::data::Dataset;
 use crate::error::Result;
 use crate::fit::Judgement;
+use crate::judge::Tally;
 use crate::model::{Drift, Model};
 use crate::note::Note;
 
@@ -43,9 +44,10 @@ impl Review {
         let notes = [data.notes.clone(), model.surprises(&data.inputs)?].concat();
         let aligned = data.aligned(&model)?;
         let support = aligned.supports(model.covers(&aligned.inputs));
+        let tally = Tally::new(&model.predict_aligned(&aligned.inputs), &aligned, None);
         Ok(Self {
             support,
-            test: Some(Judgement::new(model.tally(data)?, None)),
+            test: Some(Judgement::new(tally, None)),
             drift: model.drift(&data.inputs)?,
             notes,
             model,

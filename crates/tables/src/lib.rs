@@ -37,7 +37,7 @@ pub use error::{Cause, Error, Remedy};
 pub use field::{Case, Field, Kind};
 pub use names::Finder;
 pub use notation::{
-    DateOrder, Decimal, MissingWords, NumberFormat, TRUTH_WORDS, TimeFormat, plain_number,
+    DateOrder, Decimal, MissingWords, NumberFormat, TRUTH_WORDS, TimeFormat, plain_number, truth_of,
 };
 pub use note::Note;
 pub use options::{Format, ReadOptions, Word};

@@ -32,6 +32,10 @@ impl<'a> Group<'a> {
         self.count(Trials::succeeded)
     }
 
+    pub(super) fn failures(&self) -> usize {
+        self.count(|trials, at| !trials.succeeded(at))
+    }
+
     /// The time of all trials, whether or not they succeeded.
     pub(super) fn seconds(&self) -> f64 {
         self.0.iter().map(|(_, trials)| trials.seconds()).sum()

@@ -124,7 +124,7 @@ fn lead(results: &Results) -> String {
         "{} in {}, which took {} in all on one thread each. Seed {}, boollearn {}.",
         counted(results.finished() as usize, "trial"),
         counted(results.cells.len(), "cell"),
-        format::seconds(results.cells.iter().map(|trials| trials.seconds()).sum()),
+        format::seconds(results.seconds()),
         results.plan().seed,
         results.header.version,
     )

@@ -81,7 +81,7 @@ impl<'a> Faults<'a> {
             }
             start += u64::from(cell.trials);
         }
-        Self { cases: faults, seconds: results.cells.iter().map(|trials| trials.seconds()).sum() }
+        Self { cases: faults, seconds: results.seconds() }
     }
 
     /// What no sound learner or claim does.

@@ -45,8 +45,7 @@ impl Figures {
         let (symbol, x_title) = axis_names(&study.axes[slice.axis]);
         let (x_scale, xs) = slice.scale();
         let context = format!("{}{}", slice.held, slice.pooled);
-        let failing =
-            || slice.groups.iter().flatten().filter(|group| group.successes() < group.finished());
+        let failing = || slice.groups.iter().flatten().filter(|group| group.failures() > 0);
         let some_failed = failing().next().is_some();
         let measures =
             slice.analysis.costs().iter().copied().chain(some_failed.then_some(Measure::Success));
@@ -138,7 +137,7 @@ impl Slice<'_> {
 fn mark(x: f64, group: &Group, measure: Measure) -> Option<Mark> {
     let (y, is_hollow) = match measure {
         Measure::Success => (group.success_rate()?, false),
-        _ => (group.median(measure)?, group.successes() < group.finished()),
+        _ => (group.median(measure)?, group.failures() > 0),
     };
     Some(Mark::new(x, y.value).within(y.low, y.high).hollow(is_hollow))
 }

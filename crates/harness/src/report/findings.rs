@@ -62,7 +62,7 @@ pub(super) fn equivalence_queries(analysis: &Analysis) -> Option<String> {
 /// Who failed, since a cost says nothing of that.
 pub(super) fn failures(analysis: &Analysis) -> String {
     let failure = |(learner, cells): &(String, Group)| {
-        let failed = Some(cells.finished() - cells.successes()).filter(|&trials| trials > 0)?;
+        let failed = Some(cells.failures()).filter(|&trials| trials > 0)?;
         Some(format!(
             "{learner} failed in {} of {}",
             count(failed),
@@ -91,11 +91,7 @@ pub(super) fn table(analyses: &[Analysis], most: usize) -> Table {
             table.rows.push(vec![
                 std::mem::take(&mut name),
                 learner.clone(),
-                format!(
-                    "{}/{}",
-                    count(cells.finished() - cells.successes()),
-                    count(cells.finished())
-                ),
+                format!("{}/{}", count(cells.failures()), count(cells.finished())),
                 cells.span(cost).unwrap_or(NONE.into()),
                 match times {
                     Some(times) if is_clear(times) => ratio(times.value),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use tables::{Case, Column, Field, Kind, MissingWords, TRUTH_WORDS, Values};
+use tables::{Case, Column, Field, Kind, MissingWords, TRUTH_WORDS, Values, truth_of};
 
 use super::profile::Profile;
 
@@ -66,7 +66,7 @@ impl Input {
         };
         let levels =
             Vec::from_iter((0..categories.level_count()).filter_map(|code| categories.level(code)));
-        let are_truths = levels.len() <= 2 && levels.iter().all(|level| truth(level).is_some());
+        let are_truths = levels.len() <= 2 && levels.iter().all(|level| truth_of(level).is_some());
         // What training kept apart stays apart, and so does what could stand for two of its values.
         let claims = std::cell::LazyCell::new(|| {
             let mut claims = FxHashMap::<String, usize>::default();
@@ -118,7 +118,8 @@ impl Input {
     }
 
     fn has_truths(&self) -> bool {
-        (1..=2).contains(&self.seen.len()) && self.seen.iter().all(|level| truth(level).is_some())
+        (1..=2).contains(&self.seen.len())
+            && self.seen.iter().all(|level| truth_of(level).is_some())
     }
 
     /// The keys of the categories that training had, if it lists them. Another spelling of one that
@@ -133,15 +134,11 @@ impl Input {
     }
 }
 
-fn truth(level: &str) -> Option<usize> {
-    TRUTH_WORDS.iter().position(|words| words.contains(&&*Case::Ignored.key(level)))
-}
-
 /// How a category may come back from a database or a data frame: `20` as `20.0`, `007` as `7`, and
 /// `yes` as `true`.
 fn other_spellings(level: &str, case: Case, are_truths: bool) -> Vec<String> {
     let whole = level.strip_suffix(".0").unwrap_or(level);
-    let mut spellings = match (truth(level), whole.parse::<i128>()) {
+    let mut spellings = match (truth_of(level), whole.parse::<i128>()) {
         (Some(truth), _) if are_truths && case == Case::Ignored => {
             TRUTH_WORDS[truth].map(str::to_owned).to_vec()
         }

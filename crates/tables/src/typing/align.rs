@@ -11,7 +11,7 @@ use super::times::{self, NotTimes};
 use crate::column::{Column, Numbers, Values};
 use crate::error::{Error, Remedy, Result};
 use crate::field::{Case, Field, Kind};
-use crate::notation::{DAY, NumberFormat, TRUTH_WORDS, TimeFormat, plain_number};
+use crate::notation::{DAY, NumberFormat, TimeFormat, plain_number, truth_of};
 use crate::note::Note;
 use crate::wording::quoted;
 
@@ -72,9 +72,8 @@ fn flags(name: &str, cells: &Cells) -> Result<Vec<f64>> {
     let (entries, codes) = known(cells);
     let flag = |entry: &Entry| {
         let key = Case::Ignored.key(entry.text);
-        let by_word = TRUTH_WORDS.iter().position(|words| words.contains(&&*key));
         let by_number = plain_number(&key.replace(',', ".")).filter(|&x| x == 0.0 || x == 1.0);
-        let flag = by_word.map(|truth| truth as f64).or(by_number);
+        let flag = truth_of(&key).map(|truth| truth as f64).or(by_number);
         flag.ok_or_else(|| unexpected(name, *entry, "0 or 1"))
     };
     let flags = entries.iter().map(flag).collect::<Result<Vec<_>>>()?;
