@@ -6,7 +6,7 @@ use tables::{Case, Categories, Column, Field, Kind, MissingWords, Values, plain_
 use crate::error::{Error, Result};
 
 /// The most classes of a label.
-pub const MAX_CLASSES: usize = 100;
+const MAX_CLASSES: usize = 100;
 /// A label that sets one class against the rest lists those others, unless they are more than this.
 const MOST_LISTED_OTHERS: usize = 1000;
 

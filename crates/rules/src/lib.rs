@@ -41,7 +41,7 @@ pub use error::Error;
 pub use export::{Dialect, Listing, SqlOptions};
 pub use fit::{Fit, Judgement, Size, Unseen, Validating, fit, fit_with};
 pub use judge::{CurvePoint, Metrics, Tally};
-pub use label::{Label, MAX_CLASSES};
+pub use label::Label;
 pub use model::{
     ByRow, Card, Condition, Drift, Form, Input, Model, Outcome, Prediction, Predictions, Profile,
     Scorecard, Term, Test, Variables,

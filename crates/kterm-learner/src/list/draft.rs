@@ -15,8 +15,6 @@ pub struct DecisionList {
     pub rules: Vec<Rule>,
     /// The class where none holds.
     pub default: usize,
-    /// The nats that write down the labels, given the list's classes.
-    pub label_nats: f64,
 }
 
 /// A term and the class that it gives.
@@ -70,7 +68,7 @@ impl Draft {
 
     pub(super) fn to_list(&self) -> DecisionList {
         let rules = self.entries.iter().map(|entry| entry.rule.clone()).collect();
-        DecisionList { rules, default: self.default, label_nats: self.label_nats }
+        DecisionList { rules, default: self.default }
     }
 }
 

@@ -51,5 +51,5 @@ pub use code::label_bits;
 pub use family::OuterFamily;
 pub use options::{Found, Options, Progress};
 pub use sample::Sample;
-pub use stages::{fit, fit_with, resume, resume_with};
+pub use stages::{fit, fit_with, resume};
 pub use tuning::Tuning;

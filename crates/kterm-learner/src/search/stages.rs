@@ -66,16 +66,7 @@ pub fn fit_with(sample: &Sample, options: &Options, control: &Control) -> Found 
 /// # Panics
 /// If `start` uses a column that the sample lacks.
 pub fn resume(sample: &Sample, options: &Options, start: &KTerm) -> Vec<Found> {
-    resume_with(sample, options, start, &Control::default())
-}
-
-/// As [`resume`], until `control` stops it.
-pub fn resume_with(
-    sample: &Sample,
-    options: &Options,
-    start: &KTerm,
-    control: &Control,
-) -> Vec<Found> {
+    let control = &Control::default();
     let stage = Stage::new(*sample, &Bits::ones(sample.columns().rows()));
     let mut portfolio = Portfolio::new(&stage, options, control, 0);
     portfolio.offer(start.terms());

@@ -13,7 +13,7 @@ use crate::note::Note;
 
 impl Dataset {
     /// Reads a labelled file to test some models of one label on. There must be at least one.
-    pub fn read_for(
+    pub(crate) fn read_for(
         path: impl AsRef<Path>,
         options: &ReadOptions,
         models: &[&Model],

@@ -11,10 +11,7 @@ use crate::settings::{FormChoice, Settings};
 
 /// What [`fit`](crate::fit) reports to its [`Control`] when it turns to the folds.
 #[derive(Clone, Copy, Debug)]
-pub struct Validating {
-    /// The number of folds.
-    pub folds: usize,
-}
+pub struct Validating;
 
 /// How close an estimate must be. A large table needs only some of its random folds for that.
 #[derive(Clone, Copy)]
@@ -65,7 +62,7 @@ impl Validation {
         let trainer = trainer.with_settings(&settings);
         let (folds, independent) =
             judge::folds(data, copies, effort.enough_rows(), trainer.settings.seed);
-        control.report(&Validating { folds: folds.len() });
+        control.report(&Validating);
         let test = |fold: &Fold| {
             let part = Some(evidence.within(&fold.fitted))
                 .filter(|part| part.rows.count_ones() > 0 && !control.should_stop())?;

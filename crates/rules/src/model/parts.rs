@@ -157,16 +157,6 @@ impl Model {
         &self.form
     }
 
-    /// The probability from which a row is positive, if one was chosen.
-    pub fn threshold(&self) -> Option<f64> {
-        self.threshold
-    }
-
-    /// Whether it was fitted with the classes counting alike.
-    pub fn is_balanced(&self) -> bool {
-        self.is_balanced
-    }
-
     /// The number of columns in the training file, if it had no header.
     pub fn unheaded_width(&self) -> Option<usize> {
         self.unheaded_width
@@ -218,8 +208,7 @@ impl Model {
         rows
     }
 
-    /// A condition in words.
-    pub fn condition_words(&self, condition: &Condition) -> String {
+    fn condition_words(&self, condition: &Condition) -> String {
         condition.words(&self.inputs[self.place_of(condition)].field.kind)
     }
 

@@ -8,7 +8,7 @@ use super::align::{aligned, floored};
 use super::cells::{Cells, Keep, Store};
 use super::decimal::{Convention, Style};
 use super::dictionary::{Dictionary, LITERAL};
-use super::infer::{Declared, inferred, inferred_categories};
+use super::infer::{Declared, inferred_categories};
 use super::plain::PlainNumbers;
 use crate::column::{Codes, Column, Numbers, Values};
 use crate::error::Result;
@@ -25,21 +25,6 @@ impl Column {
         values.into_iter().for_each(|value| cells.push_string(value.as_ref().map(T::as_ref)));
         inferred_categories(name, cells, Declared::Strings, &Style::default(), &mut Vec::new())
             .expect("its spellings are kept")
-    }
-
-    /// A column of strings, in which row `i` is `levels[codes[i]]`, or missing if there is no such
-    /// level. They are categories unless they spell dates, prices or measurements, as in a file.
-    pub fn strings(
-        name: &str,
-        levels: &[impl AsRef<str>],
-        codes: impl IntoIterator<Item = usize>,
-    ) -> Result<Self> {
-        let mut numbered = Codes::default();
-        numbered.extend(levels.len(), codes.into_iter().map(|code| code.min(levels.len())));
-        let levels = levels.iter().map(|level| literal(level.as_ref())).chain([String::new()]);
-        let cells = Cells::of_dictionary(dictionary(levels, &numbered), Arc::default());
-        let style = Style { convention: Convention::Commas, ..Style::default() };
-        inferred(name, cells, Declared::Strings, &style, &mut Vec::new())
     }
 
     /// The same cells as categories: numbers are written plainly, and dates as in ISO 8601.

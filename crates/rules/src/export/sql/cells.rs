@@ -115,18 +115,20 @@ impl Reader {
         let (dialect, text) = (self.dialect, self.dialect.text(cell));
         let plain = numbers::plain(dialect, &text, format);
         let cast = |value: &str| format!("{value}::float8");
+        let either =
+            |is_text| cast(&format!("(CASE WHEN {is_text} THEN {plain} ELSE {cell}::text END)"));
         match dialect {
             // A stored number that goes through text keeps the digits that it was written with.
             _ if dialect.is_strict() && plain == text => cast(&plain),
-            _ if dialect.is_strict() => cast(&format!(
-                "(CASE WHEN {} THEN {plain} ELSE {cell}::text END)",
-                dialect.is_text(cell)
-            )),
+            Dialect::Postgres => {
+                either(format!("pg_typeof({cell}) IN ('text', 'varchar', 'bpchar')"))
+            }
+            Dialect::Duckdb => either(format!("typeof({cell}) = 'VARCHAR'")),
             // Comparing with a cast makes SQLite convert the text, if all of it is a number.
             Dialect::Sqlite => format!(
                 "CASE WHEN typeof({cell}) <> 'text' THEN {cell} ELSE\n      (SELECT CASE WHEN x = CAST(x AS NUMERIC) THEN x + 0 WHEN lower(x) = 'inf' THEN 9e999 WHEN lower(x) = '-inf' THEN -9e999 ELSE {UNREADABLE} END FROM (SELECT {plain} AS x)) END"
             ),
-            _ => format!(
+            Dialect::Mysql => format!(
                 "CASE WHEN CHARSET({cell}) = 'binary' THEN {cell} + 0e0\n      WHEN {plain} REGEXP '^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$' THEN {plain} + 0e0\n      WHEN lower({plain}) = 'inf' THEN 1.7e308 WHEN lower({plain}) = '-inf' THEN -1.7e308 ELSE {UNREADABLE} END"
             ),
         }

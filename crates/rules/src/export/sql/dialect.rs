@@ -99,16 +99,6 @@ impl Dialect {
         }
     }
 
-    /// Whether a cell is stored as text.
-    pub(super) fn is_text(self, cell: &str) -> String {
-        match self {
-            Self::Sqlite => format!("typeof({cell}) = 'text'"),
-            Self::Postgres => format!("pg_typeof({cell}) IN ('text', 'varchar', 'bpchar')"),
-            Self::Duckdb => format!("typeof({cell}) = 'VARCHAR'"),
-            Self::Mysql => format!("CHARSET({cell}) <> 'binary'"),
-        }
-    }
-
     /// Whether its casts raise an error on text that is no number or date. The others make up a value.
     pub(super) fn is_strict(self) -> bool {
         matches!(self, Self::Postgres | Self::Duckdb)
