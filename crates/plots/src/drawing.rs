@@ -83,10 +83,10 @@ impl Plot {
         let top = legend.last().map_or(0.0, |entry| entry.y) + LINE_HEIGHT;
         let below = 2.6 * LINE_HEIGHT + if slanted { 0.6 * widest } else { 0.0 };
         let title = |axis: &Axis, ruler: &Ruler| {
-            printable(&axis.title) + if ruler.is_log() { " (log scale)" } else { "" }
+            xml_safe(&axis.title) + if ruler.is_log() { " (log scale)" } else { "" }
         };
         let drawing = Drawing {
-            description: printable(&self.description),
+            description: xml_safe(&self.description),
             height: (top + AREA_HEIGHT + below).ceil(),
             top,
             legend,
@@ -198,12 +198,12 @@ fn text_width(text: &str) -> f64 {
 }
 
 /// XML has no way to write most control characters.
-fn printable(text: &str) -> String {
+fn xml_safe(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
 fn shortened(text: &str, most: usize) -> String {
-    let text = printable(text);
+    let text = xml_safe(text);
     if text.chars().count() <= most {
         text
     } else {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use boolcore::files::WriteError;
 use tables::wording::{counted, listed, quoted};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -85,9 +86,26 @@ impl Error {
         }
     }
 
+    /// For a model file whose terms were edited, but not their words.
+    pub(crate) fn words_differ() -> Self {
+        Self::DamagedModel(
+            "`terms_in_words` does not say what the terms do; after editing those, remove it"
+                .into(),
+        )
+    }
+
     /// The error itself, without the file that it was found in.
     pub fn cause(&self) -> &Self {
         if let Self::InFile { cause, .. } = self { cause } else { self }
+    }
+}
+
+impl From<WriteError> for Error {
+    fn from(error: WriteError) -> Self {
+        match error {
+            WriteError::WouldReplace { path, kind } => Self::WouldReplace { path, kind },
+            WriteError::CannotWrite { path, cause } => Self::CannotWrite { path, cause },
+        }
     }
 }
 

@@ -3,10 +3,14 @@
 use std::fmt::{self, Display};
 
 /// The user's text, with nothing in it that a terminal would act on.
-pub fn printable(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let shown =
         |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
     text.chars().map(shown).collect()
+}
+
+pub(crate) fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
+    Vec::from_iter(parts).join(separator)
 }
 
 /// A share as a percentage. One that is not quite none or all is never rounded to it.
@@ -27,7 +31,7 @@ pub fn short_names(names: &[String]) -> Vec<String> {
     };
     let short = Vec::from_iter(names.iter().map(first_word));
     let differ = (0..short.len()).all(|place| !short[..place].contains(&short[place]));
-    let shown = |name: &String| if name.is_empty() { "\"\"".into() } else { printable(name) };
+    let shown = |name: &String| if name.is_empty() { "\"\"".into() } else { escaped(name) };
     if differ { &short[..] } else { names }.iter().map(shown).collect()
 }
 

@@ -30,9 +30,9 @@ pub mod layout;
 mod learn;
 mod model;
 mod note;
-mod output;
 mod report;
 mod review;
+mod sampling;
 mod settings;
 mod summary;
 
@@ -47,7 +47,6 @@ pub use model::{
     Scorecard, Term, Test, Variables,
 };
 pub use note::Note;
-pub use output::Output;
 pub use report::Report;
 pub use review::Review;
 pub use settings::{FormChoice, Goal, Learner, Settings, Tuning};

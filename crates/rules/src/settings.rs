@@ -164,6 +164,10 @@ pub struct Tuning {
     pub short_search: f64,
     /// The work of a full logical search.
     pub long_search: f64,
+    /// A smaller table gets as much of that work as one of this many cells.
+    pub least_cells: usize,
+    /// More features than this earn no more work, since they only add ways to be lucky.
+    pub paid_features: usize,
     /// A class with less than this share of the rows is rare.
     pub rare_share: f64,
     /// The share of rows in a tail or band that are supposed to be of other classes.
@@ -176,10 +180,6 @@ pub struct Tuning {
     pub category_rows: usize,
     /// An outcome's probabilities are shrunk towards those of its class, as if by this many rows.
     pub shrinkage: f64,
-    /// A smaller table gets as much of that work as one of this many cells.
-    pub least_cells: usize,
-    /// More features than this earn no more work, since they only add ways to be lucky.
-    pub paid_features: usize,
     /// With fewer errors than this, a pattern among them could go unseen.
     pub errors_to_judge: usize,
     /// A sketch of a list may have this many literals more than the rule that it is to rival.
@@ -204,14 +204,14 @@ impl Default for Tuning {
             disputed: 0.4,
             short_search: 100.0,
             long_search: 3000.0,
+            least_cells: 100_000,
+            paid_features: 1000,
             rare_share: 0.1,
             impurity: 0.05,
             sampled_values: 2048,
             few_values: 5,
             category_rows: 3,
             shrinkage: 2.0,
-            least_cells: 100_000,
-            paid_features: 1000,
             errors_to_judge: 256,
             spare_literals: 8,
             luck_nats: 5.0,

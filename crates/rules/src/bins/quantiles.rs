@@ -3,7 +3,7 @@
 use tables::{Kind, Numbers};
 
 use super::digits::shortest_between;
-use crate::model::spread_rows;
+use crate::sampling::spread_rows;
 use crate::settings::Tuning;
 
 /// How a column of numbers is binned.

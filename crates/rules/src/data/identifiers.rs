@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use tables::{Column, Kind, Table, Values};
 
-use crate::model::spread_rows;
+use crate::sampling::spread_rows;
 
 /// With fewer rows, different values are no sign of anything.
 const MIN_ROWS: usize = 8;

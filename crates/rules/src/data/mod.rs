@@ -8,7 +8,7 @@ mod repeats;
 mod roles;
 mod split;
 mod subjects;
-mod testing;
+mod test_table;
 
 pub use dataset::Dataset;
 pub(crate) use evidence::Evidence;

@@ -2,8 +2,8 @@
 
 use boolcore::{Term, simplify};
 
-use super::totals::joined;
 use crate::error::{Error, Result};
+use crate::layout::joined;
 use crate::model::{Model, distinct};
 
 /// The most cubes of a PLA, and the most symbols: cubes times inputs.

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use tables::{Case, Decimal, Kind, MissingWords, TRUTH_WORDS};
 
-use super::totals::{holds, joined, weight};
+use super::totals::{holds, weight};
+use crate::layout::joined;
 use crate::model::{Condition, Form, Input, Model, Outcome, Term, Test};
 
 /// The module around the rule. Each `# <part>` line is replaced.

@@ -30,7 +30,3 @@ pub(super) fn holds(
         }
     }
 }
-
-pub(super) fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
-    Vec::from_iter(parts).join(separator)
-}

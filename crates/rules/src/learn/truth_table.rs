@@ -10,7 +10,7 @@ use tables::{Column, Numbers};
 use super::logic::{Logic, is_measured};
 use super::rule::Crisp;
 use crate::data::Dataset;
-use crate::model::spread_rows;
+use crate::sampling::spread_rows;
 
 /// With more columns of bits, the function is not listed point by point.
 const MOST_LISTED_COLUMNS: usize = 20;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tables::{Column, Kind, Values};
 
 use super::input::Input;
-use crate::layout::printable;
+use crate::layout::escaped;
 
 /// What is asked of a cell that has a value. Dates and times are numbers of seconds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -156,7 +156,7 @@ impl Condition {
             Test::Known => format!("{name} is known"),
             Test::Missing => format!("{name} is missing"),
         };
-        printable(&if self.or_missing { format!("({words} or missing)") } else { words })
+        escaped(&if self.or_missing { format!("({words} or missing)") } else { words })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use boolcore::files::FileKind;
 use serde::{Deserialize, Serialize};
 
 use super::form::Form;
@@ -11,7 +12,6 @@ use super::parts::{Model, Term};
 use super::version_1;
 use crate::error::{Error, Result, with_file};
 use crate::label::Label;
-use crate::output::Output;
 
 const FORMAT: &str = "boollearn model";
 const VERSION: u64 = 2;
@@ -47,7 +47,7 @@ impl Model {
     pub const MAX_BYTES: usize = 64 << 20;
 
     /// A file that holds a model, and replaces only another model.
-    pub const OUTPUT: Output = Output { kind: "a boollearn model", is_of_kind };
+    pub const OUTPUT: FileKind = FileKind { name: "a boollearn model", is_of_kind };
 
     /// The model as a JSON document, with a line for each term and column.
     pub fn to_json(&self) -> String {
@@ -87,7 +87,7 @@ impl Model {
         (model.threshold, model.is_balanced, model.unheaded_width) =
             (stored.threshold, stored.balanced, stored.columns_without_header);
         if stored.terms_in_words.is_some_and(|words| words != model.terms_in_words()) {
-            return Err(version_1::words_differ());
+            return Err(Error::words_differ());
         }
         let decides_by = |threshold| {
             model.has_probabilities() && model.form.clone().with_threshold(threshold) == model.form
@@ -110,7 +110,7 @@ impl Model {
 
     /// Writes the model to `path`. Only a model or an empty file is replaced, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Self::OUTPUT.write(path.as_ref(), &self.to_json())
+        Ok(Self::OUTPUT.write(path.as_ref(), self.to_json().as_bytes())?)
     }
 }
 

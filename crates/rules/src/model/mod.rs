@@ -21,6 +21,5 @@ pub use input::Input;
 pub use parts::{Model, Term};
 pub use predict::{ByRow, Prediction, Predictions};
 pub(crate) use predict::{false_and_true, first_to_hold};
-pub(crate) use profile::spread_rows;
 pub use profile::{Drift, Profile};
 pub use text::Card;

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tables::{Column, Kind, Values};
 
-use crate::layout::{percent, printable};
+use crate::layout::{escaped, percent};
+use crate::sampling::spread_rows;
 
 /// The most groups of known values.
 const GROUPS: usize = 10;
@@ -39,15 +40,6 @@ pub struct Drift {
     pub index: f64,
     /// The greatest change, in words.
     pub change: String,
-}
-
-/// Rows that are evenly spread, by steps that do not fall in time with a table that repeats itself.
-pub(crate) fn spread_rows(rows: usize, most: usize) -> impl Iterator<Item = usize> + Clone {
-    const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
-    let at = move |step: usize| {
-        ((u128::from((step as u64).wrapping_mul(GOLDEN)) * rows as u128) >> 64) as usize
-    };
-    (0..rows.min(most)).map(move |step| if rows <= most { step } else { at(step) })
 }
 
 impl Profile {
@@ -150,7 +142,7 @@ impl Profile {
         let what = match self.levels.get(group.wrapping_sub(1)) {
             _ if group == 0 => "missing".into(),
             _ if is_ordered => format!("above {}", column.field().kind.show(self.edges[group - 2])),
-            Some(level) => printable(level),
+            Some(level) => escaped(level),
             None => "rare or new".into(),
         };
         let [old, new] = shares(group).map(percent);

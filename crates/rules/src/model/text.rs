@@ -6,7 +6,7 @@ use boolcore::{Bits, Names, Outer};
 
 use super::form::{Form, Outcome, Scorecard};
 use super::parts::Model;
-use crate::layout::{Grid, percent, printable, short_names};
+use crate::layout::{Grid, escaped, percent, short_names};
 
 /// The most columns of the table from points to risk.
 const MOST_RISKS: usize = 9;
@@ -28,7 +28,7 @@ pub struct Card {
 impl Model {
     /// The model as people read it.
     pub fn card(&self) -> Card {
-        let (column, classes) = (printable(&self.label.column), short_names(&self.label.classes));
+        let (column, classes) = (escaped(&self.label.column), short_names(&self.label.classes));
         let either = |when: &str, [otherwise, class]: [usize; 2]| {
             format!("{column} = {} {when}, otherwise {}:", classes[class], classes[otherwise])
         };
@@ -94,7 +94,7 @@ impl Model {
     /// Each term after its mark, with its rows and the share of them that is positive.
     fn term_table(&self, marks: Vec<String>) -> Grid {
         let positive =
-            format!("{} = {}", printable(&self.label.column), short_names(&self.label.classes)[1]);
+            format!("{} = {}", escaped(&self.label.column), short_names(&self.label.classes)[1]);
         let has_support = self.terms.iter().all(|term| !term.support.is_empty());
         let mut grid = if has_support {
             Grid::new(["", "rows", &positive, ""], &[3])
@@ -112,8 +112,7 @@ impl Model {
     /// Each rule with the rows that it decides, and the share of them that it gets right.
     fn list_table(&self, outcomes: &[Outcome]) -> Grid {
         let classes = short_names(&self.label.classes);
-        let mut grid =
-            Grid::new(["", "rows", "right", &printable(&self.label.column), ""], &[3, 4]);
+        let mut grid = Grid::new(["", "rows", "right", &escaped(&self.label.column), ""], &[3, 4]);
         for (place, outcome) in outcomes.iter().enumerate() {
             let [mark, when] = match self.terms.get(place) {
                 Some(term) => [format!("t{}", place + 1), format!("if {}", self.term_words(term))],

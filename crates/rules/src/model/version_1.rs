@@ -110,15 +110,9 @@ pub(super) fn migrated(json: &str) -> Result<Model> {
     )?;
     model.unheaded_width = stored.columns_without_header;
     if stored.terms_in_words.as_ref().is_some_and(|words| *words != stored.words()) {
-        return Err(words_differ());
+        return Err(Error::words_differ());
     }
     Ok(model)
-}
-
-pub(super) fn words_differ() -> Error {
-    Error::DamagedModel(
-        "`terms_in_words` does not say what the terms do; after editing those, remove it".into(),
-    )
 }
 
 impl Stored {

@@ -4,11 +4,11 @@ use std::io::Read;
 use std::path::Path;
 
 use askama::Template;
+use boolcore::files::FileKind;
 
 use crate::error::Result;
 use crate::layout::Grid;
 use crate::model::{Card, Model};
-use crate::output::Output;
 
 /// What stands near the top of every report, and tells it from other files.
 const STAMP: &str = r#"<meta name="generator" content="boollearn rule report">"#;
@@ -48,14 +48,14 @@ struct Blocks<'a> {
 
 impl Report {
     /// A file that holds a report, and replaces only another report.
-    pub const OUTPUT: Output = Output { kind: "a boollearn report", is_of_kind };
+    pub const OUTPUT: FileKind = FileKind { name: "a boollearn report", is_of_kind };
 
     pub(super) fn new(
         model: &Model,
         lead: String,
         sections: Vec<(&'static str, Vec<Block>)>,
     ) -> Self {
-        let title = format!("A rule for {}", crate::layout::printable(&model.label.column));
+        let title = format!("A rule for {}", crate::layout::escaped(&model.label.column));
         Self { title, lead, sections, command: None, settings: None, model: model.to_json() }
     }
 
@@ -71,7 +71,7 @@ impl Report {
 
     /// Writes the page to `path`. Only a report or an empty file is replaced, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Self::OUTPUT.write(path.as_ref(), &self.to_html())
+        Ok(Self::OUTPUT.write(path.as_ref(), self.to_html().as_bytes())?)
     }
 }
 

@@ -4,7 +4,7 @@ use boolcore::Names;
 use oracles::StopReason;
 use serde_json::{Map, Value, json};
 
-use super::tables::in_one_line;
+use super::grids::in_one_line;
 use crate::fit::{Fit, Size, Unseen};
 use crate::judge::Metrics;
 use crate::model::{Form, Model};

@@ -1,7 +1,7 @@
 //! A fit or a review, for a terminal and as JSON.
 
+mod grids;
 mod json;
-mod tables;
 mod text;
 
-pub(crate) use self::tables::{Figures, confusion_table, frontier_table, support_table};
+pub(crate) use grids::{Figures, confusion_table, frontier_table, support_table};

@@ -5,10 +5,10 @@ use std::fmt::{self, Display};
 use oracles::{Status, StopReason};
 use tables::wording::counted;
 
-use super::tables::{Figures, confusion_table, frontier_table};
+use super::grids::{Figures, confusion_table, frontier_table};
 use crate::fit::{Fit, Unseen};
 use crate::judge::Metrics;
-use crate::layout::{Grid, printable};
+use crate::layout::{Grid, escaped};
 use crate::model::{Card, Model};
 use crate::review::Review;
 
@@ -100,7 +100,7 @@ impl Review {
             [] => vec!["No column of the rule has drifted.".into()],
             drifts => drifts
                 .iter()
-                .map(|drift| format!("{} has drifted: {}.", printable(&drift.column), drift.change))
+                .map(|drift| format!("{} has drifted: {}.", escaped(&drift.column), drift.change))
                 .collect(),
         }
     }

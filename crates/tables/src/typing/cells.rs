@@ -13,7 +13,7 @@ use super::plain::PlainNumbers;
 use crate::column::{Numbers, Texts};
 use crate::notation::{MissingWords, NumberFormat};
 
-/// What must be kept of a column. Each keeps all that the one before does.
+/// What must be kept of a column. Those after `Verbatim` can be given a kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Keep {
     Nothing,

@@ -71,6 +71,13 @@ fn check_paths(args: &Args) -> CommandResult<()> {
     if args.output.is_some() && absolute(&args.output) == absolute(&args.report) {
         return Err(Failure::bad_input(anyhow!("--output and --report name the same file")));
     }
-    args.output.iter().try_for_each(|path| Model::OUTPUT.check(path))?;
-    Ok(args.report.iter().try_for_each(|path| Report::OUTPUT.check(path))?)
+    args.output
+        .iter()
+        .try_for_each(|path| Model::OUTPUT.check(path))
+        .map_err(rules::Error::from)?;
+    Ok(args
+        .report
+        .iter()
+        .try_for_each(|path| Report::OUTPUT.check(path))
+        .map_err(rules::Error::from)?)
 }

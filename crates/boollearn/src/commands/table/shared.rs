@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use rules::layout::printable;
+use rules::layout::escaped;
 
 use crate::failure::{CommandResult, Failure};
 
@@ -34,5 +34,5 @@ pub(super) fn command_line(line: &[OsString]) -> String {
 
 /// An argument as a shell takes it.
 pub(super) fn typed(argument: &str) -> String {
-    printable(&shlex::try_quote(argument).unwrap_or(argument.into()))
+    escaped(&shlex::try_quote(argument).unwrap_or(argument.into()))
 }

@@ -42,7 +42,10 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args, command_line: String) -> CommandResult {
     check_one_pipe(&args.model, args.data.as_deref())?;
-    args.report.iter().try_for_each(|path| Report::OUTPUT.check(path))?;
+    args.report
+        .iter()
+        .try_for_each(|path| Report::OUTPUT.check(path))
+        .map_err(rules::Error::from)?;
     args.threads.apply()?;
     let model = Model::load(&args.model)?;
     let review = match &args.data {

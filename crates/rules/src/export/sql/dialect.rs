@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::export::totals::joined;
+use crate::layout::joined;
 use crate::model::distinct;
 
 /// The bytes of a name that every database keeps, less those that are added to it.

@@ -4,7 +4,7 @@ use super::cells::Reader;
 use super::dialect::Dialect;
 use super::rule::{Layer, Results, Rule};
 use crate::error::{Error, Result};
-use crate::export::totals::joined;
+use crate::layout::joined;
 use crate::model::{Input, Model, Test};
 
 /// What a query reads and gives.

@@ -8,7 +8,8 @@ use super::cells::UNREADABLE;
 use super::dialect::{Dialect, distinct_in_any_case};
 use super::times;
 use crate::error::Result;
-use crate::export::totals::{holds, joined, weight};
+use crate::export::totals::{holds, weight};
+use crate::layout::joined;
 use crate::model::{Condition, Form, Input, Model, Outcome, Scorecard, Term, Test};
 
 /// SQLite limits the depth of an expression to 1,000, so long chains are cut into groups.

@@ -4,7 +4,7 @@ use tables::wording::counted;
 
 use crate::fit::{Fit, Size, Unseen};
 use crate::judge::Metrics;
-use crate::layout::{Grid, percent, printable, short_names};
+use crate::layout::{Grid, escaped, percent, short_names};
 use crate::model::{Form, Model};
 
 /// With more classes, a confusion matrix is too wide, and each class gets its figures alone.
@@ -53,7 +53,7 @@ impl<'a> Figures<'a> {
             Unseen::Folds { judgement, folds, by } => {
                 let by = by
                     .as_ref()
-                    .map(|column| format!(" by {}", printable(column)))
+                    .map(|column| format!(" by {}", escaped(column)))
                     .unwrap_or_default();
                 figures.with(
                     &format!("unseen rows ({}{by})", counted(*folds, "fold")),
