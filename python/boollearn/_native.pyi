@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
+    "DEFAULT_TOLERANCE",
     "FEW_ROWS",
     "MAX_VALUES",
     "VERSION",
@@ -19,6 +20,7 @@ __all__ = [
 ]
 
 VERSION: str
+DEFAULT_TOLERANCE: float
 FEW_ROWS: int
 MAX_VALUES: int
 

@@ -10,15 +10,12 @@ import numpy as np
 
 from . import _checks as check
 from ._columns import spelling
-from ._native import Cells
+from ._native import DEFAULT_TOLERANCE, Cells
 
 #: A column's name, or its place from 0.
 Column: TypeAlias = str | int
 Columns: TypeAlias = Column | Iterable[Column] | None
 Words: TypeAlias = str | float | Iterable[str | float] | None
-
-#: The command's default.
-_TOLERANCE = 0.1
 
 
 @dataclass(frozen=True)
@@ -189,7 +186,7 @@ class Parameters:
             return "search"
         if self.k is None:
             raise ValueError('learner="sakai" needs k, the number of terms')
-        tolerances = {"epsilon": _TOLERANCE, "delta": _TOLERANCE}
+        tolerances = {"epsilon": DEFAULT_TOLERANCE, "delta": DEFAULT_TOLERANCE}
         for name in self._given(*tolerances):
             tolerances[name] = check.tolerance(name, getattr(self, name))
         return {"sakai": {"k": check.whole("k", self.k), **tolerances}}

@@ -64,8 +64,6 @@ def train(
     model, result, failure = _native.fit(frame, width, request, tested, page)
 
     summary, notes = Record(json.loads(result["json"]), result["text"]), result["warnings"]
-    if summary.status == "incomplete":
-        notes.append(result["text"].splitlines()[-1])
     return Fitted(model, Classes.fitted(model, labels), header, summary), notes, failure
 
 

@@ -1,5 +1,6 @@
 //! Fitting a frame.
 
+use oracles::Status;
 use pyo3::prelude::*;
 use rules::{Dataset, Report, Roles, Settings};
 use tables::Selection;
@@ -48,7 +49,10 @@ pub(crate) fn fit(
         let reported = page
             .filter(|_| work::is_wanted(&control))
             .map(|(path, code)| fit.report(&data).reproduced_by(code).save(path).map_err(raised));
-        let warnings = warnings(&[data.notes(), &fit.notes, &fit.advice(&data)].concat());
+        let mut warnings = warnings(&[data.notes(), &fit.notes, &fit.advice(&data)].concat());
+        if fit.status == Status::Incomplete {
+            warnings.push(format!("{}: {}", fit.status, fit.status_words()));
+        }
         fit.frontier.take_if(|_| !shows_frontier);
         let summary = Summary { json: fit.to_json().to_string(), text: fit.to_string(), warnings };
         let failure = tested.into_iter().chain(reported).find_map(Result::err);

@@ -32,6 +32,8 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const DEFAULT_TOLERANCE: f64 = rules::Learner::DEFAULT_TOLERANCE;
     /// With fewer rows than this, a prediction starts no thread.
     #[pymodule_export]
     const FEW_ROWS: usize = tables::RawTable::FEW_ROWS;

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use boolcore::Outer;
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
-use rules::{ByRow, Dialect, Error, Form, Note, Report, Review, SqlOptions};
+use rules::{ByRow, Dialect, Error, Form, Report, Review, SqlOptions};
 use tables::{Finder, RawTable, Selection};
 
 use crate::advice::{Summary, raised, warnings};
@@ -120,8 +119,7 @@ impl Model {
             let fields = model.fields();
             let selection = Selection { fields: Some(fields.clone()), ..Selection::default() };
             let table = frame.read(&selection)?.aligned(&fields)?;
-            let reading = table.notes().iter().cloned().map(Note::Reading);
-            let notes = Vec::from_iter(reading.chain(model.surprises(&table)?));
+            let notes = model.notes_on(&table)?;
             let reasons = has_reasons.then(|| model.explain(&table)).transpose()?;
             Ok((model.predict(&table)?, reasons, notes))
         };
@@ -171,11 +169,7 @@ impl Model {
         let row = |(place, term): (usize, &rules::Term)| TermRow {
             conditions: self.0.term_words(term),
             literals: term.literals(),
-            points: match form {
-                Form::Scorecard(card) => card.points[place].clone(),
-                Form::Logic { outer: Outer::Scorecard { points, .. }, .. } => vec![points[place]],
-                _ => Vec::new(),
-            },
+            points: form.points(place).to_vec(),
             prediction: match form {
                 Form::Causes(outcomes) | Form::List(outcomes) => Some(outcomes[place].class),
                 _ => None,

@@ -142,6 +142,11 @@ pub enum Learner {
     },
 }
 
+impl Learner {
+    /// ε and δ of [`Sakai`](Self::Sakai), for a user who gives none.
+    pub const DEFAULT_TOLERANCE: f64 = 0.1;
+}
+
 /// The constants of the method. `cargo xtask quality --ablate` shows what each one gains.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

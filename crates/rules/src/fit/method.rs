@@ -30,7 +30,7 @@ pub fn fit_with(data: &Dataset, settings: &Settings, control: &Control) -> Resul
     let mut fit = fit_form(data, settings, control);
     // A logical rule has few probabilities, so a scorecard may meet a goal that it cannot.
     let is_coarse = match &fit {
-        Ok(fit) => fit.notes.contains(&Note::ThresholdOverrules),
+        Ok(fit) => fit.is_overruled,
         Err(error) => matches!(error, Error::PrecisionOutOfReach { .. }),
     };
     if is_coarse
@@ -92,10 +92,8 @@ fn fit_form(data: &Dataset, settings: &Settings, control: &Control) -> Result<Fi
     notes.extend(is_goal_unchecked.then_some(Note::ThresholdOnFittedRows));
     let status = if is_goal_unchecked { Status::Incomplete } else { status };
     let (unruled, model) = (model.clone(), model.with_threshold(threshold));
-    notes.extend(
-        (!model.terms.is_empty() && model.form.outcomes() != unruled.form.outcomes())
-            .then_some(Note::ThresholdOverrules),
-    );
+    let is_overruled = !model.terms.is_empty() && model.form.outcomes() != unruled.form.outcomes();
+    notes.extend(is_overruled.then_some(Note::ThresholdOverrules));
     notes.extend(
         (!has_unseen_rows && !data.is_specification && trainer.memorises(&model))
             .then_some(Note::Memorised),
@@ -138,6 +136,7 @@ fn fit_form(data: &Dataset, settings: &Settings, control: &Control) -> Result<Fi
         settings: settings.clone(),
         fit_seconds,
         weights: None,
+        is_overruled,
     })
 }
 

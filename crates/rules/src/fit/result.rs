@@ -38,6 +38,8 @@ pub struct Fit {
     pub fit_seconds: f64,
     /// The column of weights, which a test table may have too.
     pub(super) weights: Option<Field>,
+    /// Whether the threshold changed the class of an outcome.
+    pub(super) is_overruled: bool,
 }
 
 /// A tally and its figures.

@@ -91,7 +91,7 @@ impl Crisp {
     }
 
     pub(super) fn size(&self, examples: &Examples) -> usize {
-        self.terms.iter().map(|term| examples.size(term)).sum()
+        size(&self.terms, examples)
     }
 
     /// The number of its literals that cut a measurement.
@@ -176,4 +176,9 @@ impl Judged {
         };
         self.label_nats + of_shape + terms.iter().map(|term| examples.term_nats(term)).sum::<f64>()
     }
+}
+
+/// The literals of these terms.
+pub(super) fn size(terms: &[Conjunction], examples: &Examples) -> usize {
+    terms.iter().map(|term| examples.size(term)).sum()
 }

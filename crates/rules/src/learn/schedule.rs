@@ -1,14 +1,14 @@
 //! Which searches run, and for how long. The logical ones are dear, so each is first run briefly,
 //! and in full only if that shows promise.
 
-use kterm_learner::binned::{Bins, Conjunction, Examples};
+use kterm_learner::binned::{Bins, Examples};
 use kterm_learner::scorecard::Path;
 use oracles::Control;
 
 use super::candidates::Candidates;
 use super::choose::{Card, Choice, Finalists};
 use super::logic::is_measured;
-use super::rule::Learned;
+use super::rule::{Learned, size};
 use crate::settings::{FormChoice, Settings};
 
 /// The best rule of the form that is asked for. A truth table gets an exact one.
@@ -79,10 +79,6 @@ fn seek_rival(candidates: &mut Candidates, card: Option<&Card>) -> bool {
     let work = if is_long { tuning.long_search } else { tuning.short_search };
     candidates.search_in_full(if card.is_some() { sketched } else { usize::MAX }, work);
     true
-}
-
-fn size(terms: &[Conjunction], examples: &Examples) -> usize {
-    terms.iter().map(|term| examples.size(term)).sum()
 }
 
 /// The best rules of the winner's form at other sizes.

@@ -53,6 +53,13 @@ impl Model {
         self.inputs.iter().map(|input| &input.field).collect()
     }
 
+    /// What a user should be told about a table that is predicted: how it was read, and its
+    /// [surprises](Self::surprises).
+    pub fn notes_on(&self, table: &Table) -> Result<Vec<Note>> {
+        let reading = table.notes().iter().cloned().map(Note::Reading);
+        Ok(reading.chain(self.surprises(table)?).collect())
+    }
+
     /// The cells of a table that training did not prepare the rule for: new categories, and missing
     /// values in a column that had none.
     pub fn surprises(&self, table: &Table) -> Result<Vec<Note>> {

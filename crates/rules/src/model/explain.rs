@@ -1,6 +1,5 @@
 //! The reasons for each prediction.
 
-use boolcore::Outer;
 use tables::Table;
 
 use super::form::Form;
@@ -12,7 +11,7 @@ impl Model {
     /// For each row of a table, the terms that hold on it, in words and with any points, the
     /// weightiest first.
     pub fn explain(&self, table: &Table) -> Result<ByRow<String>> {
-        let table = table.aligned(self.inputs.iter().map(|input| &input.field))?;
+        let table = table.aligned(self.fields())?;
         let words = Vec::from_iter(self.terms.iter().map(|term| self.term_words(term)));
         Ok(self.by_holding(&table, |holding| self.reasons(holding, &words)))
     }
@@ -25,11 +24,7 @@ impl Model {
             }
             _ => None,
         };
-        let points = |term: usize| match &self.form {
-            Form::Scorecard(card) => Some(card.points[term][score.unwrap_or(0)]),
-            Form::Logic { outer: Outer::Scorecard { points, .. }, .. } => Some(points[term]),
-            _ => None,
-        };
+        let points = |term| self.form.points(term).get(score.unwrap_or(0)).copied();
         let mut holding = Vec::from_iter(holding.iter().map(|&term| (points(term), &words[term])));
         holding.retain(|(points, _)| *points != Some(0));
         holding.sort_by_key(|&(points, _)| std::cmp::Reverse(points));

@@ -132,6 +132,15 @@ impl Form {
         }
     }
 
+    /// The points of term number `term`, by score. A form without points has none.
+    pub fn points(&self, term: usize) -> &[i32] {
+        match self {
+            Self::Scorecard(card) => &card.points[term],
+            Self::Logic { outer: Outer::Scorecard { points, .. }, .. } => &points[term..=term],
+            _ => &[],
+        }
+    }
+
     pub(crate) fn outcomes_mut(&mut self) -> &mut [Outcome] {
         match self {
             Self::Causes(outcomes) | Self::List(outcomes) => outcomes,

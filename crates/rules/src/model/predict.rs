@@ -61,7 +61,7 @@ struct Node {
 impl Model {
     /// Predicts each row of a table. Columns are found by name and read as they were in training.
     pub fn predict(&self, table: &Table) -> Result<Predictions> {
-        Ok(self.predict_aligned(&table.aligned(self.inputs.iter().map(|input| &input.field))?))
+        Ok(self.predict_aligned(&table.aligned(self.fields())?))
     }
 
     pub(crate) fn predict_aligned(&self, table: &Table) -> Predictions {

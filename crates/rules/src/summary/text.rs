@@ -38,7 +38,7 @@ impl Fit {
     }
 
     /// What the status means.
-    pub(crate) fn status_words(&self) -> &'static str {
+    pub fn status_words(&self) -> &'static str {
         match (self.status, self.stop) {
             (Status::Incomplete, StopReason::Deadline) => {
                 "the time limit ended the search, and this is the best rule so far"

@@ -302,6 +302,12 @@ impl RawTable {
         });
     }
 
+    /// Drops the last row, which stands on `line` and holds totals.
+    pub(super) fn drop_totals(&mut self, line: usize) {
+        self.retain(&Vec::from_iter(0..self.rows - 1));
+        self.notes.push(Note::TotalsSkipped { line });
+    }
+
     /// The table in which each column has the kind that its cells suggest.
     pub fn inferred(mut self) -> Result<Table> {
         self.notes.retain(|note| !matches!(note, Note::BlankRowsSkipped { .. }));

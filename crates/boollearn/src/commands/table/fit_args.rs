@@ -18,8 +18,6 @@ const COLUMNS: &str = "Columns";
 const RULE: &str = "The rule";
 const JUDGING: &str = "Judging it";
 const SEARCH: &str = "The search";
-/// ε and δ of `--learner sakai`, unless the user gives them.
-const DEFAULT_TOLERANCE: f64 = 0.1;
 
 /// Finds a short, accurate rule that predicts one column of a table from the others
 #[derive(clap::Args)]
@@ -194,8 +192,8 @@ impl Args {
             (Learner::Search, _) => Ok(rules::Learner::Search),
             (Learner::Sakai, None) => Err("--learner sakai needs -k, the number of terms"),
             (Learner::Sakai, Some(k)) => {
-                let [epsilon, delta] =
-                    [self.epsilon, self.delta].map(|own| own.unwrap_or(DEFAULT_TOLERANCE));
+                let [epsilon, delta] = [self.epsilon, self.delta]
+                    .map(|own| own.unwrap_or(rules::Learner::DEFAULT_TOLERANCE));
                 Ok(rules::Learner::Sakai { k: k.into(), epsilon, delta })
             }
         }

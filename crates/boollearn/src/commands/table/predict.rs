@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use rules::{Listing, Model, Note};
+use rules::{Listing, Model};
 
 use super::advice::print_notes;
 use super::reading::Reading;
@@ -51,8 +51,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     args.threads.apply()?;
     let model = Model::load(&args.model)?;
     let (table, ids) = model.read(&args.data, &args.reading.options(), args.id.as_deref())?;
-    let reading = table.notes().iter().cloned().map(Note::Reading);
-    print_notes(&Vec::from_iter(reading.chain(model.surprises(&table)?)));
+    print_notes(&model.notes_on(&table)?);
     let listing = Listing::new(&model, &table, args.proba, args.explain)?;
     output::print(|out| listing.write(args.id.as_deref().zip(ids.as_ref()), out))?;
     Ok(ExitCode::SUCCESS)

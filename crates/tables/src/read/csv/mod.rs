@@ -72,8 +72,7 @@ pub(super) fn read(mut blocks: Blocks, request: &Request) -> Result<RawTable> {
     let mut raw = RawTable::headed(&header, whole.columns, whole.rows, convention, notes);
     raw.style.quotes_all = !top.has_bare_cell[header.first_data..].contains(&true);
     if ends_in_totals {
-        raw.retain(&Vec::from_iter(0..whole.rows - 1));
-        raw.notes.push(Note::TotalsSkipped { line: whole.last_line });
+        raw.drop_totals(whole.last_line);
     }
     Ok(raw)
 }

@@ -71,8 +71,7 @@ pub(super) fn read(input: impl Read, request: &Request) -> Result<RawTable> {
     let ends_in_totals = rows > 1 && is_totals(&last_row, &cells);
     let mut raw = RawTable::headed(&header, cells, rows, convention, notes);
     if ends_in_totals {
-        raw.retain(&Vec::from_iter(0..rows - 1));
-        raw.notes.push(Note::TotalsSkipped { line: body.last_line });
+        raw.drop_totals(body.last_line);
     }
     for ((column, formulas), number) in raw.columns.iter_mut().zip(body.formulas).zip(1..) {
         column.hidden = markup.hidden_columns.iter().any(|run| (run.0..=run.1).contains(&number));
