@@ -13,6 +13,7 @@ pub enum Note {
     TitleSkipped { lines: usize },
     TotalsSkipped { line: usize },
     BlankRowsSkipped { first_line: usize },
+    RowNames,
     Sampled { rows: usize, of: usize },
     SheetChosen { name: String },
     HiddenRowsRead { rows: usize },
@@ -77,6 +78,10 @@ impl Display for Note {
             Self::TotalsSkipped { line } => format!("skipped the row of totals on line {line}"),
             Self::BlankRowsSkipped { first_line } => {
                 format!("blank rows, the first on line {first_line}, get no prediction")
+            }
+            Self::RowNames => {
+                "each row has one cell more than the header, so its first is taken as its name"
+                    .into()
             }
             Self::Sampled { rows, of } => {
                 format!("read an even sample of {rows} of the {of} rows, to save memory")

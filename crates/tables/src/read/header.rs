@@ -40,6 +40,8 @@ pub(super) struct Header {
     pub(super) line: usize,
     /// The number of lines of a title that was found above it.
     pub(super) title_lines: usize,
+    /// Whether the first column holds the rows' names, for which it has no cell.
+    pub(super) has_row_names: bool,
 }
 
 impl Header {
@@ -53,11 +55,18 @@ impl Header {
         let title_lines = if place > 0 { row.line - 1 } else { 0 };
         if options.header == Some(false) {
             let names = numbered_names(row, request)?.into_iter().map(Some).collect();
-            return Ok(Self { names, first_data: 0, line: row.line, title_lines });
+            return Ok(Self {
+                names,
+                first_data: 0,
+                line: row.line,
+                title_lines,
+                has_row_names: false,
+            });
         }
         let names = row.cells.iter().map(|cell| Some(cell.clone()).filter(|name| !name.is_empty()));
-        let names = has_row_names(row, below).then_some(None).into_iter().chain(names).collect();
-        Ok(Self { names, first_data: place + 1, line: row.line, title_lines })
+        let has_row_names = has_row_names(row, below);
+        let names = has_row_names.then_some(None).into_iter().chain(names).collect();
+        Ok(Self { names, first_data: place + 1, line: row.line, title_lines, has_row_names })
     }
 
     /// Its names, with `column 3` for the third if that has none.

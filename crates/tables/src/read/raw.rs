@@ -126,6 +126,7 @@ impl RawTable {
         if header.title_lines > 0 {
             notes.insert(0, Note::TitleSkipped { lines: header.title_lines });
         }
+        notes.extend(header.has_row_names.then_some(Note::RowNames));
         let columns = names.zip(cells).map(column).collect();
         Self { header_line: Some(header.line), ..Self::new(columns, rows, convention, notes) }
     }
@@ -135,7 +136,8 @@ impl RawTable {
         let options = request.options;
         (self.style.named, self.style.date_order) = (options.decimal, options.date_order);
         self.expects_no_header = options.header.is_none() && request.selection.unheaded.is_some();
-        if options.header == Some(false) && self.header_line.is_some() {
+        let selects_all = request.selection.fields.is_none();
+        if selects_all && options.header == Some(false) && self.header_line.is_some() {
             let is_blank = |column: &RawColumn| match &column.content {
                 Content::Cells(cells) => {
                     cells.spellings().is_some_and(|all| all.iter().all(str::is_empty))
@@ -146,7 +148,6 @@ impl RawTable {
             while self.columns.pop_if(|column| is_blank(column)).is_some() {}
             self.unheaded_width = Some(self.columns.len());
         }
-        let selects_all = request.selection.fields.is_none();
         if selects_all {
             let mut ignored = vec![false; self.columns.len()];
             for name in &options.ignore {
@@ -310,7 +311,7 @@ impl RawTable {
 
     /// The table in which each column has the kind that its cells suggest.
     pub fn inferred(mut self) -> Result<Table> {
-        self.notes.retain(|note| !matches!(note, Note::BlankRowsSkipped { .. }));
+        self.notes.retain(|note| !matches!(note, Note::BlankRowsSkipped { .. } | Note::RowNames));
         let typed = |column: RawColumn| {
             let mut notes = Vec::new();
             column.inferred(&self.style, &mut notes).map(|column| (column, notes))
@@ -338,7 +339,13 @@ impl RawTable {
         let typed = |((_, field), column): ((usize, &Field), RawColumn)| {
             let mut notes = Vec::new();
             let column = match column.content {
-                Content::Cells(cells) => typing::aligned(field, cells, &self.style, &mut notes),
+                Content::Cells(cells) => {
+                    // A format's own decimal point says nothing of its strings.
+                    let is_text = matches!(column.declared, Declared::Strings | Declared::Nominal);
+                    let convention =
+                        if is_text { Convention::Commas } else { self.style.convention };
+                    typing::aligned(field, cells, &Style { convention, ..self.style }, &mut notes)
+                }
                 Content::Typed(typed, plan) => typed
                     .aligned(&Field { missing: plan.plain.missing.clone(), ..field.clone() })
                     .map(|column| Column { field: field.clone(), ..column }),

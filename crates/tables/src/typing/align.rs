@@ -99,6 +99,9 @@ fn numbers(
 
 fn seconds(name: &str, cells: &Cells, format: TimeFormat, style: &Style) -> Result<Vec<f64>> {
     let (entries, codes) = known(cells);
+    if entries.is_empty() {
+        return Ok(vec![f64::NAN; codes]);
+    }
     let expected = if format.date().is_some() { "a date" } else { "a time of day" };
     let order = style.date_order.or(format.order());
     let known_format = times::read_as(&entries, format);

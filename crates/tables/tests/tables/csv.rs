@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use tables::{Values, limits};
 
 use crate::support::{
-    assert_refused, cells, notes, quoted, read, read_like, read_with, seeded, shown,
+    assert_refused, cells, notes, quoted, read, read_like, read_like_with, read_with, seeded, shown,
 };
 
 const CLEAN: &str = "on,age,city,y\n1,31.5,Oslo,yes\n0,?,Rome,no\n1,40,Oslo,no\n0,2,Oslo,no\n";
@@ -126,6 +126,19 @@ fn a_row_that_gets_no_prediction_gets_a_note() {
 }
 
 /// Several blocks, in which columns change their kind late and quoted cells hold line ends.
+#[test]
+fn a_later_file_whose_rows_have_a_cell_too_many_gets_a_note() {
+    let earlier = read("price,age\n900,30\n1500,50\n").unwrap();
+    assert!(notes(read_like(&earlier, "price,age\n1,234,40\n")).contains("one cell more"));
+}
+
+#[test]
+fn a_later_file_without_a_header_keeps_an_empty_last_column() {
+    let earlier = read("x1,x2,x3\n4,5,6\n7,8,9\n").unwrap();
+    let later = read_like_with(&earlier, "1,2,\n", |options| options.header = Some(false));
+    assert_eq!(shown(later), "x1: 1; x2: 2; x3: ?");
+}
+
 #[test]
 fn a_long_file_reads_the_same_on_any_number_of_threads() {
     const ROWS: usize = 30_000;

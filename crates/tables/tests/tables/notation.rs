@@ -4,7 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use tables::{DateOrder, Decimal, Table};
 
-use crate::support::{assert_refused, notes, read, read_like, read_with, seeded, shown};
+use crate::support::{
+    assert_refused, notes, read, read_like, read_like_with, read_with, seeded, shown,
+};
 
 /// A file with the column `a` of these cells, beside one that says nothing of their notation.
 fn file(separator: char, cells: &[&str]) -> String {
@@ -69,6 +71,15 @@ fn dates_and_times_have_an_order_and_print_as_they_were_written() {
         first_column(read_with(&unclear, |options| options.date_order = Some(DateOrder::DayFirst))),
         "2024-02-01 2024-04-03"
     );
+}
+
+#[test]
+fn a_later_file_may_have_no_date_to_put_in_order() {
+    let first = read(file(',', &["31/01/2024", "13/02/2024"])).unwrap();
+    let later = read_like_with(&first, file(',', &[""]), |options| {
+        options.date_order = Some(DateOrder::MonthFirst);
+    });
+    assert_eq!(first_column(later), "?");
 }
 
 #[test]

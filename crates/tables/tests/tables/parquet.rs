@@ -145,6 +145,17 @@ fn its_text_stays_text() {
 }
 
 #[test]
+fn its_text_is_read_with_the_decimal_mark_of_an_earlier_table() {
+    let earlier = read("price;y\n4,50 €;1\n1.234,50 €;0\n").unwrap();
+    let columns: Vec<(_, ArrayRef)> = vec![
+        ("price", Arc::new(StringArray::from(vec!["1.234 €"]))),
+        ("y", Arc::new(Int64Array::from(vec![1]))),
+    ];
+    let later = file(columns, Compression::UNCOMPRESSED);
+    assert_eq!(shown(read_like(&earlier, later)), "price: 1234; y: 1");
+}
+
+#[test]
 fn a_damaged_file_is_refused_or_keeps_its_rows() {
     let sound = typed(Compression::UNCOMPRESSED);
     assert_refused(read(&sound[..sound.len() / 2]), &["Parquet"]);

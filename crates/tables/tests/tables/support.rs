@@ -30,10 +30,20 @@ pub(crate) fn raw(
 
 /// Reads a file as the columns of an earlier table.
 pub(crate) fn read_like(earlier: &Table, file: impl AsRef<[u8]>) -> Result<Table, Error> {
+    read_like_with(earlier, file, |_| {})
+}
+
+pub(crate) fn read_like_with(
+    earlier: &Table,
+    file: impl AsRef<[u8]>,
+    set: impl FnOnce(&mut ReadOptions),
+) -> Result<Table, Error> {
+    let mut options = ReadOptions::default();
+    set(&mut options);
     let fields = Vec::from_iter(earlier.columns().iter().map(Column::field));
     let selection =
         Selection { fields: Some(fields.clone()), output: Output::None, ..Selection::default() };
-    RawTable::read(&mut file.as_ref(), &ReadOptions::default(), &selection)?.aligned(&fields)
+    RawTable::read(&mut file.as_ref(), &options, &selection)?.aligned(&fields)
 }
 
 /// Each column's cells: numbers and ISO dates bare, categories in `<>`, and `?` where one is missing.
