@@ -9,7 +9,7 @@ use std::sync::Arc;
 use boolcore::Bits;
 
 use super::dictionary::{Dictionary, LITERAL};
-use super::plain::PlainNumbers;
+use super::plain::{PlainNumbers, is_postcode};
 use crate::column::{Numbers, Texts};
 use crate::notation::{MissingWords, NumberFormat};
 
@@ -238,6 +238,27 @@ impl Cells {
             Keep::Verbatim => Store::Verbatim(dictionary().to_texts()),
             Keep::Values | Keep::Spellings => Store::Dictionary(dictionary()),
         };
+    }
+
+    /// Turns whole numbers back into spellings, if a postcode stands among them. Those that were
+    /// read as plain have no leading zero to lose.
+    pub(super) fn spell_out_postcodes(&mut self) {
+        let Store::Numbers { values, others, other_rows } = &self.store else { return };
+        if !others.entries().iter().any(|entry| is_postcode(entry.text))
+            || values.iter().any(|value| value.fract().abs() > 0.0)
+        {
+            return;
+        }
+        let mut dictionary = Dictionary::new();
+        for (row, &value) in values.iter().enumerate() {
+            let code = match other_rows.binary_search(&row).ok().map(|at| others.codes.get(at)) {
+                Some(code) => dictionary.insert(others.text(code), others.lines[code]),
+                None if value.is_nan() => dictionary.insert("", 0),
+                None => dictionary.insert(&NumberFormat::plain(value), 0),
+            };
+            dictionary.codes.push(code);
+        }
+        self.store = Store::Dictionary(dictionary);
     }
 
     fn drop_spellings_of_numbers(&mut self) {

@@ -8,6 +8,7 @@ use super::decimal::Style;
 use super::dictionary::Entry;
 use super::levels::{Evidence, Grouping, is_missing, words_that_are_values};
 use super::numbers::Sorted;
+use super::plain::is_postcode;
 use super::times::{self, NotTimes};
 use crate::column::{Column, Numbers, Values};
 use crate::error::{Error, Remedy, Result};
@@ -56,6 +57,7 @@ pub(crate) fn inferred(
     if matches!(declared, Declared::Nominal | Declared::Categories) {
         return inferred_categories(name, cells, declared, style, notes);
     }
+    cells.spell_out_postcodes();
     let sorted = Sorted::new(&cells);
     if declared == Declared::Numbers || are_numbers(name, &sorted, declared, notes) {
         let as_text = |error: Error| error.with([Remedy::Text(name.to_owned())]);
@@ -118,13 +120,13 @@ fn are_numbers(name: &str, sorted: &Sorted, declared: Declared, notes: &mut Vec<
     }
     // Codes have no fractions, and a scale has few steps.
     let is_padded = |digits: &str| matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]);
-    let is_postcode = |digits: &str| {
-        is_padded(digits) && digits.len() >= 5 && digits.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    if sorted.written.iter().any(|cell| is_postcode(cell.1.digits)) {
+    let is_measured = sorted.written.iter().any(|cell| cell.1.digits.contains(['.', ',']));
+    let has_fractions = sorted.written.iter().any(|cell| {
+        cell.1.digits.split_once(['.', ',']).is_some_and(|(_, rest)| rest.contains(|c| c != '0'))
+    });
+    if !has_fractions && sorted.written.iter().any(|cell| is_postcode(cell.1.digits)) {
         return false;
     }
-    let is_measured = sorted.written.iter().any(|cell| cell.1.digits.contains(['.', ',']));
     declared == Declared::Nothing
         || sorted.units().0.is_some()
         || !sorted.written.iter().any(|cell| is_padded(cell.1.digits))

@@ -31,7 +31,7 @@ impl PlainNumbers {
             _ => plain_number(cell),
         };
         match number {
-            Some(number) if is_inexact(cell, number) => None,
+            Some(number) if is_inexact(cell, number) || is_postcode(cell) => None,
             Some(number) => Some(self.unless_missing(number)),
             None => self.missing.contains(cell).then_some(f64::NAN),
         }
@@ -41,4 +41,11 @@ impl PlainNumbers {
     pub(crate) fn unless_missing(&self, number: f64) -> f64 {
         if self.missing_numbers.contains(&number) { f64::NAN } else { number }
     }
+}
+
+/// Whether a cell is five digits or more, of which the first is 0.
+#[inline]
+pub(super) fn is_postcode(cell: &str) -> bool {
+    matches!(cell.as_bytes(), [b'0', b'0'..=b'9', _, _, _, ..])
+        && cell.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -5,7 +5,7 @@ use proptest::sample::select;
 use tables::{DateOrder, Decimal, Table};
 
 use crate::support::{
-    assert_refused, notes, read, read_like, read_like_with, read_with, seeded, shown,
+    assert_refused, cells, notes, read, read_like, read_like_with, read_with, seeded, shown,
 };
 
 /// A file with the column `a` of these cells, beside one that says nothing of their notation.
@@ -99,6 +99,23 @@ fn codes_stay_apart() {
         assert_eq!(first_column(read(file(',', cells))), read_as);
     }
     assert!(notes(read(file(',', &["007", "7"]))).contains("\"007\", which is read as \"7\""));
+}
+
+#[test]
+fn postcodes_are_categories_however_many_there_are() {
+    // Those with a leading zero come first, last, and blocks after the others.
+    for codes in [
+        Vec::from_iter(1000..1300),
+        Vec::from_iter((9990..10300).rev()),
+        Vec::from_iter((0..200_000).map(|row| 10_000 + row % 5000).chain([1234])),
+    ] {
+        let codes = Vec::from_iter(codes.iter().map(|code| format!("{code:05}")));
+        let table = read(format!("zip,y\n?,1\n{},1\n", codes.join(",0\n"))).unwrap();
+        let cells = &cells(&table)[0];
+        assert_eq!(cells[0], "?");
+        assert!(cells[1..] == Vec::from_iter(codes.iter().map(|code| format!("<{code}>"))));
+    }
+    assert_eq!(first_column(read(file(',', &["00120", "012.5"]))), "120 12.5");
 }
 
 #[test]
