@@ -26,6 +26,13 @@ impl MissingWords {
         self.also.is_empty() && self.except.is_empty()
     }
 
+    /// Makes a word missing, or a value, whatever was said of it before.
+    pub(crate) fn set(&mut self, word: &str, is_missing: bool) {
+        self.also.retain(|known| known != word);
+        self.except.retain(|known| known != word);
+        if is_missing { &mut self.also } else { &mut self.except }.push(word.to_owned());
+    }
+
     /// Every such word. The empty cell is always one.
     pub fn all(&self) -> impl Iterator<Item = &str> {
         let counts = |word: &&str| word.is_empty() || !self.except.iter().any(|kept| kept == word);

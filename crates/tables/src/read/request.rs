@@ -79,9 +79,7 @@ impl Request<'_> {
             (MissingWords::default(), FxHashMap::<usize, MissingWords>::default());
         let lists = [(&self.options.missing, true), (&self.options.not_missing, false)];
         for (words, is_missing) in lists {
-            let add = |to: &mut MissingWords, word: &str| {
-                if is_missing { &mut to.also } else { &mut to.except }.push(word.to_owned());
-            };
+            let add = |to: &mut MissingWords, word: &str| to.set(word, is_missing);
             for word in words {
                 match word
                     .splits()
@@ -116,11 +114,13 @@ impl Request<'_> {
                 Some(_) => (Keep::Spellings, None),
                 None => (if fields.is_some() { Keep::Nothing } else { Keep::Values }, None),
             };
-            let mut more =
-                special.get(&place).into_iter().chain(field.map(|field| &field.missing)).peekable();
-            let plain = match more.peek() {
-                Some(_) => plain(more.fold(common.clone(), joined), earlier),
-                None => usual.clone(),
+            // What is said of one column overrules what is said of all, and both overrule a model.
+            let plain = match (field, special.get(&place)) {
+                (None, None) => usual.clone(),
+                (_, own) => {
+                    let known = field.map(|field| field.missing.clone()).unwrap_or_default();
+                    plain([&common].into_iter().chain(own).fold(known, joined), earlier)
+                }
             };
             Plan { keep, plain }
         };
@@ -145,9 +145,8 @@ impl Request<'_> {
 }
 
 fn joined(mut all: MissingWords, more: &MissingWords) -> MissingWords {
-    for (all, more) in [(&mut all.also, &more.also), (&mut all.except, &more.except)] {
-        all.extend(Vec::from_iter(more.iter().filter(|word| !all.contains(word)).cloned()));
-    }
+    more.except.iter().for_each(|word| all.set(word, false));
+    more.also.iter().for_each(|word| all.set(word, true));
     all
 }
 

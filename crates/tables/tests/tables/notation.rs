@@ -132,12 +132,17 @@ fn words_for_a_missing_value_can_be_added_to_one_column_and_turned_off() {
         shown(with(&["Glucose=0"], &["region=NA"])),
         "glucose: ? 90 ?; visits: 0 2 1; region: <NA> <EU> ?"
     );
+    assert!(shown(with(&["0"], &["visits=0"])).starts_with("glucose: ? 90 ?; visits: 0 2 1"));
+    assert!(shown(with(&["0"], &["0"])).starts_with("glucose: 0 90 ?; visits: 0 2 1"));
+    assert!(shown(with(&["visits=0"], &["0"])).starts_with("glucose: 0 90 ?; visits: ? 2 1"));
     assert!(notes(with(&["glucos=0"], &[])).contains("no column is named \"glucos\""));
     let first = with(&["glucose=0"], &["region=NA"]).unwrap();
     assert_eq!(
         shown(read_like(&first, "region,visits,glucose\nNA,0,0.0\n")),
         "glucose: ?; visits: 0; region: <NA>"
     );
+    let undone = read_like_with(&first, file, |options| options.not_missing = vec!["0".into()]);
+    assert!(shown(undone).starts_with("glucose: 0 90 ?"));
 }
 
 #[test]
