@@ -69,7 +69,7 @@ def train(
 
 def _unused(names: list[str], roles: dict[str, Any], reading: Reading) -> set[str]:
     """Columns that are sure not to be read. The library also finds names in another letter case."""
-    wanted = {*roles["only"], roles["weights"], roles["groups"], roles["time"]}
+    wanted = {*roles["only"], *roles["keep"], roles["weights"], roles["groups"], roles["time"]}
     if roles["only"] and set(roles["only"]) <= set(names):
         folded = {name.strip().lower() for name in wanted if name}
         return {*reading.ignore, *(name for name in names if name.strip().lower() not in folded)}

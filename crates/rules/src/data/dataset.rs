@@ -79,6 +79,7 @@ impl Dataset {
                 roles
                     .only
                     .iter()
+                    .chain(&roles.keep)
                     .map(String::as_str)
                     .chain(roles.others().map(|other| other.0))
                     .filter(|name| *name != label.column),

@@ -75,7 +75,7 @@ pub(super) fn identifier(table: &Table, place: usize, labels: &[u8]) -> Option<I
     let counts_rows =
         || (0..table.rows()).all(|row| values.number(row) == values.number(0) + row as f64);
     let names_rows = has(NAMING_WORDS, last_word) && all_differ()
-        || !has(QUANTITY_WORDS, &words) && counts_rows();
+        || place == 0 && !has(QUANTITY_WORDS, &words) && counts_rows();
     (is_number && has_others && names_rows).then_some(Identifier::OfRows)
 }
 

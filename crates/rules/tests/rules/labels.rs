@@ -79,6 +79,20 @@ fn a_label_that_is_a_mark_or_nothing_must_be_confirmed() {
 }
 
 #[test]
+fn a_column_that_counts_up_is_an_input_unless_it_is_the_first() {
+    let file = table("coin,nitrogen,y", 20, 1, |row, _| format!("{},{row},{}", row % 2, row / 10));
+    assert_eq!(input_names(&Dataset::from_text(&file).unwrap()), ["coin", "nitrogen"]);
+}
+
+#[test]
+fn a_kept_column_joins_the_only_ones() {
+    let data = read_as("a,b,c,y\n1,0,1,1\n0,1,1,0\n", |roles| {
+        (roles.only, roles.keep) = (vec!["a".into()], vec!["b".into()]);
+    });
+    assert_eq!(input_names(&data.unwrap()), ["a", "b"]);
+}
+
+#[test]
 fn identifiers_are_not_inputs_even_if_they_repeat() {
     let sorted = |name: &str, first: usize, times: usize| {
         table(&format!("{name},coin,y"), 300, 1, |row, _| {
