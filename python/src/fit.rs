@@ -45,7 +45,8 @@ pub(crate) fn fit(
         let control = control.with_deadline(deadline(time_limit));
         let mut fit = rules::fit_with(&data, &settings, &control).map_err(raised)?;
 
-        let tested = test.map(|test| fit.test_with(&test.test_for(&fit.models())?).map_err(raised));
+        let tested =
+            test.map(|test| fit.test_from(|selection| test.read(selection)).map_err(raised));
         let reported = page
             .filter(|_| work::is_wanted(&control))
             .map(|(path, code)| fit.report(&data).reproduced_by(code).save(path).map_err(raised));

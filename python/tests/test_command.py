@@ -69,6 +69,19 @@ def test_the_same_table_and_seed_give_the_same_model_and_figures(
     assert f"{model.summary_}\n" == command(*line, status=status)
 
 
+def test_the_test_rows_have_their_weights(pumps: Table) -> None:
+    X, y = pumps
+    X = X.assign(w=np.where(y == "yes", 2.5, 1.0))
+    model = RuleClassifier(weights="w").fit(X, y, test=(X, y))
+    wrong = model.predict(X) != y
+    assert model.summary_.test_error == pytest.approx(X.w[wrong].sum() / X.w.sum())
+
+
+def test_a_kept_column_joins_the_only_ones(pumps: Table) -> None:
+    model = RuleClassifier(only="hours", keep="seal").fit(*pumps)
+    assert "hours > 6000 and seal = rubber" in model.rules_.conditions.tolist()
+
+
 def test_sample_weight_is_a_column_of_weights(loans: Table, tmp_path: Path) -> None:
     X, y = loans
     inputs = X.drop(columns="children")

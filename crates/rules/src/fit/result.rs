@@ -109,22 +109,23 @@ impl Fit {
     /// Judges the model, and any frontier, on a labelled file in place of folds. What should be
     /// said about that file joins the notes.
     pub fn test_on(&mut self, path: impl AsRef<Path>, options: &ReadOptions) -> Result<()> {
-        let test = with_file(path.as_ref(), |input| {
-            let read = |selection: &Selection| RawTable::read(input, options, selection);
-            Dataset::weighed_for(&self.models(), self.weights.as_ref(), read)
-        })?;
-        self.test_with(&test)
+        with_file(path.as_ref(), |input| {
+            self.test_from(|selection| RawTable::read(input, options, selection))
+        })
     }
 
     /// The model, and then those of any frontier.
-    pub fn models(&self) -> Vec<&Model> {
+    fn models(&self) -> Vec<&Model> {
         let sizes = self.frontier.iter().flatten().map(|size| &size.model);
         [&self.model].into_iter().chain(sizes).collect()
     }
 
-    /// As [`test_on`](Self::test_on), with a dataset that was read [for](Dataset::for_models) its
-    /// [`models`](Self::models).
-    pub fn test_with(&mut self, test: &Dataset) -> Result<()> {
+    /// As [`test_on`](Self::test_on), from any source, of which `read` gives the selected columns.
+    pub fn test_from(
+        &mut self,
+        read: impl FnOnce(&Selection) -> Result<RawTable, tables::Error>,
+    ) -> Result<()> {
+        let test = &Dataset::weighed_for(&self.models(), self.weights.as_ref(), read)?;
         let constant = Some(self.train.metrics.commonest());
         for size in self.frontier.iter_mut().flatten() {
             size.unseen = Some(size.model.tally(test)?.metrics(constant));
