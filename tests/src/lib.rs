@@ -6,3 +6,8 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/guide/oracles.md")]
 struct Oracles;
+
+/// The Rust example of the guide to tables.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/guide/tables.md")]
+struct Tables;
