@@ -40,6 +40,20 @@ pub(crate) struct Header {
     pub(crate) plan: Plan,
 }
 
+impl Header {
+    /// Refuses to mix this header's trials, which are at `path`, with those of `other`.
+    pub(crate) fn agrees_with(&self, other: &Self, path: &Path) -> Result<()> {
+        let holds = if !self.plan.has_trials_of(&other.plan) {
+            "the trials of another spec".into()
+        } else if self.version != other.version {
+            format!("trials run by version {}, not {}", self.version, other.version)
+        } else {
+            return Ok(());
+        };
+        Err(Error::Refused(format!("{} holds {holds}; use another directory", path.display())))
+    }
+}
+
 /// Appends a frame with `value` to `bytes`.
 fn push_frame(bytes: &mut Vec<u8>, value: &impl Serialize) {
     let start = bytes.len();

@@ -5,10 +5,10 @@ use std::io::Read;
 use std::num::NonZeroU32;
 use std::path::Path;
 
+use crate::Result;
 use crate::journal::{Header, Reader};
 use crate::plan::{Plan, Study};
 use crate::record::{Ending, Measure, Record};
-use crate::{Error, Result};
 
 /// The finished trials of one cell. Each column is indexed by trial, with NaN for no value.
 #[derive(Default)]
@@ -187,19 +187,5 @@ impl Results {
     /// Faults of the journals that did not stop the reading.
     pub fn notes(&self) -> &[String] {
         &self.notes
-    }
-}
-
-impl Header {
-    /// Refuses to mix this header's trials, which are at `path`, with those of `other`.
-    pub(crate) fn agrees_with(&self, other: &Self, path: &Path) -> Result<()> {
-        let holds = if !self.plan.has_trials_of(&other.plan) {
-            "the trials of another spec".into()
-        } else if self.version != other.version {
-            format!("trials run by version {}, not {}", self.version, other.version)
-        } else {
-            return Ok(());
-        };
-        Err(Error::Refused(format!("{} holds {holds}; use another directory", path.display())))
     }
 }

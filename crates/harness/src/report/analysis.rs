@@ -3,79 +3,12 @@
 use std::collections::HashMap;
 
 use super::format;
+use super::group::{Group, LEVEL};
+use super::pairs::Pairs;
 use crate::plan::{Cell, Kind, Study};
 use crate::record::Measure;
 use crate::results::Trials;
 use crate::statistics::Estimate;
-
-/// The level of the intervals of success rates and ratios.
-pub(super) const LEVEL: f64 = 0.95;
-
-/// Some cells with their trials.
-#[derive(Clone, Default)]
-pub(super) struct Group<'a>(pub(super) Vec<(&'a Cell, &'a Trials)>);
-
-impl<'a> Group<'a> {
-    /// The finished trials for which `holds` is true.
-    pub(super) fn count(&self, holds: impl Fn(&Trials, usize) -> bool) -> usize {
-        self.0
-            .iter()
-            .map(|(_, trials)| trials.finished().filter(|&at| holds(trials, at)).count())
-            .sum()
-    }
-
-    pub(super) fn finished(&self) -> usize {
-        self.count(|_, _| true)
-    }
-
-    pub(super) fn successes(&self) -> usize {
-        self.count(Trials::succeeded)
-    }
-
-    pub(super) fn failures(&self) -> usize {
-        self.count(|trials, at| !trials.succeeded(at))
-    }
-
-    /// The time of all trials, whether or not they succeeded.
-    pub(super) fn seconds(&self) -> f64 {
-        self.0.iter().map(|(_, trials)| trials.seconds()).sum()
-    }
-
-    pub(super) fn success_rate(&self) -> Option<Estimate> {
-        Estimate::rate(self.successes(), self.finished(), LEVEL)
-    }
-
-    /// The median cost of the trials that succeeded.
-    pub(super) fn median(&self, measure: Measure) -> Option<Estimate> {
-        let costs = |&(_, trials): &(_, &'a Trials)| {
-            trials.finished().filter_map(move |at| trials.cost(measure, at))
-        };
-        Estimate::median(self.0.iter().flat_map(costs))
-    }
-
-    /// From the least median of a cell to the greatest.
-    pub(super) fn span(&self, measure: Measure) -> Option<String> {
-        let medians = self.0.iter().filter_map(|&one| Group(vec![one]).median(measure));
-        format::span(medians.map(|median| median.value), show(measure))
-    }
-}
-
-/// How figures of a measure are written.
-pub(super) fn show(measure: Measure) -> fn(f64) -> String {
-    match measure {
-        Measure::Success => format::percent,
-        Measure::Seconds => format::seconds,
-        _ => format::number,
-    }
-}
-
-/// The name of a measure in a heading or on an axis.
-pub(super) fn heading(measure: Measure) -> String {
-    match measure {
-        Measure::Seconds => "time".into(),
-        _ => measure.words(),
-    }
-}
 
 pub(super) struct Analysis<'a> {
     pub(super) study: &'a Study,
@@ -153,54 +86,5 @@ impl<'a> Analysis<'a> {
             format!("{symbol} = {}", format::setting(self.study, cell, axis))
         };
         axes.into_iter().map(setting).collect::<Vec<_>>().join(", ")
-    }
-}
-
-/// The trials that two learners ran on the same target in the same setting.
-pub(super) struct Pairs<'a>(Vec<(&'a Trials, &'a Trials)>);
-
-impl<'a> Pairs<'a> {
-    pub(super) fn new(one: &Group<'a>, other: &Group<'a>) -> Self {
-        let others: HashMap<_, _> =
-            other.0.iter().map(|&(cell, trials)| (&cell.settings, trials)).collect();
-        Self(
-            one.0
-                .iter()
-                .filter_map(|&(cell, trials)| Some((trials, *others.get(&cell.settings)?)))
-                .collect(),
-        )
-    }
-
-    fn each(&self) -> impl Iterator<Item = (&Trials, &Trials, usize)> {
-        self.0.iter().flat_map(|&(one, other)| {
-            let shared =
-                one.finished().filter(|&at| matches!(other.endings.get(at), Some(Some(_))));
-            shared.map(move |at| (one, other, at))
-        })
-    }
-
-    /// The pairs in which the two succeeded or failed as given.
-    pub(super) fn count(&self, successes: (bool, bool)) -> usize {
-        self.each()
-            .filter(|&(one, other, at)| (one.succeeded(at), other.succeeded(at)) == successes)
-            .count()
-    }
-
-    /// The geometric mean of the first one's cost over the other's, where both succeeded at some
-    /// cost. Cells share their targets, so the independent unit is the trial's number.
-    pub(super) fn ratio(&self, measure: Measure) -> Option<Estimate> {
-        let mut by_number = Vec::<(f64, f64)>::new();
-        for (one, other, at) in self.each() {
-            let costs = one.cost(measure, at).zip(other.cost(measure, at));
-            if let Some(log) =
-                costs.map(|(one, other)| (one / other).ln()).filter(|log| log.is_finite())
-            {
-                by_number.resize(by_number.len().max(at + 1), (0.0, 0.0));
-                by_number[at] = (by_number[at].0 + log, by_number[at].1 + 1.0);
-            }
-        }
-        let filled = by_number.iter().filter(|(_, count)| *count > 0.0);
-        let means: Vec<_> = filled.map(|(sum, count)| sum / count).collect();
-        Some(Estimate::mean(&means, LEVEL)?.map(f64::exp))
     }
 }

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use plots::{Axis, Mark, Plot, Scale, Series, Style};
 
-use super::analysis::{Analysis, Group, heading, show};
+use super::analysis::Analysis;
 use super::document::{Figure, Panel};
-use super::format::{axis_names, slug, value_of};
+use super::format::{axis_names, heading, show, slug, value_of};
+use super::group::Group;
 use super::slice::{MAX_LEARNERS, Slice};
 use crate::plan::Kind;
 use crate::record::Measure;

@@ -1,8 +1,10 @@
 //! What each study found: one sentence, and a line for each learner.
 
-use super::analysis::{Analysis, Group, Pairs};
+use super::analysis::Analysis;
 use super::document::Table;
 use super::format::{NONE, count, counted, ratio, seconds};
+use super::group::Group;
+use super::pairs::Pairs;
 use crate::record::Measure;
 use crate::statistics::Estimate;
 

@@ -3,6 +3,7 @@
 pub(super) use plots::format::{count, number, percent};
 
 use crate::plan::{Cell, Study};
+use crate::record::Measure;
 use crate::statistics::Estimate;
 
 /// Stands in a table where there is no figure.
@@ -26,6 +27,23 @@ pub(super) fn seconds(seconds: f64) -> String {
         _ => (1e6, "µs"),
     };
     format!("{} {unit}", number(seconds * scale))
+}
+
+/// How figures of a measure are written.
+pub(super) fn show(measure: Measure) -> fn(f64) -> String {
+    match measure {
+        Measure::Success => percent,
+        Measure::Seconds => seconds,
+        _ => number,
+    }
+}
+
+/// The name of a measure in a heading or on an axis.
+pub(super) fn heading(measure: Measure) -> String {
+    match measure {
+        Measure::Seconds => "time".into(),
+        _ => measure.words(),
+    }
 }
 
 /// A figure with its interval, if that has two ends.

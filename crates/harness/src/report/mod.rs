@@ -9,6 +9,8 @@ mod faults;
 mod figures;
 mod findings;
 mod format;
+mod group;
+mod pairs;
 mod rows;
 mod slice;
 mod studies;

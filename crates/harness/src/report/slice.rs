@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::analysis::{Analysis, Group};
+use super::analysis::Analysis;
 use super::format::axis_names;
+use super::group::Group;
 use crate::plan::{Cell, distinct};
 
 /// Axes that leave the size of the problem alone. A slice along another axis pools them.

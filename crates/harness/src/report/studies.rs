@@ -1,11 +1,15 @@
 //! The section of a study of learners.
 
-use super::analysis::{Analysis, Group, Pairs, heading, show};
+use super::analysis::Analysis;
 use super::certificates;
 use super::document::{Block, Section, Table};
 use super::figures::Figures;
 use super::findings;
-use super::format::{NONE, axis_names, count, counted, number, percent, setting, with_interval};
+use super::format::{
+    NONE, axis_names, count, counted, heading, number, percent, setting, show, with_interval,
+};
+use super::group::Group;
+use super::pairs::Pairs;
 use crate::plan::{Kind, distinct};
 use crate::record::Measure;
 use crate::statistics::Estimate;
