@@ -108,9 +108,9 @@ impl<'a> Claims<'a> {
 
     pub(super) fn table(&self) -> Table {
         let caption = "A claim fails if its whole 99% interval is on the wrong side of the bound, \
-                       and otherwise holds. A bound that every probability meets is vacuous. \
-                       Trials count only if the claim's condition held, and one that ends in an \
-                       error leaves it untested.";
+                       and otherwise holds, which means only that it is not contradicted. A bound \
+                       that every probability meets is vacuous. Trials count only if the claim's \
+                       condition held, and one that ends in an error leaves it untested.";
         let mut table = Table::new(
             caption,
             ["claim", "verdict"],
@@ -153,10 +153,11 @@ impl<'a> Claims<'a> {
             let (name, measured, bound) = (&claim.statement.name, claim.measured(), claim.bound());
             text += &format!(" {name} measured {measured}, against a bound of {bound}.");
         }
-        Finding {
-            subject: self.name.into(),
-            text,
-            alarming: with(Verdict::Failed).next().is_some(),
+        let broken = || self.measured.iter().filter(|claim| claim.broken);
+        for claim in broken() {
+            text += &format!(" A trial of {} ended in an error.", claim.statement.name);
         }
+        let alarming = with(Verdict::Failed).chain(broken()).next().is_some();
+        Finding { subject: self.name.into(), text, alarming }
     }
 }

@@ -83,7 +83,7 @@ pub(super) fn compose(results: &Results) -> Composed {
     }
 }
 
-/// A study's first plot, which passes through the cell that the sentence names.
+/// A study's first plot, which passes through the dearest cell of its first learner.
 fn card(analysis: &Analysis, section: &Section, note: Option<&str>) -> Card {
     let remarks = [
         analysis.opening_setting(),
@@ -103,13 +103,20 @@ fn summary(analyses: &[Analysis], verdicts: &[Claims]) -> String {
     let (opening, others) = analyses.split_at(analyses.len().min(OPENING_STUDIES));
     let mut text = String::new();
     if !opening.is_empty() {
-        let most = SUMMARY_LINES / opening.len();
-        text = findings::table(opening, most).to_string();
-        text += "Cost: membership queries or examples.";
-        if !others.is_empty() || opening.iter().any(|study| study.learners.len() > most) {
-            text += " The report has more.";
-        }
-        text.push('\n');
+        let lines =
+            |most| opening.iter().map(|study| study.learners.len().min(most)).sum::<usize>();
+        let most = (1..=SUMMARY_LINES).rfind(|&most| lines(most) <= SUMMARY_LINES).unwrap_or(1);
+        let table = findings::table(opening, most);
+        let has_doubt = table.rows.iter().flatten().any(|cell| cell.ends_with('?'));
+        let has_more = !others.is_empty() || lines(most) < lines(usize::MAX);
+        text =
+            format!("{table}Cost: membership queries or examples. Ratio: to the first learner.\n");
+        text += match (has_doubt, has_more) {
+            (true, true) => "A ? marks no clear difference. The report has more.\n",
+            (true, false) => "A ? marks no clear difference.\n",
+            (false, true) => "The report has more.\n",
+            (false, false) => "",
+        };
     }
     for claims in verdicts {
         let table = claims.table();

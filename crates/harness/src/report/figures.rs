@@ -14,6 +14,8 @@ use crate::record::Measure;
 
 /// The longest axis is drawn at up to this many settings of the others, and the rest at one.
 const MAX_SLICES: usize = 4;
+/// A bound at over this many times every cost would squeeze the learners flat, and is not drawn.
+const MAX_BOUND_RATIO: f64 = 100.0;
 
 /// Draws the figures of one report, so that a learner keeps its colour and figures are numbered.
 #[derive(Default)]
@@ -69,7 +71,7 @@ impl Figures {
                 plot = plot.with(Series::new(label, style(colour), marks));
             }
             if measure == slice.analysis.costs()[0] {
-                plot = slice.bounds(&xs).into_iter().fold(plot, Plot::with);
+                plot = slice.bounds(&xs, measure).into_iter().fold(plot, Plot::with);
             }
             // A study's name may be in any script, so the file is named for what it shows.
             let file = format!("{} against {}", heading(measure), study.axes[slice.axis]);
@@ -124,14 +126,20 @@ impl Slice<'_> {
     }
 
     /// The theoretical bounds, which are the same for every learner at a value of the axis.
-    fn bounds(&self, xs: &[f64]) -> Vec<Series> {
+    fn bounds(&self, xs: &[f64], cost: Measure) -> Vec<Series> {
         let cell_at = |x: usize| self.groups.iter().find_map(|groups| Some(groups[x].0.first()?.0));
         let labels = self.analysis.study.cells.first().into_iter().flat_map(|cell| &cell.bounds);
+        let highs = self.groups.iter().flatten().filter_map(|group| Some(group.median(cost)?.high));
+        let ceiling = highs.reduce(f64::max).map_or(f64::INFINITY, |high| MAX_BOUND_RATIO * high);
         let series = |(number, (label, _)): (usize, &(String, f64))| {
-            let mark = |at| Some(Mark::new(xs[at], cell_at(at)?.bounds.get(number)?.1));
-            Series::new(label, Style::Bound(number), (0..xs.len()).filter_map(mark))
+            let point = |at: usize| Some((xs[at], cell_at(at)?.bounds.get(number)?.1));
+            let points = || (0..xs.len()).filter_map(point);
+            let marks = points().map(|(x, y)| Mark::new(x, y));
+            points()
+                .any(|(_, y)| y <= ceiling)
+                .then(|| Series::new(label, Style::Bound(number), marks))
         };
-        labels.enumerate().map(series).collect()
+        labels.enumerate().filter_map(series).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::analysis::Analysis;
 use super::document::Table;
-use super::format::{NONE, count, counted, ratio, seconds};
+use super::format::{NONE, count, counted, rough, seconds, span};
 use super::group::Group;
 use super::pairs::Pairs;
 use crate::record::Measure;
@@ -12,44 +12,86 @@ use crate::statistics::Estimate;
 pub(super) const KEY: &str = "Each plot shows what it cost to learn a hidden formula, so lower is \
     better. A membership query asks for the formula's value at one point, an equivalence \
     query asks whether a guess is right, and an example is a random point with its value. Lines \
-    are medians of the trials that succeeded. Ratios have a 95% interval in brackets.";
+    are medians of the trials that succeeded, bands hold 80% of them, and a hollow marker means \
+    that some failed. Grey lines come from theory. A learner can pass under the counting bound, \
+    as a counterexample tells more than one bit.";
 
-/// The most learners that a sentence lists.
-const MAX_NAMED: usize = 3;
+/// The most learners that a caption lists.
+const MAX_NAMED: usize = 4;
 
-/// What the first learner cost, where it cost most, and how the cheapest of the others compares.
+/// A learner's cost over the leader's, in the trials that both solved.
+struct Comparison<'a> {
+    learner: &'a str,
+    overall: Estimate,
+    /// Cells may differ a hundredfold, so no one figure can stand for them.
+    by_cell: Vec<Estimate>,
+    /// Whether the leader solved trials that this learner did not.
+    is_partial: bool,
+    has_failed: bool,
+}
+
+impl<'a> Comparison<'a> {
+    fn new(analysis: &Analysis, (learner, cells): &'a (String, Group)) -> Option<Self> {
+        let (_, leaders_cells) = analysis.leader().filter(|(leader, _)| leader != learner)?;
+        let (pairs, cost) = (Pairs::new(cells, leaders_cells), analysis.costs()[0]);
+        Some(Self {
+            learner,
+            overall: pairs.ratio(cost)?,
+            by_cell: pairs.ratios(cost),
+            is_partial: pairs.count((true, true)) < leaders_cells.successes(),
+            has_failed: pairs.count((false, true)) > 0,
+        })
+    }
+
+    fn span(&self) -> String {
+        span(self.by_cell.iter().map(|times| times.value), rough).unwrap_or_default()
+    }
+
+    /// Whether some interval leaves out 1.
+    fn is_clear(&self) -> bool {
+        self.by_cell.iter().chain([&self.overall]).any(|times| times.low > 1.0 || times.high < 1.0)
+    }
+
+    fn doubt(&self) -> &'static str {
+        match () {
+            _ if self.is_clear() => "",
+            _ if self.overall.high.is_finite() => " (no clear difference)",
+            _ => " (too few trials to be sure)",
+        }
+    }
+}
+
+/// What the first learner cost, and how the cheapest and the dearest of the others compare.
 pub(super) fn sentence(analysis: &Analysis) -> String {
     let cost = analysis.costs()[0];
     let Some((first, its_cells)) = analysis.leader() else { return "No trial succeeded.".into() };
-    let span = its_cells.span(cost).unwrap_or_default();
-    let mut text = format!("{first} used {span} {}", cost.words());
-    if let Some(dearest) = analysis.dearest().filter(|_| span.contains(" to ")) {
-        text += &format!(", the most at {}", analysis.describe(dearest, analysis.varied.clone()));
+    let mut text =
+        format!("{first} used {} {}", its_cells.span(cost).unwrap_or_default(), cost.words());
+    let others = analysis.learners.iter().filter_map(|other| Comparison::new(analysis, other));
+    let mut others = Vec::from_iter(others);
+    others.sort_by(|one, other| one.overall.value.total_cmp(&other.overall.value));
+    let Some((cheapest, rest)) = others.split_first() else { return text + "." };
+    let named = || [cheapest].into_iter().chain(rest.last());
+    text += "; ";
+    if named().any(|other| other.is_partial) {
+        let subject = if rest.is_empty() { "it" } else { "they" };
+        let verb = if named().any(|other| other.has_failed) { "succeeded" } else { "ran" };
+        text += &format!("where {subject} {verb}, ");
     }
-    let others = analysis.learners.iter().filter(|(other, _)| other != first);
-    let others: Vec<_> = others
-        .filter_map(|(other, cells)| Some((other, Pairs::new(cells, its_cells).ratio(cost)?)))
-        .collect();
-    let cheapest = others.iter().min_by(|one, other| one.1.value.total_cmp(&other.1.value));
-    if let Some(&(other, times)) = cheapest {
-        let which = if others.len() > 1 { ", the cheapest of the others," } else { "" };
-        text += &format!("; {other}{which} {}", comparison(times));
+    text +=
+        &format!("{} used {} times as many{}", cheapest.learner, cheapest.span(), cheapest.doubt());
+    if let Some(dearest) = rest.last() {
+        text += &format!(", and {} {}{}", dearest.learner, dearest.span(), dearest.doubt());
     }
     text + "."
 }
 
-fn comparison(times: Estimate) -> String {
-    let [value, low, high] = [times.value, times.low, times.high].map(ratio);
-    match () {
-        _ if !is_clear(times) => "did not clearly differ".into(),
-        _ if low == high => format!("used {value} times as many"),
-        _ => format!("used {value} times as many ({low} to {high})"),
-    }
-}
-
-/// Whether a ratio's interval leaves out 1.
-fn is_clear(times: Estimate) -> bool {
-    times.low > 1.0 || times.high < 1.0
+/// Where the first learner cost most, for a reader who has no plot to show it.
+pub(super) fn dearest_cell(analysis: &Analysis) -> Option<String> {
+    let (first, its_cells) = analysis.leader()?;
+    let cell = analysis.describe(analysis.dearest()?, analysis.varied.clone());
+    let varies = its_cells.span(analysis.costs()[0])?.contains(" to ");
+    varies.then(|| format!("{first} used most at {cell}."))
 }
 
 /// Each learner's equivalence queries, which the sentence and the plot leave out.
@@ -57,8 +99,10 @@ pub(super) fn equivalence_queries(analysis: &Analysis) -> Option<String> {
     let asked = |(learner, cells): &(String, Group)| {
         Some(format!("{learner} {}", cells.span(Measure::EquivalenceQueries)?))
     };
-    let asked: Vec<_> = analysis.learners.iter().filter_map(asked).take(MAX_NAMED).collect();
-    (!asked.is_empty()).then(|| format!("Equivalence queries besides: {}.", asked.join(", ")))
+    let mut asked = analysis.learners.iter().filter_map(asked);
+    let named = Vec::from_iter(asked.by_ref().take(MAX_NAMED)).join(", ");
+    let others = if asked.next().is_some() { ", and others" } else { "" };
+    (!named.is_empty()).then(|| format!("Equivalence queries besides: {named}{others}."))
 }
 
 /// Who failed, since a cost says nothing of that.
@@ -82,22 +126,22 @@ pub(super) fn failures(analysis: &Analysis) -> String {
 /// A line for each of the first `most` learners of each study.
 pub(super) fn table(analyses: &[Analysis], most: usize) -> Table {
     let caption = "The cost is in membership queries or examples, from the least median of a cell \
-                   to the greatest. The ratio is to the study's first learner, and is “alike” if \
-                   its 95% interval holds 1. The time is that of all trials, failed ones too.";
+                   to the greatest. The ratio is to the first learner with a success, in the \
+                   trials that both solved, and also runs from the least of a cell to the \
+                   greatest. It has a “?” if every 95% interval holds 1. The time is that of all \
+                   trials, failed ones too.";
     let mut table = Table::new(caption, ["study", "learner"], ["failed", "cost", "ratio", "time"]);
     for analysis in analyses {
         let (cost, mut name) = (analysis.costs()[0], analysis.study.name.clone());
-        for (learner, cells) in analysis.learners.iter().take(most) {
-            let first = analysis.leader().filter(|(first, _)| first != learner);
-            let times = first.and_then(|(_, its_cells)| Pairs::new(cells, its_cells).ratio(cost));
+        for one @ (learner, cells) in analysis.learners.iter().take(most) {
             table.rows.push(vec![
                 std::mem::take(&mut name),
                 learner.clone(),
                 format!("{}/{}", count(cells.failures()), count(cells.finished())),
                 cells.span(cost).unwrap_or(NONE.into()),
-                match times {
-                    Some(times) if is_clear(times) => ratio(times.value),
-                    Some(_) => "alike".into(),
+                match Comparison::new(analysis, one) {
+                    Some(times) if times.is_clear() => times.span(),
+                    Some(times) => times.span() + "?",
                     None => NONE.into(),
                 },
                 seconds(cells.seconds()),

@@ -19,6 +19,11 @@ pub(super) fn ratio(value: f64) -> String {
     number(format!("{value:.2e}").parse().unwrap_or(value))
 }
 
+/// Two significant digits, for a sentence.
+pub(super) fn rough(value: f64) -> String {
+    number(format!("{value:.1e}").parse().unwrap_or(value))
+}
+
 /// A length of time, in the unit that suits it.
 pub(super) fn seconds(seconds: f64) -> String {
     let (scale, unit) = match seconds {

@@ -54,4 +54,9 @@ impl<'a> Pairs<'a> {
         let means: Vec<_> = filled.map(|(sum, count)| sum / count).collect();
         Some(Estimate::mean(&means, LEVEL)?.map(f64::exp))
     }
+
+    /// The same in each cell by itself.
+    pub(super) fn ratios(&self, measure: Measure) -> Vec<Estimate> {
+        self.0.iter().filter_map(|&pair| Self(vec![pair]).ratio(measure)).collect()
+    }
 }

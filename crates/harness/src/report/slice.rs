@@ -65,9 +65,20 @@ impl<'a> Analysis<'a> {
     pub(super) fn opening_setting(&self) -> Option<String> {
         let (along, cell) = (*self.plotted_axes().first()?, self.dearest()?);
         // An axis at 0 is a feature that the study leaves out.
-        let is_told =
-            |&axis: &usize| axis != along && !self.is_pooled(axis) && cell.settings[axis] != "0";
-        let setting = self.describe(cell, (0..self.study.axes.len()).filter(is_told));
+        let is_told = |&axis: &usize| {
+            let is_size = !self.is_pooled(axis) && self.study.axes[axis] != "checksum";
+            axis != along && is_size && cell.settings[axis] != "0"
+        };
+        // A newcomer knows no symbol yet, so each stands after its meaning.
+        let in_words = |axis: usize| {
+            let setting = self.describe(cell, [axis]);
+            match axis_names(&self.study.axes[axis]).1.split_once(", ") {
+                Some((meaning, _)) => format!("{meaning} {setting}"),
+                None => setting,
+            }
+        };
+        let told = (0..self.study.axes.len()).filter(is_told);
+        let setting = Vec::from_iter(told.map(in_words)).join(", ");
         (!setting.is_empty()).then(|| format!("At {setting}."))
     }
 

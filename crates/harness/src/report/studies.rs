@@ -30,7 +30,9 @@ pub(super) fn section(analysis: &Analysis, figures: &mut Figures) -> Section {
         .into_iter()
         .chain(metrics);
     blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
-    let gist = format!("{} {}", findings::sentence(analysis), findings::failures(analysis));
+    let (sentence, failures) = (findings::sentence(analysis), findings::failures(analysis));
+    let gist = [Some(sentence), findings::dearest_cell(analysis), Some(failures)];
+    let gist = Vec::from_iter(gist.into_iter().flatten()).join(" ");
     Section::new(&analysis.study.name, gist, blocks)
 }
 
@@ -68,7 +70,8 @@ fn ratio_text(ratio: Option<Estimate>) -> String {
 
 fn comparisons(analysis: &Analysis) -> Table {
     let caption = "Learners in pairs, on the same targets. A ratio is the geometric mean of A ÷ B \
-                   where both succeeded, with its 95% interval.";
+                   where both succeeded, over all shared cells, with its 95% interval. Single \
+                   cells may lie far outside that.";
     let ratios = analysis.costs().iter().map(|&cost| format!("{}, A ÷ B", heading(cost)));
     let counts = ["both succeed", "A alone", "B alone", "neither"].map(String::from);
     let mut table = Table::new(caption, ["A", "B"], ratios.chain(counts));
@@ -90,7 +93,9 @@ fn comparisons(analysis: &Analysis) -> Table {
 fn cells(analysis: &Analysis) -> Table {
     let Analysis { study, all, varied, learners } = analysis;
     let costs = analysis.costs();
-    let Some((first, firsts_cells)) = learners.first() else { return Table::default() };
+    let Some((first, firsts_cells)) = analysis.leader().or(learners.first()) else {
+        return Table::default();
+    };
     let words = varied.iter().map(|&axis| axis_names(&study.axes[axis]).0).chain(["learner"]);
     let bounds = study.cells[0].bounds.iter().map(|(label, _)| label.clone());
     let figures = ["trials", "success (95% interval)"].map(String::from).into_iter();
@@ -148,5 +153,6 @@ fn own_figures(analysis: &Analysis, learner: &str, cells: &Group) -> Option<Tabl
         let settings = varied.iter().map(|&axis| setting(study, cell, axis));
         table.rows.push(settings.chain(names.iter().map(median)).collect());
     }
-    Some(Table { folded: true, ..table })
+    let mut figures = table.rows.iter().flat_map(|row| &row[varied.len()..]);
+    figures.any(|figure| figure != "0" && figure != NONE).then_some(Table { folded: true, ..table })
 }

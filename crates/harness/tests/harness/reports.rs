@@ -56,7 +56,9 @@ fn learners_are_compared_on_the_same_targets() {
     let params = "params = { toy.queries = 4, twin.queries = 12 }\nonly.twin.vars = 5";
     let markdown = read(&finished(&format!("{EXACT}{params}")), "report.md");
     assert!(
-        markdown.contains("used 4 membership queries; twin (queries = 12) used 3 times as many.")
+        markdown.contains(
+            "4 membership queries; where it ran, twin (queries = 12) used 3 times as many."
+        )
     );
     assert!(markdown.contains("| twin (queries = 12) | toy (queries = 4) | 3 | 1 |"));
     assert!(markdown.contains("| 20 | 0 | 0 | 0 |"));
@@ -88,7 +90,9 @@ fn a_claim_does_not_hold_on_the_trials_that_did_not_err() {
     let (experiment, directory) =
         (Experiment::from_spec("[[claims]]", &registry).unwrap(), tempfile::tempdir().unwrap());
     experiment.start(directory.path(), Shard::WHOLE).unwrap().finish(|| ()).unwrap();
-    assert!(harness::report(directory.path()).unwrap().summary.contains("survivor  untested"));
+    let report = harness::report(directory.path()).unwrap();
+    assert!(report.summary.contains("survivor  untested"));
+    assert!(report.warnings[0].ends_with("A trial of survivor ended in an error."));
 }
 
 #[test]
@@ -138,9 +142,9 @@ fn a_note_stands_in_its_study_and_can_be_written_after_the_trials() {
 #[test]
 fn a_caption_explains_only_the_markers_that_are_drawn() {
     let none_succeeds = read(&finished(&format!("{EXACT}params.twin.vice = 'error'")), "report.md");
-    assert!(none_succeeds.contains("no cost is drawn") && !none_succeeds.contains("hollow"));
+    assert!(none_succeeds.contains("no cost is drawn") && !none_succeeds.contains("A hollow"));
     let some_fail = read(&finished(&format!("{EXACT}params.twin.vice = 'fickle'")), "report.md");
-    assert!(some_fail.contains("hollow") && !some_fail.contains("no cost is drawn"));
+    assert!(some_fail.contains("A hollow") && !some_fail.contains("no cost is drawn"));
 }
 
 /// The toy asks 4 + 3ℓ queries and its twin 2, and the first answers are the lies.
@@ -151,7 +155,8 @@ fn findings_say_where_a_figure_holds_and_what_a_lie_costs() {
                 params.toy = { queries = 4, vice = 'anxious' }\nparams.twin.queries = 2";
     let markdown = read(&finished(spec), "report.md");
     for expected in [
-        "used 4 to 31 membership queries, the most at ℓ = 9; twin (queries = 2) used 0.21 times",
+        "used 4 to 31 membership queries; twin (queries = 2) used 0.065 to 0.5 times as many.",
+        "used most at ℓ = 9.",
         "ℓ is the lies allowed",
         "| lies told | extra queries per lie told |",
         " | 9 | 3 |\n",
@@ -180,8 +185,47 @@ fn the_page_opens_on_the_plot_of_the_dearest_cell_and_folds_the_rest() {
 #[test]
 fn learners_that_cost_the_same_are_not_said_to_differ() {
     let directory = finished(&format!("{EXACT}params = {{ toy.queries = 4, twin.queries = 4 }}"));
-    assert!(read(&directory, "report.md").contains("twin (queries = 4) did not clearly differ."));
-    assert!(harness::report(directory.path()).unwrap().summary.contains("alike"));
+    assert!(read(&directory, "report.md").contains("1 times as many (no clear difference)."));
+    assert!(harness::report(directory.path()).unwrap().summary.contains(" 1? "));
+}
+
+#[test]
+fn one_trial_gives_its_ratio_with_a_doubt() {
+    let params = "params = { toy.queries = 1, twin.queries = 9 }";
+    let markdown = read(&finished(&format!("trials = 1\n{EXACT}{params}")), "report.md");
+    assert!(markdown.contains("used 9 times as many (too few trials to be sure)."));
+}
+
+#[test]
+fn the_sentence_names_the_cheapest_and_the_dearest_rival_and_owns_up_to_failures() {
+    let directory = finished(
+        "[[exact]]\nlearners = 'toy'\nvars = 4\nterms = 1\nterm_size = 2\nparams.toy = [\
+         { queries = 2 }, { queries = 8 }, { queries = 6 }, { queries = 4, vice = 'fickle' }]",
+    );
+    let markdown = read(&directory, "report.md");
+    assert!(markdown.contains("queries; where they succeeded, toy (queries = 4"), "{markdown}");
+    assert!(markdown.contains("used 2 times as many, and toy (queries = 8) 4."));
+}
+
+#[test]
+fn a_bound_far_above_every_learner_is_not_drawn() {
+    let has_bound = |queries: usize| {
+        let directory = finished(&format!(
+            "trials = 2\n[[exact]]\nlearners = 'toy'\nvars = 10\nterms = 2\nterm_size = 2\n\
+             params.toy.queries = {queries}"
+        ));
+        read(&directory, "plots/01-membership-queries-against-vars.svg").contains("counting bound")
+    };
+    assert_eq!([0, 1].map(has_bound), [false, true]);
+}
+
+#[test]
+fn the_summary_shares_its_lines_among_studies_by_their_need() {
+    let study = "[[exact]]\nlearners = 'toy'\nvars = 4\nterms = 1\nterm_size = 2\n";
+    let four = "params.toy = [{}, { queries = 1 }, { queries = 2 }, { queries = 3 }]";
+    let directory = finished(&format!("trials = 2\n{}{four}", study.repeat(6)));
+    let summary = harness::report(directory.path()).unwrap().summary;
+    assert!(summary.contains("queries = 3") && !summary.contains("The report has more."));
 }
 
 #[test]
