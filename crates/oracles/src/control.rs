@@ -78,11 +78,6 @@ impl Control {
         &self.cancelled
     }
 
-    /// The deadline, if there is one.
-    pub fn deadline(&self) -> Option<Instant> {
-        self.deadline
-    }
-
     /// Why the work should stop now, if it should. It takes no lock, and reads the clock only if
     /// there is a deadline.
     #[inline]

@@ -59,8 +59,6 @@ pub enum Scale {
     Linear,
     /// Linear, over this range.
     Between(f64, f64),
-    /// Logarithmic, over the positive values.
-    Log,
     /// A tick at each of these values, on a logarithmic scale if they are far apart.
     Grid(Vec<f64>),
     /// The values 0, 1, 2... stand for these names, and marks are not joined.

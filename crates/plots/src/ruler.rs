@@ -34,12 +34,6 @@ impl Ruler {
             }
             Scale::Auto | Scale::Linear => Self::linear(axis, least.min(0.0), most.max(0.0)),
             Scale::Between(low, high) => Self::linear(axis, *low, *high),
-            Scale::Log => {
-                let (least, most) = positive_extremes(values).unwrap_or((1.0, 1.0));
-                // A narrower range may hold no tick.
-                let margin = (LOG_RATIO * least / most).sqrt().max(1.0);
-                Self::logarithmic(axis, least / margin, most * margin)
-            }
             Scale::Grid(values) => Self::grid(axis, values),
             Scale::Categories(names) => Self {
                 low: -0.5,

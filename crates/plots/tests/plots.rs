@@ -15,7 +15,7 @@ fn marks_land_where_their_scales_say() {
     assert!(linear.contains("M0.0 200.0L146.0 50.0L292.0 0.0") && linear.contains(">−10<"));
 
     let log =
-        svg(Scale::Linear, Scale::Log, Style::Points(0), &[(0.0, 1.0), (1.0, 3.0), (2.0, 9.0)]);
+        svg(Scale::Linear, Scale::Auto, Style::Points(0), &[(0.0, 1.0), (1.0, 3.0), (2.0, 9.0)]);
     let log = log.unwrap();
     assert!(
         log.contains("M146.0 100.0m") && log.contains("y (log scale)") && !log.contains("L146")
@@ -27,7 +27,6 @@ fn awkward_values_give_a_sound_drawing_or_none() {
     let scales = [
         Scale::Auto,
         Scale::Linear,
-        Scale::Log,
         Scale::Between(1.0, 1.0),
         Scale::Grid(vec![0.0]),
         Scale::Categories(vec![]),

@@ -60,10 +60,10 @@ fn a_circuit_computes_each_of_its_formulas_and_builds_nothing_twice() {
         let formulas = [(); 4].map(|()| formula(7, 3, rng));
         let mut circuit = Circuit::default();
         circuit.outputs = formulas.iter().map(|f| circuit.add_formula(f)).collect();
-        let tables = formulas.each_ref().map(|f| truth_table(f, 7));
-        assert_eq!(circuit.eval_columns(&Columns::all_points(7)), tables);
+        for point in Point::all(7) {
+            assert_eq!(circuit.eval(&point), formulas.iter().map(|f| f.eval(&point)).collect());
+        }
         let point = Point::random(7, rng);
-        assert_eq!(circuit.eval(&point), formulas.iter().map(|f| f.eval(&point)).collect());
         for (&output, f) in circuit.outputs.iter().zip(&formulas) {
             let found = circuit.satisfy(output, &point).map(|point| f.eval(&point));
             assert_eq!(found, (truth_table(f, 7).count_ones() > 0).then_some(true), "{f}");

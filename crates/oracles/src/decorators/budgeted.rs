@@ -33,7 +33,7 @@ impl<T> Budgeted<T> {
     }
 
     /// The queries that are left.
-    pub fn remaining(&self) -> u64 {
+    fn remaining(&self) -> u64 {
         self.budget - self.counts.membership - self.counts.equivalence
     }
 

@@ -21,11 +21,6 @@ impl<T, A> Cached<T, A> {
         Self { oracle, answers: FxHashMap::default() }
     }
 
-    /// The answer about `point`, if it has been asked for.
-    pub fn get(&self, point: &Point) -> Option<&A> {
-        self.answers.get(&point.fingerprint())
-    }
-
     /// The oracle inside.
     pub fn inner(&self) -> &T {
         &self.oracle

@@ -49,7 +49,7 @@ impl<T> SampledEquivalence<T> {
     }
 
     /// The answers that the next formula must agree with.
-    pub fn next_sample_size(&self) -> u64 {
+    fn next_sample_size(&self) -> u64 {
         let i = (self.tests + 1) as f64;
         let risk = self.delta / (i * (i + 1.0));
         (risk.ln() / (-self.epsilon).ln_1p()).ceil() as u64
