@@ -105,4 +105,16 @@ impl Formula {
     pub fn has_definitions(&self) -> bool {
         matches!(self, Self::Defined(_)) || self.parts().any(Self::has_definitions)
     }
+
+    /// Whether its text has `atleast`, in a definition or outside.
+    ///
+    /// ```
+    /// let formula: boolcore::Formula = "g1 = atleast(2, x1, x2, x3); g1 & x4 | !g1 & x5".parse()?;
+    /// assert!(formula.has_threshold());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn has_threshold(&self) -> bool {
+        let steps = if let Self::Defined(defined) = self { &defined.steps[..] } else { &[] };
+        matches!(self, Self::AtLeast { .. }) || self.parts().chain(steps).any(Self::has_threshold)
+    }
 }

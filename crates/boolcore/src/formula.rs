@@ -230,6 +230,12 @@ impl Formula {
         vars
     }
 
+    /// The same with `vars[i]` as variable i. They are sorted, and hold its
+    /// [support](Self::support).
+    pub fn renumbered(&self, vars: &[usize]) -> Self {
+        self.substitute(&|var| Self::var(vars.partition_point(|&v| v < var)))
+    }
+
     /// The number of literals in its text.
     pub fn literal_count(&self) -> usize {
         match self {

@@ -81,7 +81,7 @@ fn tabulated(formula: &Formula) -> Option<Dnf> {
         }
     }
     let vars = Vec::from_iter(used);
-    let renumbered = formula.substitute(&|var| Formula::var(vars.partition_point(|&v| v < var)));
+    let renumbered = formula.renumbered(&vars);
     let table = renumbered.eval_columns(&Columns::all_points(vars.len()));
     let restored =
         |term: &Term| term.iter().map(|l| Literal::new(vars[l.var()], l.value())).collect();

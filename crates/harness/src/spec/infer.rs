@@ -104,14 +104,15 @@ impl Setup {
 fn uniform_error(formula: &Formula, target: &Formula, epsilon: f64, rng: &mut Rng) -> f64 {
     let differs = Formula::xor([formula.clone(), target.clone()]);
     let support = differs.support();
-    let differs = differs.substitute(&|var| Formula::var(support.partition_point(|&v| v < var)));
-    let share =
+    let differs = differs.renumbered(&support);
+    let differing =
         |points: Columns| differs.eval_columns(&points).count_ones() as f64 / points.rows() as f64;
     let batches =
         ((ERRORS_AT_EPSILON / epsilon) as usize).div_ceil(POINTS_AT_ONCE).min(MAX_BATCHES);
     if support.len() <= (batches * POINTS_AT_ONCE).ilog2() as usize {
-        return share(Columns::all_points(support.len()));
+        return differing(Columns::all_points(support.len()));
     }
     let mut batch = || support.iter().map(|_| Bits::random(POINTS_AT_ONCE, rng)).collect();
-    (0..batches).map(|_| share(Columns::new(batch(), POINTS_AT_ONCE))).sum::<f64>() / batches as f64
+    (0..batches).map(|_| differing(Columns::new(batch(), POINTS_AT_ONCE))).sum::<f64>()
+        / batches as f64
 }

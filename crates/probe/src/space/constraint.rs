@@ -16,23 +16,13 @@ impl Constraint {
         if let Formula::Or(parts) = never {
             return parts.iter().flat_map(|part| Self::split(part, owners)).collect();
         }
-        let mut variables = Vec::new();
-        add_variables(never, &mut variables);
-        variables.sort_unstable();
-        variables.dedup();
-        let never = never.substitute(&|var| Formula::var(variables.partition_point(|&v| v < var)));
+        let variables = never.support();
+        let never = never.renumbered(&variables);
         vec![Self { values: variables.iter().map(|&var| owners[var]).collect(), never }]
     }
 
     pub(super) fn is_broken_by(&self, assignment: &[u8]) -> bool {
         let chosen = self.values.iter().map(|&(option, value)| assignment[option] == value);
         self.never.eval(&Point::from_iter(chosen))
-    }
-}
-
-fn add_variables(formula: &Formula, variables: &mut Vec<usize>) {
-    match formula {
-        Formula::Literal(literal) => variables.push(literal.var()),
-        _ => formula.parts().for_each(|part| add_variables(part, variables)),
     }
 }

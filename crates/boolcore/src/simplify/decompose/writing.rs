@@ -50,10 +50,10 @@ pub(super) fn written(
     let vars = Vec::from_iter(inputs.iter().map(|input| input.0));
     let short = short_formula(diagram, root, &vars);
     let is_read_once = short.as_ref().is_some_and(|short| short.literal_count() == vars.len());
-    let is_threshold = short.as_ref().is_some_and(has_threshold);
+    let is_threshold = short.as_ref().is_some_and(Formula::has_threshold);
     for (_, part) in &mut inputs {
         // So each carry of an adder gets a line of its own.
-        let is_nested = is_threshold && has_threshold(part.having(true));
+        let is_nested = is_threshold && part.having(true).has_threshold();
         if !is_read_once || is_nested || depth(part.having(true)) >= MAX_DEPTH {
             part.name(definitions);
         }
@@ -107,7 +107,7 @@ fn short_formula(diagram: &Diagram, root: Node, vars: &[usize]) -> Option<Formul
     let long = diagram.to_formula(root);
     let most = long.literal_count() + long.literal_count() / 4;
     let table = (vars.len() <= MAX_TABLE_VARS).then(|| {
-        let local = long.substitute(&|var| Formula::var(vars.partition_point(|&v| v < var)));
+        let local = long.renumbered(vars);
         let table = local.eval_columns(&Columns::all_points(vars.len()));
         table_formula(&table).substitute(&|bit| Formula::var(vars[bit]))
     });
@@ -143,8 +143,4 @@ fn negations(formula: &Formula) -> usize {
 
 fn depth(formula: &Formula) -> usize {
     formula.parts().map(|part| depth(part) + 1).max().unwrap_or(0)
-}
-
-fn has_threshold(formula: &Formula) -> bool {
-    matches!(formula, Formula::AtLeast { .. }) || formula.parts().any(has_threshold)
 }
