@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-/// Times every feature at three sizes, through the crates and the command (Linux only)
+/// Times every feature at three sizes, through the crates, the command and Python (Linux only)
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   cargo xtask bench 'command: fit'")]

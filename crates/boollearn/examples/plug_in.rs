@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use oracles::sampling::Product;
 use oracles::teaching::Query;
-use oracles::{ExactLearner, ExactProblem, Outcome, Result, Rng, Status, Teacher};
+use oracles::{ExactLearner, ExactProblem, Outcome, Result, Rng, Teacher};
 
 fn main() -> ExitCode {
     let registry = boollearn::registry()
@@ -28,14 +28,13 @@ struct Memorise {}
 impl ExactLearner for Memorise {
     fn learn(&self, _: &ExactProblem, teacher: &mut dyn Teacher, _: &mut Rng) -> Result<Outcome> {
         let mut dnf = boolcore::Dnf::default();
-        let status = loop {
-            match teacher.equivalence(&dnf.to_formula()) {
+        loop {
+            let formula = dnf.to_formula();
+            match teacher.equivalence(&formula) {
                 Ok(Some(point)) => dnf.terms.push(boolcore::Term::of_point(&point)),
-                Ok(None) => break Status::Exact,
-                Err(oracles::Error::BudgetSpent) => break Status::Incomplete,
-                Err(error) => return Err(error),
+                Ok(None) => return Ok(Outcome::new(formula, teacher.status_of_yes())),
+                Err(error) => return Ok(Outcome::stopped(formula, error.into_stop_reason()?)),
             }
-        };
-        Ok(Outcome::new(dnf.to_formula(), status))
+        }
     }
 }

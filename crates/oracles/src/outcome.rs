@@ -15,7 +15,7 @@ pub enum Status {
     Exact,
     /// It passed the (ε, δ) test on fresh examples.
     Certified,
-    /// It is the best formula found for a table.
+    /// It is the best formula found for a table or a sample.
     Fitted,
     /// It agreed with the fresh runs that the result counts.
     Tested,

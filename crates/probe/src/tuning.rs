@@ -1,4 +1,4 @@
-//! The constants of the method. They were chosen on the programs of `benches/simulation.rs`.
+//! The constants of the method. They were chosen on the programs of `simulation/catalogue.rs`.
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tuning {

@@ -87,9 +87,7 @@ fn headline(report: &Report) -> String {
     match report.verdict {
         _ if answered == 0 => format!("No run gave an answer in {runs}{ending}."),
         _ if failed == 0 && report.unmatched > 0 => {
-            format!(
-                "The command fails, but never with output that matches --fails-with in {runs}{ending}."
-            )
+            format!("The command fails, but never with the required output, in {runs}{ending}.")
         }
         _ if failed == 0 => {
             format!("None of {}{answering} failed{ending}.", counted(answered, "run"))
@@ -154,7 +152,7 @@ fn evidence(out: &mut Formatter, report: &Report) -> Result {
     if let unmatched @ 1.. = report.unmatched {
         write!(
             out,
-            "\nOf the runs that count as passes, {unmatched} failed without a match for --fails-with."
+            "\nOf the runs that count as passes, {unmatched} failed without the required output."
         )?;
     }
     let Share { count, of } = report.flakiness.stray_failures;
