@@ -8,6 +8,9 @@ trap 'rm -rf "$work"' EXIT
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$work/target}
 cd "$work"
 
+# The fuzzers are a workspace of their own, which no other check compiles.
+cargo check --quiet --manifest-path "$root/fuzz/Cargo.toml"
+
 cargo install --quiet --locked --git "file://$root" --root from-git boollearn
 
 # The registry's `oracles` and `harness` are other projects, so each package is patched in.

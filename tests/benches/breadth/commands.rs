@@ -31,6 +31,10 @@ pub(crate) fn cases() -> Vec<Case> {
         });
     let others = [
         Case::command("start-up", (1, 1, "run"), |_| "--version".into()),
+        Case::command("exact against many lies", (10, 1000, "lies"), |lies| {
+            let target = read_once(100, 9, 7).expect("63 literals fit");
+            format!("exact --vars 100 -- '{BOOLLEARN}' teach '{target}' --lies {lies}")
+        }),
         Case::command("predict", ROWS, |rows| {
             format!("predict model-5.json {}", table_file("csv", rows))
         })

@@ -48,6 +48,7 @@ fn main() -> Result<()> {
 }
 
 fn print_table(word: &str) -> Result<()> {
+    ensure!(cases().iter().any(|case| case.name.contains(word)), "no case has such a name");
     let folder = tempfile::tempdir()?;
     env::set_current_dir(&folder)?;
     println!("| Case | Small, usual | Small | Usual | Ten times | Growth | Peak MB |");

@@ -87,6 +87,7 @@ fn run(args: &Args) -> Result<ExitCode> {
     cases.retain(|case| {
         args.words.is_empty() || args.words.iter().any(|word| case.name().contains(word))
     });
+    anyhow::ensure!(!cases.is_empty(), "no case has such a name");
     let mut run =
         Run { seed: args.seed, settings: rules::Settings::default(), write: args.write.clone() };
     (run.settings.max_literals, run.settings.validates) = (args.max_literals, false);
