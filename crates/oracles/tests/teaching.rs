@@ -34,6 +34,22 @@ fn lies_are_persistent_counted_and_within_budget() {
 }
 
 #[test]
+fn liars_that_go_by_terms_lie_about_a_target_without_any() {
+    let target: Formula = "atleast(3, x1, x2, x3, x4, x5)".parse().unwrap();
+    for point in Point::all(5) {
+        let is_spoilt = |strategy: Strategy| {
+            let inner = honest(&target, 5, Counterexamples::Random);
+            let mut teacher = Lying::new(inner, 1, strategy.liar(&target), stream(2, &[]));
+            teacher.membership(&point).unwrap() != target.eval(&point).into()
+        };
+        assert_eq!(is_spoilt(Strategy::Boundary), point.count_ones() == 3);
+        assert_eq!(is_spoilt(Strategy::Short), point.count_ones() == 2);
+        let first_decides = point.count_ones() - usize::from(point.get(0)) == 2;
+        assert_eq!(is_spoilt(Strategy::Decoy), first_decides && point.get(0) != point.get(4));
+    }
+}
+
+#[test]
 fn every_policy_says_yes_exactly_when_the_formulas_agree() {
     let rng = &mut stream(3, &[]);
     let shapes = [vec![], vec![1], vec![2, 1], vec![4], vec![1; 4]];

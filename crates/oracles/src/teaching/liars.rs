@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use boolcore::{Dnf, DnfWithExceptions, Formula, Point, Term};
+use boolcore::{Bits, Columns, Dnf, DnfWithExceptions, Formula, Point, Term};
 use rand::RngExt;
 
 use super::{Liar, Query};
@@ -29,11 +29,13 @@ pub enum Strategy {
     /// Lies about 30% of the neighbours of the last 24 points.
     Neighbours,
     /// Answers as if the last term were missing and each other had a literal of the next in place
-    /// of its first.
+    /// of its first. On a target that is no DNF, as if its first variable were its last.
     Decoy,
-    /// Answers as if each term lacked its first literal.
+    /// Answers as if each term lacked its first literal. On a target that is no DNF, affirms the
+    /// points that have a positive neighbour.
     Short,
-    /// Denies the points that satisfy exactly one term, which are the informative ones.
+    /// Denies the points that satisfy exactly one term, which are the informative ones. On a target
+    /// that is no DNF, those that have a negative neighbour.
     Boundary,
     /// Says "don't know" about 20% of the points.
     Shrug,
@@ -67,12 +69,9 @@ impl Strategy {
         }
     }
 
-    /// A liar for one run against `target`. A target that is not a DNF has no terms to go by.
+    /// A liar for one run against `target`.
     pub fn liar(self, target: &Formula) -> Box<dyn Liar> {
-        let terms = || {
-            let target = DnfWithExceptions::from_formula(target, target.vars());
-            target.unwrap_or_default().dnf.terms
-        };
+        let terms = || Some(DnfWithExceptions::from_formula(target, target.vars())?.dnf.terms);
         match self {
             Self::First => lying_when(|_, _| true),
             Self::Random => lying_when(|_, rng| rng.random_bool(0.05)),
@@ -85,16 +84,16 @@ impl Strategy {
             }),
             Self::AfterEq => lying_when(|query, _| matches!(query.since_equivalence, 0 | 6)),
             Self::Neighbours => lying_about_neighbours(),
-            Self::Decoy | Self::Short => {
-                let decoy = decoy(&terms(), self == Self::Decoy);
+            Self::Decoy | Self::Short if let Some(terms) = terms() => {
+                let decoy = decoy(&terms, self == Self::Decoy);
                 lying_when(move |query, _| decoy.eval(query.point) != query.truth)
             }
-            Self::Boundary => {
-                let terms = terms();
-                lying_when(move |query, _| {
-                    terms.iter().filter(|t| t.eval(query.point)).count() == 1
-                })
-            }
+            Self::Boundary if let Some(terms) = terms() => lying_when(move |query, _| {
+                terms.iter().filter(|t| t.eval(query.point)).count() == 1
+            }),
+            Self::Decoy => lying_about_a_variable(target),
+            Self::Short => lying_at_the_edge(target, false),
+            Self::Boundary => lying_at_the_edge(target, true),
             Self::Shrug => {
                 Box::new(
                     |query: &Query, rng: &mut Rng| {
@@ -119,6 +118,31 @@ fn lying_about_neighbours() -> Box<dyn Liar> {
         recent.push_front(query.point.clone());
         lie
     })
+}
+
+/// Lies about the points of this value that have a neighbour of the other.
+fn lying_at_the_edge(target: &Formula, value: bool) -> Box<dyn Liar> {
+    let support = target.support();
+    let (target, rows) = (target.renumbered(&support), support.len());
+    lying_when(move |query, _| {
+        // Row i is the point with variable i flipped.
+        let column = |(row, &var): (usize, &usize)| {
+            let mut bits = if query.point.get(var) { Bits::ones(rows) } else { Bits::zeros(rows) };
+            bits.flip(row);
+            bits
+        };
+        let neighbours = || Columns::new(support.iter().enumerate().map(column).collect(), rows);
+        query.truth == value && target.eval_columns(&neighbours()).iter().any(|own| own != value)
+    })
+}
+
+/// Answers as if the target's first variable were its last.
+fn lying_about_a_variable(target: &Formula) -> Box<dyn Liar> {
+    let support = target.support();
+    let decoy = target.substitute(&|var| {
+        Formula::var(if var == support[0] { support[support.len() - 1] } else { var })
+    });
+    lying_when(move |query, _| decoy.eval(query.point) != query.truth)
 }
 
 fn decoy(terms: &[Term], mixed: bool) -> Dnf {
