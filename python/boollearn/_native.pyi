@@ -14,7 +14,6 @@ __all__ = [
     "Model",
     "fit",
     "infer",
-    "printable",
     "probe",
     "run_command",
 ]
@@ -117,6 +116,5 @@ def probe(
     never: list[str],
     settings: str,
     time_limit: float | None,
-) -> str: ...
-def printable(text: str) -> str: ...
+) -> Summary: ...
 def run_command(arguments: list[str]) -> int: ...

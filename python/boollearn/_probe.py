@@ -10,22 +10,12 @@ from ._calls import on_each
 from ._results import Record
 from ._space import Factor, factors_of, names_in
 
-_ENDINGS = {
-    "fits": "the formula passed its checks",
-    "never_fails": "no run failed",
-    "always_fails": "every run that gave an answer failed",
-    "unsettled": "passes are rare, and some may have been missed; give one in hints",
-    "no_fit": "no short formula over the options explains the failures",
-    "no_answers": "no run gave an answer; the function must return False for a pass, not None",
-    "unfinished": "max_runs or time_limit ended the probe",
-}
-
 
 class ProbeReport(Record):
     """The fields of `boollearn probe --json`, such as `formula`, `status` and `kinds`."""
 
-    def __init__(self, fields: dict[str, Any], factors: list[Factor]) -> None:
-        super().__init__(fields)
+    def __init__(self, fields: dict[str, Any], text: str, factors: list[Factor]) -> None:
+        super().__init__(fields, text)
         self._factors = factors
 
     def configuration(self, run: Record) -> dict[str, Any]:
@@ -36,14 +26,6 @@ class ProbeReport(Record):
             return next((v for name, v in factor.variables().items() if name in chosen), False)
 
         return {factor.name: value(factor) for factor in self._factors}
-
-    def __repr__(self) -> str:
-        blocks = [_in_words(f"{number}.", kind) for number, kind in enumerate(self.kinds, 1)]
-        blocks += [_in_words("No answer:", kind) for kind in self.unanswered_kinds if kind.causes]
-        if self.unexplained and self.reproducers:
-            blocks.append(f"Failures that no cause explains: {len(self.unexplained)}")
-        ending = f"{self.status}: {_ENDINGS.get(self.verdict, self.verdict)}"
-        return "\n".join([*blocks, f"{ending} ({self.failures.count} of {self.runs} runs failed)"])
 
 
 def probe(
@@ -135,15 +117,4 @@ def probe(
     limit, listed = check.seconds("time_limit", time_limit), [*factors.values()]
     with on_each(run, threads) as run_each:
         report = _native.probe(run_each, listed, formulas, json.dumps(settings), limit)
-    return ProbeReport(json.loads(report), listed)
-
-
-def _in_words(label: str, kind: Record) -> str:
-    unsettled = "" if kind.settled or not kind.causes else ", not settled"
-    lines = [f"{label} {kind.message} (rate {kind.rate:.0%}{unsettled})"]
-    for cause in kind.causes:
-        chosen = cause.reproducer.command or "(all off)"
-        lines += [f"   when    {cause.when}", f"   as in   {chosen}"]
-    if not kind.causes:
-        lines.append("   when    no option was found to matter")
-    return _native.printable("\n".join(lines))
+    return ProbeReport(json.loads(report["json"]), report["text"], listed)

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use oracles::StopReason;
+use probe::{Report, Verdict};
 use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use rules::{Error, Note};
@@ -69,6 +71,19 @@ fn for_note(note: &Note) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// What would take an unsettled probe further.
+pub(crate) fn for_probe(report: &Report) -> Option<&'static str> {
+    Some(match report.stop {
+        _ if report.verdict == Verdict::NoAnswers => {
+            "The function must return False for a pass, not None."
+        }
+        _ if report.needs_passing_hint => "If you know options that pass, give them in hints.",
+        StopReason::Budget => "To settle more, raise max_runs.",
+        StopReason::Deadline => "To settle more, raise time_limit.",
+        _ => return None,
+    })
 }
 
 /// The other remedies are for files.

@@ -40,12 +40,6 @@ mod _native {
     #[pymodule_export]
     const MAX_VALUES: usize = ::probe::MAX_VALUES;
 
-    /// Text without the control characters that would act on a terminal.
-    #[pyfunction]
-    fn printable(text: &str) -> String {
-        ::probe::printable(text)
-    }
-
     /// Runs the `boollearn` command, and gives its exit status.
     #[pyfunction]
     fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {

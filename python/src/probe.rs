@@ -4,6 +4,7 @@ use boolcore::Point;
 use probe::{Outcome, Settings, Space, SpaceBuilder, probe_oracle};
 use pyo3::prelude::*;
 
+use crate::advice::{Summary, for_probe};
 use crate::arguments::{from_json, invalid};
 use crate::callable::with_oracle;
 
@@ -25,7 +26,7 @@ impl Factor {
     }
 }
 
-/// Gives the report as JSON. `run` takes a list of configurations, each as the places of its values.
+/// Gives the report. `run` takes a list of configurations, each as the places of its values.
 /// For each it gives whether it failed, if that is known, and any message.
 #[pyfunction(name = "probe")]
 pub(crate) fn run(
@@ -35,7 +36,7 @@ pub(crate) fn run(
     never: Vec<String>,
     #[pyo3(from_py_with = from_json)] settings: Settings,
     time_limit: Option<f64>,
-) -> PyResult<String> {
+) -> PyResult<Summary> {
     let space = factors.into_iter().fold(Space::builder(), |space, factor| factor.add_to(space));
     let space = never.into_iter().fold(space, SpaceBuilder::never);
     let space = py.detach(|| space.build()).map_err(invalid)?;
@@ -51,5 +52,7 @@ pub(crate) fn run(
     let report = with_oracle(py, ask, settings.jobs, time_limit, |oracle, control| {
         probe_oracle(&space, oracle, &settings, control)
     })?;
-    serde_json::to_string(&report).map_err(invalid)
+    let json = serde_json::to_string(&report).map_err(invalid)?;
+    let text = format!("{report}\n{}", for_probe(&report).unwrap_or_default());
+    Ok(Summary { json, text, warnings: Vec::new() })
 }
