@@ -2,7 +2,7 @@
 
 use super::analysis::Analysis;
 use super::document::Table;
-use super::format::{NONE, count, counted, rough, seconds, span};
+use super::format::{NONE, brief, count, counted, rough, seconds, span};
 use super::group::Group;
 use super::pairs::Pairs;
 use crate::record::Measure;
@@ -43,8 +43,8 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    fn span(&self) -> String {
-        span(self.by_cell.iter().map(|times| times.value), rough).unwrap_or_default()
+    fn span(&self, show: fn(f64) -> String) -> String {
+        span(self.by_cell.iter().map(|times| times.value), show).unwrap_or_default()
     }
 
     /// Whether some interval leaves out 1.
@@ -78,10 +78,15 @@ pub(super) fn sentence(analysis: &Analysis) -> String {
         let verb = if named().any(|other| other.has_failed) { "succeeded" } else { "ran" };
         text += &format!("where {subject} {verb}, ");
     }
-    text +=
-        &format!("{} used {} times as many{}", cheapest.learner, cheapest.span(), cheapest.doubt());
+    text += &format!(
+        "{} used {} times as many{}",
+        cheapest.learner,
+        cheapest.span(rough),
+        cheapest.doubt()
+    );
     if let Some(dearest) = rest.last() {
-        text += &format!(", and {} {}{}", dearest.learner, dearest.span(), dearest.doubt());
+        text +=
+            &format!(", and {} {} times{}", dearest.learner, dearest.span(rough), dearest.doubt());
     }
     text + "."
 }
@@ -131,6 +136,8 @@ pub(super) fn table(analyses: &[Analysis], most: usize) -> Table {
                    greatest. It has a “?” if every 95% interval holds 1. The time is that of all \
                    trials, failed ones too.";
     let mut table = Table::new(caption, ["study", "learner"], ["failed", "cost", "ratio", "time"]);
+    // The terminal shows this table, in 80 columns.
+    let tight = |span: String| span.replace(" to ", "–");
     for analysis in analyses {
         let (cost, mut name) = (analysis.costs()[0], analysis.study.name.clone());
         for one @ (learner, cells) in analysis.learners.iter().take(most) {
@@ -138,10 +145,10 @@ pub(super) fn table(analyses: &[Analysis], most: usize) -> Table {
                 std::mem::take(&mut name),
                 learner.clone(),
                 format!("{}/{}", count(cells.failures()), count(cells.finished())),
-                cells.span(cost).unwrap_or(NONE.into()),
+                cells.span(cost).map_or(NONE.into(), tight),
                 match Comparison::new(analysis, one) {
-                    Some(times) if times.is_clear() => times.span(),
-                    Some(times) => times.span() + "?",
+                    Some(times) if times.is_clear() => tight(times.span(brief)),
+                    Some(times) => tight(times.span(brief)) + "?",
                     None => NONE.into(),
                 },
                 seconds(cells.seconds()),

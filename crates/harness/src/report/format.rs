@@ -24,6 +24,11 @@ pub(super) fn rough(value: f64) -> String {
     number(format!("{value:.1e}").parse().unwrap_or(value))
 }
 
+/// The same for a narrow column, with `170k` for 170,000.
+pub(super) fn brief(value: f64) -> String {
+    if (1e4..9.95e5).contains(&value) { rough(value / 1e3) + "k" } else { rough(value) }
+}
+
 /// A length of time, in the unit that suits it.
 pub(super) fn seconds(seconds: f64) -> String {
     let (scale, unit) = match seconds {
@@ -126,6 +131,7 @@ mod tests {
     #[test]
     fn figures_keep_their_meaning() {
         assert_eq!(ratio(215_314.0), "215,000");
+        assert_eq!([2.04, 183.0, 168_000.0].map(brief), ["2", "180", "170k"]);
         assert_eq!([2.0, 0.25, 1e-5].map(seconds), ["2 s", "250 ms", "10 µs"]);
     }
 }

@@ -204,7 +204,7 @@ fn the_sentence_names_the_cheapest_and_the_dearest_rival_and_owns_up_to_failures
     );
     let markdown = read(&directory, "report.md");
     assert!(markdown.contains("queries; where they succeeded, toy (queries = 4"), "{markdown}");
-    assert!(markdown.contains("used 2 times as many, and toy (queries = 8) 4."));
+    assert!(markdown.contains("used 2 times as many, and toy (queries = 8) 4 times."));
 }
 
 #[test]
