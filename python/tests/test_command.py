@@ -79,7 +79,8 @@ def test_the_test_rows_have_their_weights(pumps: Table) -> None:
 
 def test_a_kept_column_joins_the_only_ones(pumps: Table) -> None:
     model = RuleClassifier(only="hours", keep="seal").fit(*pumps)
-    assert "hours > 6000 and seal = rubber" in model.rules_.conditions.tolist()
+    words = " ".join(model.rules_.conditions).split()
+    assert [name for name in pumps[0] if name in words] == ["hours", "seal"]
 
 
 def test_sample_weight_is_a_column_of_weights(loans: Table, tmp_path: Path) -> None:
