@@ -22,7 +22,7 @@ class Inference(Record):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a circuit, in the format of the extension: .aag, .aig, .blif, .v, .pla or .dot."""
-        self._formulas.save(check.path("path", path))
+        self._formulas.save(check.path("path", path), self.status)
 
     @cached_property
     def _formulas(self) -> _native.Formulas:

@@ -136,7 +136,7 @@ impl Formulas {
         self.outputs.iter().map(|formula| formula.eval(&point)).collect()
     }
 
-    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        py.detach(|| OutputFile::new(&path)?.write(&self.outputs, self.vars)).map_err(raised)
+    fn save(&self, py: Python, path: PathBuf, status: &str) -> PyResult<()> {
+        py.detach(|| OutputFile::new(&path)?.write(&self.outputs, self.vars, status)).map_err(raised)
     }
 }

@@ -7,6 +7,7 @@
 //!
 //! The inputs are shuffled, and SAT judges the result.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -198,11 +199,19 @@ fn error(formula: &Formula, target: &Target) -> Option<f64> {
         .then_some(wrong as f64 / SAMPLE as f64)
 }
 
+fn median(values: &mut [u64]) -> u64 {
+    values.sort_unstable();
+    values.get(values.len() / 2).copied().unwrap_or(0)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments = Arguments::parse();
     let mut targets = if arguments.paths.is_empty() { generated()? } else { Vec::new() };
     arguments.paths.iter().try_for_each(|path| read(path, &mut targets))?;
+    // The queries of each exact run with membership alone, by its place in the table.
+    let mut honest_costs = BTreeMap::new();
     for &oracle in &arguments.oracle {
+        let mut lie_costs = Vec::new();
         println!(
             "{:<18}{:>5}{:>9}{:>9}{:>12}{:>9}{:>10}",
             format!("{oracle:?}"),
@@ -230,14 +239,23 @@ fn main() -> Result<(), Box<dyn Error>> {
                 formula.literal_count(),
                 status.to_string()
             );
+            match (oracle, error, honest_costs.get(&runs)) {
+                (Oracle::Alone, None, _) => drop(honest_costs.insert(runs, queries)),
+                (Oracle::Lies, None, Some(&honest)) => {
+                    lie_costs.push(queries.saturating_sub(honest) / arguments.lies.max(1) as u64);
+                }
+                _ => {}
+            }
             runs += 1;
             costs.extend(error.is_none().then_some(queries));
             wrong_certificates += usize::from(
                 status == Status::Certified && error >= Some(Settings::DEFAULT_EPSILON),
             );
         }
-        costs.sort_unstable();
-        let median = costs.get(costs.len() / 2).unwrap_or(&0);
+        if !lie_costs.is_empty() {
+            println!("a lie adds a median of {} queries", median(&mut lie_costs));
+        }
+        let median = median(&mut costs);
         println!(
             "{} of {runs} exact, at a median of {median} queries; {wrong_certificates} certified wrongly\n",
             costs.len()

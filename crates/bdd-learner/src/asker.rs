@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use boolcore::Point;
+use oracles::blackbox::vote_lead;
 use oracles::{Answer, Control, Error, MembershipOracle, Result};
 
 use crate::log::{Log, Row, Tally};
@@ -93,6 +94,6 @@ impl<'a> Asker<'a> {
     pub(crate) fn lead(&self, output: usize, risk: f64) -> u32 {
         let sheet = &self.log.sheets[output];
         let rate = sheet.noise_bound().min(TUNING.max_noise_rate);
-        if sheet.is_noisy() { (risk.ln() / (rate / (1.0 - rate)).ln()).ceil() as u32 } else { 1 }
+        if sheet.is_noisy() { vote_lead(rate, risk) } else { 1 }
     }
 }

@@ -1,8 +1,8 @@
 //! Learns each output of a box, and certifies them on one sample.
 
 use boolcore::{Formula, Point};
-use oracles::blackbox::{Certifier, Inference, Obstacle, Output, Sample, Settings};
-use oracles::{Answer, Control, Error, MembershipOracle, Result, Rng, Status, StopReason, stream};
+use oracles::blackbox::{Certifier, Inference, Obstacle, Output, Sample, Settings, Test, draw};
+use oracles::{Answer, Control, Error, MembershipOracle, Result, Status, StopReason, stream};
 
 use crate::asker::Asker;
 use crate::learner::{Learner, Mode, State};
@@ -32,13 +32,13 @@ pub(crate) fn certifies_zero(
     run.begin()?;
     run.asker.ask(&vec![Point::zeros(settings.vars); repeats])?;
     run.certify()?;
-    Ok(matches!(run.tasks[0].stage, Stage::Certified))
+    Ok(matches!(run.tasks[0].stage, Stage::Certified(_)))
 }
 
 enum Stage {
     Learning,
     Sampling(Sample),
-    Certified,
+    Certified(Test),
     /// Its repairs go round in a circle.
     Stuck,
     Blocked(Obstacle),
@@ -55,14 +55,13 @@ struct Run<'a> {
     settings: &'a Settings,
     asker: Asker<'a>,
     tasks: Vec<Task>,
-    /// The learners never see these coins.
-    sample: Rng,
+    /// The points that the samples have taken.
+    draws: u64,
 }
 
 impl<'a> Run<'a> {
     fn new(settings: &'a Settings, asker: Asker<'a>) -> Self {
-        let sample = stream(settings.seed, &["infer", "certificate"]);
-        Self { settings, asker, tasks: Vec::new(), sample }
+        Self { settings, asker, tasks: Vec::new(), draws: 0 }
     }
 
     /// Makes a task for each output of the first reply, and asks about the examples.
@@ -130,18 +129,19 @@ impl<'a> Run<'a> {
             if task.is_learning() {
                 let size = task.certifier.smallest_sample().unwrap_or(1);
                 let risk = TUNING.verdict_risk.min(TUNING.sample_risk / size as f64);
-                task.stage = Stage::Sampling(task.certifier.begin(self.asker.lead(output, risk)));
+                let lead = self.asker.lead(output, risk);
+                task.stage = Stage::Sampling(task.certifier.begin(lead, self.draws));
             }
         }
-        let mut drawn = 0;
+        let first_draw = self.draws;
         loop {
             let left = self.asker.max_queries.saturating_sub(self.asker.log.queries);
             let missing = self.tasks.iter_mut().filter_map(|task| task.review(left)).max();
             let Some(missing) = missing else { return Ok(()) };
-            let count = TUNING.batch_after(drawn).min(missing);
-            let draw = |_| Point::random(self.settings.vars, &mut self.sample);
-            let points = Vec::from_iter((0..count).map(draw));
-            drawn += count;
+            let count = TUNING.batch_after(self.draws - first_draw).min(missing);
+            let numbers = self.draws..self.draws + count;
+            let points = Vec::from_iter(numbers.map(|number| draw(self.settings, number)));
+            self.draws += count;
             for (point, reply) in points.iter().zip(self.asker.ask(&points)?) {
                 for (output, task) in self.tasks.iter_mut().enumerate() {
                     task.test(&mut self.asker, output, point, reply[output])?;
@@ -192,7 +192,7 @@ impl Task {
         let ask_again = || Ok(asker.ask(std::slice::from_ref(point))?[0][output]);
         if !sample.fails(point, self.state.hypothesis.eval(point), first, ask_again)? {
             if sample.missing() == Ok(0) {
-                self.stage = Stage::Certified;
+                self.stage = Stage::Certified(sample.test());
             }
         } else if Learner::new(&mut self.state, asker).is_lie(point)? {
             sample.excuse(point);
@@ -203,11 +203,13 @@ impl Task {
     }
 
     fn report(&self, log: &Log) -> Output {
-        let is_certified = matches!(self.stage, Stage::Certified);
-        let status = if is_certified { Status::Certified } else { Status::Incomplete };
-        let mut output = self.state.report(log, status);
-        if let Stage::Blocked(obstacle) = self.stage {
-            output.obstacle = Some(obstacle);
+        let mut output = self.state.report(log);
+        match &self.stage {
+            Stage::Certified(test) => {
+                (output.status, output.test) = (Status::Certified, Some(test.clone()));
+            }
+            Stage::Blocked(obstacle) => output.obstacle = Some(*obstacle),
+            _ => {}
         }
         output
     }

@@ -2,9 +2,12 @@
 
 use bdd_learner::{Cdnf, DiagramLearner};
 use boolcore::{Formula, Point};
-use oracles::blackbox::{Note, Report, Settings, infer};
+use oracles::blackbox::{Certifier, Note, Report, Settings, infer};
 use oracles::teaching::{from_fn, try_from_outputs_fn};
-use oracles::{Answer, Control, ExactLearner, MembershipOracle, Status, stream};
+use oracles::{
+    Answer, Control, ExactLearner, ExactProblem, MembershipOracle, Outcome, Result, Rng, Status,
+    Teacher, stream,
+};
 use rand::RngExt;
 
 fn run<A: Into<Vec<Answer>>>(
@@ -51,6 +54,35 @@ fn hidden_and_excused_points_together_do_not_cover_epsilon() {
     let truth = |x: &Point| x.get(0) && x.get(1);
     let honest = |settings: &Settings| diagram(settings, from_fn(truth));
     assert_eq!(certificates(settings, 5, truth, honest), [5, 0]);
+}
+
+/// Has "always 0" tested, and then returns this constant.
+struct Answering(bool);
+
+impl ExactLearner for Answering {
+    fn learn(&self, _: &ExactProblem, teacher: &mut dyn Teacher, _: &mut Rng) -> Result<Outcome> {
+        assert_eq!(teacher.equivalence(&Formula::Constant(false))?, None);
+        Ok(Outcome::new(Formula::Constant(self.0), Status::Exact))
+    }
+}
+
+#[test]
+fn outputs_share_a_sample_only_if_no_liar_has_seen_its_points() {
+    let mut settings = Settings::new(40);
+    for (lie_bound, samples) in [(0, 1), (1, 3)] {
+        settings.lie_bound = lie_bound;
+        let size = Certifier::new(&settings, 3).smallest_sample().unwrap();
+        let reply = |_: &Point| Ok::<_, oracles::Error>(vec![false; 3]);
+        let report = run(&Answering(false), &settings, try_from_outputs_fn(reply));
+        // The first 128 queries look for noise.
+        assert_eq!(report.membership_queries, 128 + samples * size);
+    }
+}
+
+#[test]
+fn only_the_formula_that_passed_is_certified() {
+    let status = |value| run(&Answering(value), &Settings::new(9), from_fn(|_| false)).status;
+    assert_eq!([false, true].map(status), [Status::Certified, Status::Incomplete]);
 }
 
 #[test]

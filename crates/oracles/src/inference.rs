@@ -1,5 +1,7 @@
 //! What a learner of a black box is told, and what it returns.
 
+use std::ops::Range;
+
 use boolcore::{Formula, Point};
 use serde::{Deserialize, Serialize};
 
@@ -97,9 +99,23 @@ pub struct Output {
     pub only_value: Option<bool>,
     /// Points at which the box's answer is taken for a lie.
     pub lies: Vec<Point>,
+    /// The test that certified it. A run that resumes from a journal repeats this on the box.
+    #[serde(skip)]
+    pub test: Option<Test>,
     /// What kept it from being tested, if anything did.
     #[serde(skip)]
     pub obstacle: Option<Obstacle>,
+}
+
+/// All that is needed to repeat a [`Sample`](crate::blackbox::Sample).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Test {
+    /// The samples of this output before it.
+    pub(crate) earlier: usize,
+    /// The lead of votes by which a point fails.
+    pub(crate) lead: u32,
+    /// The numbers of its points.
+    pub(crate) draws: Range<u64>,
 }
 
 /// Why a formula cannot be certified, even if it is right.
@@ -124,6 +140,7 @@ impl Output {
     /// An output that showed both values, and no lie.
     pub fn new(formula: Formula, status: Status) -> Self {
         let support = formula.support().into_iter().map(Formula::var).collect();
-        Self { formula, status, support, only_value: None, lies: Vec::new(), obstacle: None }
+        let (only_value, lies, test, obstacle) = Default::default();
+        Self { formula, status, support, only_value, lies, test, obstacle }
     }
 }

@@ -130,8 +130,8 @@ fn a_journal_resumes_a_noisy_run_and_the_budget_is_never_passed() {
         let journal = fs::read_to_string(folder.path().join("j")).unwrap();
         let again = infer(folder.path(), &format!("--journal j {line}"));
         assert_eq!(again["outputs"], resumed["outputs"]);
-        // Only the last test is asked for again: 321 points, and a few votes.
-        assert!((250..400).contains(&queries(&again)), "{again}");
+        // Only the last test is asked for again: about 400 points under noise, and a few votes.
+        assert!((321..600).contains(&queries(&again)), "{again}");
         assert_eq!(fs::read_to_string(folder.path().join("j")).unwrap(), journal);
     }
 }
@@ -161,6 +161,45 @@ fn an_incomplete_output_does_not_spare_the_others_the_check_of_the_journal() {
 }
 
 #[test]
+fn a_certificate_is_of_the_box_and_not_of_what_it_once_declined() {
+    for learner in LEARNERS {
+        let folder = folder_with(&[]);
+        let line = format!("--vars 20 --learner {learner} --journal j -- sh box.sh");
+        for (answer, formula) in [('?', "false"), ('1', "x1")] {
+            let script = format!(
+                "while read _ x; do case $x in 1*) echo '{answer}';; *) echo 0;; esac; done"
+            );
+            fs::write(folder.path().join("box.sh"), script).unwrap();
+            assert_is(&infer(folder.path(), &line), formula);
+        }
+    }
+}
+
+#[test]
+fn the_check_of_a_journal_and_the_new_start_share_the_budget() {
+    let folder = folder_with(&[("f.cnf", "p cnf 20 1\n1 2 0\n")]);
+    let line = "--vars 20 --max-queries 900 --journal j -- TEACH f.cnf";
+    assert_is(&infer(folder.path(), line), "x1 | x2");
+    fs::write(folder.path().join("f.cnf"), "p cnf 20 2\n1 2 0\n3 4 5 6 7 0\n").unwrap();
+    let printed = run_in(folder.path(), &format!("infer --json {line}")).output().unwrap().stdout;
+    assert!(queries(&serde_json::from_slice(&printed).unwrap()) <= 900);
+    assert!(folder.path().join("j.old-1").exists());
+}
+
+#[test]
+fn a_circuit_says_its_status_and_can_be_written_again() {
+    let folder = folder_with(&[]);
+    for file in ["f.aig", "f.v"] {
+        for (budget, status, code) in [(9, "incomplete", 1), (9000, "certified", 0)] {
+            let line = format!("infer --vars 9 --max-queries {budget} --output {file} -- TEACH x1");
+            finish(&mut run_in(folder.path(), &line), code);
+            let written = fs::read(folder.path().join(file)).unwrap();
+            assert!(String::from_utf8_lossy(&written).contains(&format!("Status: {status}\n")));
+        }
+    }
+}
+
+#[test]
 fn a_journal_of_format_1_opens() {
     let folder = folder_with(&[("j", include_str!("../../fixtures/infer-v1.jsonl"))]);
     // The box never answers, so all that is known comes from the journal.
@@ -177,6 +216,7 @@ fn a_box_that_fails_is_quoted_and_the_best_so_far_is_printed() {
         ("while read line; do echo 1 0; done", "answered: 1 0"),
         ("read line; echo 1; while read line; do echo 10; done", "outputs changed from 1 to 2"),
         ("read line; echo 1", "without answering"),
+        ("while read line; do echo 1; echo 1; done", "more lines than it was asked for"),
         ("sleep 60", "does it flush"),
     ] {
         let (text, error) = finish(&mut run_in(root(), &line(script)), 1);
@@ -191,7 +231,7 @@ fn a_run_that_gives_up_says_why() {
         ("--lie-bound 1 -- TEACH 'x1 ^ x2 & x3' --lies 1 --liar first", "too few inputs"),
         ("--lie-bound 1 -- TEACH 'x1 & x2 & x3'", "lower --lie-bound"),
         ("--epsilon 0.00001 -- TEACH x1", "needs at least 321886 more queries"),
-        ("--epsilon 0.00001 --output f.v -- TEACH x1", "f.v is not certified"),
+        ("--epsilon 0.00001 --output f.v -- TEACH x1", "f.v is incomplete"),
         ("--output g.v -- true", "g.v was not written"),
     ] {
         let line = format!("infer --vars 3 --max-queries 2000 {arguments}");

@@ -2,7 +2,7 @@
 
 use boolcore::diagram::{Diagram, Edge, Node};
 use boolcore::{Bits, Point};
-use oracles::Rng;
+use oracles::{Control, Rng};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rustc_hash::FxHashMap;
@@ -51,8 +51,8 @@ impl Hypothesis {
     }
 
     /// Looks for a better order, and returns the work that it took.
-    pub(super) fn reorder(&mut self, max_work: u64, rng: &mut Rng) -> u64 {
-        let work = improve_order(&mut self.diagram, &mut self.root, max_work, rng);
+    pub(super) fn reorder(&mut self, max_work: u64, rng: &mut Rng, control: &Control) -> u64 {
+        let work = improve_order(&mut self.diagram, &mut self.root, max_work, rng, control);
         self.link();
         work
     }

@@ -1,7 +1,7 @@
 //! Looks for an order with fewer nodes. That asks no query, and each node saved saves many.
 
 use boolcore::diagram::{Diagram, Node};
-use oracles::Rng;
+use oracles::{Control, Rng};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -14,6 +14,7 @@ pub(super) fn improve_order(
     root: &mut Node,
     max_work: u64,
     rng: &mut Rng,
+    control: &Control,
 ) -> u64 {
     let vars = diagram.order().to_vec();
     // With a node for each variable there is nothing to gain.
@@ -23,7 +24,11 @@ pub(super) fn improve_order(
     }
     let mut work = diagram.sift(std::slice::from_mut(root), &vars, 1..=TUNING.widest_run, max_work);
     let mut failures = 0;
-    while failures < TUNING.failed_shakes && work < max_work && !is_least(diagram) {
+    while failures < TUNING.failed_shakes
+        && work < max_work
+        && !is_least(diagram)
+        && !control.should_stop()
+    {
         let (mut shaken, mut roots) = (diagram.clone(), [*root]);
         work += shake(&mut shaken, &mut roots, max_work - work, rng);
         failures += 1;

@@ -96,7 +96,8 @@ impl Learner<'_, '_> {
                 rows.iter().flat_map(|&word| traffic.telling_rows(word, [node, substitute]));
             Some(Merger { node, substitute, backers: backers.collect(), saving })
         };
-        let mut mergers = Vec::from_iter(diagram.nodes().filter_map(merger));
+        let nodes = diagram.nodes().take_while(|_| !self.asker.control.should_stop());
+        let mut mergers = Vec::from_iter(nodes.filter_map(merger));
         mergers.sort_by_key(|merger| merger.backers.len() as isize - merger.saving as isize);
         mergers
     }

@@ -129,8 +129,8 @@ impl Learner<'_, '_> {
         let state = &mut *self.state;
         let earned =
             TUNING.sifting_allowed(self.asker.log.queries) / self.asker.log.sheets.len() as u64;
-        state.sifting_work +=
-            state.hypothesis.reorder(earned.saturating_sub(state.sifting_work), &mut state.rng);
+        let allowed = earned.saturating_sub(state.sifting_work);
+        state.sifting_work += state.hypothesis.reorder(allowed, &mut state.rng, self.asker.control);
         if state.hypothesis.size() > state.largest_size {
             state.largest_size = state.hypothesis.size();
             state.repairs.clear();

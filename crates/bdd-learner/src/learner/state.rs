@@ -111,10 +111,10 @@ impl State {
         })
     }
 
-    /// The result for people.
-    pub(crate) fn report(&self, log: &Log, status: Status) -> Output {
+    /// The result for people, as yet without a certificate.
+    pub(crate) fn report(&self, log: &Log) -> Output {
         let Hypothesis { diagram, root, .. } = &self.hypothesis;
-        let mut output = Output::new(decompose(diagram, *root), status);
+        let mut output = Output::new(decompose(diagram, *root), Status::Incomplete);
         output.lies = self.lies(log).map(|row| log.point(row).clone()).collect();
         output
     }

@@ -214,7 +214,7 @@ impl Graph {
     }
 }
 
-pub(super) fn write(circuit: &Circuit, vars: usize, is_binary: bool, comment: &str) -> Vec<u8> {
+pub(super) fn write(circuit: &Circuit, vars: usize, is_binary: bool, comments: &str) -> Vec<u8> {
     let Graph { gates, outputs } = Graph::new(circuit, vars);
     let (kind, last) = (if is_binary { "aig" } else { "aag" }, vars + gates.len());
     let mut file =
@@ -239,6 +239,6 @@ pub(super) fn write(circuit: &Circuit, vars: usize, is_binary: bool, comment: &s
     for (kind, name, count) in [('i', 'x', vars), ('o', 'y', outputs.len())] {
         (0..count).for_each(|at| file.extend(format!("{kind}{at} {name}{}\n", at + 1).bytes()));
     }
-    file.extend(format!("c\n{comment}\n").bytes());
+    file.extend(format!("c\n{comments}").bytes());
     file
 }

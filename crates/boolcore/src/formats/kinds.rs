@@ -88,18 +88,31 @@ impl OutputFormat {
     /// # Panics
     /// If a formula has more than `vars` variables.
     pub fn write(self, outputs: &[Formula], vars: usize) -> Result<Vec<u8>, TooManyCubes> {
+        self.write_with_comments(outputs, vars, &[])
+    }
+
+    /// As [`write`](Self::write), with more lines of comment after the [`MARK`].
+    pub(super) fn write_with_comments(
+        self,
+        outputs: &[Formula],
+        vars: usize,
+        more: &[&str],
+    ) -> Result<Vec<u8>, TooManyCubes> {
         assert!(outputs.iter().all(|f| f.vars() <= vars), "a formula has over {vars} variables");
         let circuit = || Circuit::of_formulas(outputs);
+        let comments = |sign: &str| {
+            String::from_iter([MARK].iter().chain(more).map(|line| format!("{sign}{line}\n")))
+        };
         Ok(match self {
-            Self::AsciiAiger => aiger::write(&circuit(), vars, false, MARK),
-            Self::BinaryAiger => aiger::write(&circuit(), vars, true, MARK),
-            Self::Blif => format!("# {MARK}\n{}", netlists::blif(&circuit(), vars)).into(),
-            Self::Verilog => format!("// {MARK}\n{}", netlists::verilog(&circuit(), vars)).into(),
+            Self::AsciiAiger => aiger::write(&circuit(), vars, false, &comments("")),
+            Self::BinaryAiger => aiger::write(&circuit(), vars, true, &comments("")),
+            Self::Blif => (comments("# ") + &netlists::blif(&circuit(), vars)).into(),
+            Self::Verilog => (comments("// ") + &netlists::verilog(&circuit(), vars)).into(),
             Self::Pla => {
                 let pla = netlists::pla(outputs, vars);
-                format!("# {MARK}\n{}", pla.map_err(|max_cubes| TooManyCubes { max_cubes })?).into()
+                (comments("# ") + &pla.map_err(|max_cubes| TooManyCubes { max_cubes })?).into()
             }
-            Self::Graphviz => format!("// {MARK}\n{}", graphviz::graph(outputs, vars)).into(),
+            Self::Graphviz => (comments("// ") + &graphviz::graph(outputs, vars)).into(),
         })
     }
 }

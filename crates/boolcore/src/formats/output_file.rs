@@ -28,9 +28,11 @@ impl OutputFile {
         CIRCUIT.check(path).map(|()| Self { path: path.into(), format })
     }
 
-    /// Writes what [`OutputFormat::write`] gives, whole or not at all.
-    pub fn write(&self, outputs: &[Formula], vars: usize) -> Result<(), WriteError> {
-        let contents = self.format.write(outputs, vars);
+    /// Writes what [`OutputFormat::write`] gives, whole or not at all. A comment has the `status`,
+    /// one word for how far the formulas can be trusted.
+    pub fn write(&self, outputs: &[Formula], vars: usize, status: &str) -> Result<(), WriteError> {
+        let status = format!("Status: {}", status.escape_debug());
+        let contents = self.format.write_with_comments(outputs, vars, &[&status]);
         let contents = contents.map_err(|error| cannot_write(&self.path, error.to_string()))?;
         CIRCUIT.write(&self.path, &contents)
     }
@@ -40,15 +42,16 @@ fn cannot_write(path: &Path, cause: String) -> WriteError {
     WriteError::CannotWrite { path: path.into(), cause: io::Error::other(cause) }
 }
 
-/// The mark is the last line of an AIGER file, and the first of any other.
+/// The mark is the first comment. In AIGER the comments come last.
 fn bears_mark(file: &mut dyn Read) -> bool {
     let mut bytes = Vec::new();
     if file.take(2 * MARK.len() as u64).read_to_end(&mut bytes).is_err() {
         return false;
     }
     if bytes.starts_with(b"aag ") || bytes.starts_with(b"aig ") {
-        let ending = format!("c\n{MARK}\n");
-        return file.read_to_end(&mut bytes).is_ok() && bytes.ends_with(ending.as_bytes());
+        let mark = format!("c\n{MARK}\n");
+        return file.read_to_end(&mut bytes).is_ok()
+            && bytes.windows(mark.len()).any(|window| window == mark.as_bytes());
     }
     ["#", "//"].iter().any(|comment| bytes.starts_with(format!("{comment} {MARK}\n").as_bytes()))
 }

@@ -7,14 +7,13 @@ use anyhow::anyhow;
 use boolcore::Point;
 use harness::Registry;
 use oracles::blackbox::{self, Note, Report, Settings};
-use oracles::decorators::Counts;
 use oracles::process::{BoxRun, BoxSettings, ProcessBox};
-use oracles::{Error, Status, StopReason};
+use oracles::{Error, StopReason};
 
-use super::shared::{Querying, note_stale_journal, read_text};
+use super::shared::{Querying, note_stale_journal, read_text, watched};
 use crate::failure::{CommandResult, Failure, exit_code};
 use crate::learners::DEFAULT_BOX_LEARNER;
-use crate::{interrupt, output, progress};
+use crate::output;
 
 const MAX_EXAMPLES_MEBIBYTES: u64 = 64;
 /// The most outputs that a note names.
@@ -95,14 +94,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     blackbox::check(&*learner, &settings)?;
     args.querying.check_output()?;
 
-    let line = progress::line();
-    let mut control = interrupt::control()?;
-    if !line.is_hidden() {
-        let line = line.clone();
-        control = control.on_progress(move |counts: &Counts| {
-            line.set_message(format!("{} points answered", counts.membership));
-        });
-    }
+    let (line, control) = watched(|counts| format!("{} points answered", counts.membership))?;
     let program = ProcessBox::start(&args.command, args.vars, args.box_settings(), &control)?;
     let run = program.infer(&*learner, &settings);
     line.finish_and_clear();
@@ -117,16 +109,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     } else {
         output::print(|out| write!(out, "{report}"))
     }?;
-    let file = args.querying.output.as_deref().map(Path::display);
-    if let Some(error) = report.error {
-        file.inspect(|file| output::note(format_args!("{file} was not written")));
-        return Err(error.into());
-    }
+    args.querying.require_success(report.error.clone())?;
     report.notes().iter().for_each(|note| output::note(advice(note, &report, &args)));
-    args.querying.write_output(&report.formulas(), args.vars)?;
-    if let Some(file) = file.filter(|_| report.status != Status::Certified) {
-        output::note(format_args!("the circuit in {file} is not certified, and may be wrong"));
-    }
+    args.querying.write_output(&report.formulas(), args.vars, report.status)?;
     Ok(exit_code(report.status))
 }
 

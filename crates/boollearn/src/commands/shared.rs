@@ -9,9 +9,12 @@ use anyhow::{Context, ensure};
 use boolcore::Formula;
 use boolcore::formats::OutputFile;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use indicatif::ProgressBar;
+use oracles::decorators::Counts;
+use oracles::{Control, Error, Status};
 
 use crate::failure::{CommandResult, Failure};
-use crate::output;
+use crate::{interrupt, output, progress};
 
 /// The seed of a run that names none.
 pub(super) const DEFAULT_SEED: u64 = 1;
@@ -59,13 +62,42 @@ impl Querying {
         self.file().map(drop)
     }
 
-    pub(super) fn write_output(&self, outputs: &[Formula], vars: usize) -> CommandResult<()> {
-        self.file()?.map_or(Ok(()), |file| file.write(outputs, vars)).map_err(Failure::run)
+    /// Ends the command if an `error` ended its run.
+    pub(super) fn require_success(&self, error: Option<Error>) -> CommandResult<()> {
+        if let (Some(_), Some(path)) = (&error, &self.output) {
+            output::note(format_args!("{} was not written", path.display()));
+        }
+        Ok(error.map_or(Ok(()), Err)?)
+    }
+
+    pub(super) fn write_output(
+        &self,
+        outputs: &[Formula],
+        vars: usize,
+        status: Status,
+    ) -> CommandResult<()> {
+        let (Some(path), Some(file)) = (&self.output, self.file()?) else { return Ok(()) };
+        file.write(outputs, vars, &status.to_string()).map_err(Failure::run)?;
+        if status == Status::Incomplete {
+            let path = path.display();
+            output::note(format_args!("the circuit in {path} is incomplete, and may be wrong"));
+        }
+        Ok(())
     }
 
     fn file(&self) -> CommandResult<Option<OutputFile>> {
         self.output.as_deref().map(OutputFile::new).transpose().map_err(Failure::bad_input)
     }
+}
+
+/// A line of progress, and a control that keeps it up to date and stops at Ctrl-C.
+pub(super) fn watched(message: fn(&Counts) -> String) -> CommandResult<(ProgressBar, Control)> {
+    let (line, mut control) = (progress::line(), interrupt::control()?);
+    if !line.is_hidden() {
+        let line = line.clone();
+        control = control.on_progress(move |counts| line.set_message(message(counts)));
+    }
+    Ok((line, control))
 }
 
 /// Says that the journal of a `program` was set aside, and where it is now.

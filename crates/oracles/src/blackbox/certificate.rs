@@ -1,9 +1,11 @@
 //! The (ε, δ) test of a hypothesis on uniform points. docs/internals/infer.md proves it.
 
+use std::ops::Range;
+
 use boolcore::Point;
 use rustc_hash::FxHashSet;
 
-use crate::inference::{Obstacle, Settings};
+use crate::inference::{Obstacle, Settings, Test};
 use crate::{Answer, Result};
 
 /// The first of a series of tests takes this share of the risk, since most runs need no other.
@@ -36,12 +38,18 @@ impl Certifier {
 
     /// Begins the test of a hypothesis, which must stay fixed while it lasts. A point passes once
     /// the answers for the hypothesis lead by 1, and fails once those against it lead by `lead`.
-    pub fn begin(&mut self, lead: u32) -> Sample {
-        let needed = self.size(lead, 0);
-        let excused = FxHashSet::default();
-        let sample = Sample { certifier: *self, lead, needed, passed: 0, declined: 0, excused };
+    /// The points are the [draws](super::draw) from `first_draw` on.
+    pub fn begin(&mut self, lead: u32, first_draw: u64) -> Sample {
         self.samples += 1;
-        sample
+        self.repeat(&Test { earlier: self.samples - 1, lead, draws: first_draw..first_draw })
+    }
+
+    /// Begins a test again, with the share of the risk that it had.
+    pub(super) fn repeat(&self, test: &Test) -> Sample {
+        let certifier = Self { samples: test.earlier, ..*self };
+        let (lead, draws) = (test.lead, test.draws.start..test.draws.start);
+        let (needed, excused) = (certifier.size(lead, 0), FxHashSet::default());
+        Sample { certifier, lead, draws, needed, passed: 0, declined: 0, excused }
     }
 
     /// The fewest points that the next sample can have, unless the lies alone can hide ε.
@@ -64,6 +72,7 @@ impl Certifier {
 pub struct Sample {
     certifier: Certifier,
     lead: u32,
+    draws: Range<u64>,
     needed: Option<u64>,
     passed: u64,
     declined: u64,
@@ -80,6 +89,11 @@ impl Sample {
         Ok(needed.saturating_sub(self.passed))
     }
 
+    /// What it has tested so far, for the [`test`](super::Output::test) of a certified output.
+    pub fn test(&self) -> Test {
+        Test { earlier: self.certifier.samples, lead: self.lead, draws: self.draws.clone() }
+    }
+
     /// Whether the next point fails, where the hypothesis is `guess`. No answer may come from a
     /// cache. After a failure, either [excuse](Self::excuse) the point or drop the sample.
     pub fn fails(
@@ -89,6 +103,7 @@ impl Sample {
         first: Answer,
         mut ask_again: impl FnMut() -> Result<Answer>,
     ) -> Result<bool> {
+        self.draws.end += 1;
         if first == Answer::DontKnow || self.excused.contains(&point.fingerprint()) {
             self.declined += 1;
             return Ok(false);
@@ -176,7 +191,7 @@ mod tests {
     fn size(vars: usize, lie_bound: usize, lead: u32) -> Option<u64> {
         let mut settings = Settings::new(vars);
         settings.lie_bound = lie_bound;
-        Certifier::new(&settings, 1).begin(lead).missing().ok()
+        Certifier::new(&settings, 1).begin(lead, 0).missing().ok()
     }
 
     #[test]
@@ -195,7 +210,7 @@ mod tests {
     fn an_excused_point_counts_against_epsilon_like_a_hidden_one() {
         let mut settings = Settings::new(8);
         settings.lie_bound = 2;
-        let mut sample = Certifier::new(&settings, 1).begin(1);
+        let mut sample = Certifier::new(&settings, 1).begin(1, 0);
         assert!(sample.missing().is_ok());
         sample.excuse(&Point::zeros(8));
         assert_eq!(sample.missing(), Err(Obstacle::LiesHideEpsilon));
@@ -211,7 +226,7 @@ mod tests {
                 let size = certifier.size(1, failures).unwrap();
                 risk += binomial_tail(size, settings.epsilon, 2 + failures as u64);
             }
-            certifier.begin(1);
+            certifier.begin(1, 0);
         }
         assert!((0.9 * settings.delta..=settings.delta).contains(&risk), "{risk}");
     }
@@ -220,7 +235,7 @@ mod tests {
     fn a_later_dont_know_neither_ends_a_vote_nor_lets_a_point_pass() {
         let fails = |later: &[Option<bool>]| {
             let mut later = later.iter().copied();
-            let mut sample = Certifier::new(&Settings::new(9), 1).begin(3);
+            let mut sample = Certifier::new(&Settings::new(9), 1).begin(3, 0);
             let ask_again = || Ok(later.next().flatten().into());
             sample.fails(&Point::zeros(9), true, Answer::False, ask_again).unwrap()
         };

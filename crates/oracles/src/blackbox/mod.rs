@@ -4,18 +4,25 @@
 //! for a box uses that; for any other, equivalence queries are answered by sampling.
 
 mod certificate;
+mod draws;
 mod examples;
 mod report;
+#[cfg(feature = "process")]
+mod retest;
 mod sampled;
 mod supervised;
 mod voted;
 
 pub use self::certificate::{Certifier, Sample};
+pub use self::draws::draw;
 pub use self::examples::{ExamplesError, parse_examples};
 pub use self::report::{Note, Report};
+#[cfg(feature = "process")]
+pub(crate) use self::retest::passes_again;
 use self::sampled::Sampled;
 use self::supervised::Supervised;
-pub use crate::inference::{Inference, Obstacle, Output, Settings};
+pub use self::voted::vote_lead;
+pub use crate::inference::{Inference, Obstacle, Output, Settings, Test};
 use crate::{Answer, Control, ExactLearner, MembershipOracle, Result};
 
 /// Refuses what [`infer`] would refuse, without asking anything.
@@ -41,5 +48,5 @@ pub fn infer<A: Into<Vec<Answer>>>(
     let sampled = Sampled(learner);
     let result =
         learner.box_learner().unwrap_or(&sampled).infer(settings, &mut supervised, control);
-    Ok(Report::new(settings, result, supervised.into_log()))
+    Ok(Report::new(settings, result, supervised.into_transcript()))
 }

@@ -6,7 +6,7 @@ use std::mem::discriminant;
 use boolcore::{Formula, Names};
 use serde::{Serialize, Serializer};
 
-use super::supervised::Log;
+use super::supervised::Transcript;
 use crate::inference::{Inference, Obstacle, Output, Settings};
 use crate::{Error, Result, Status, StopReason};
 
@@ -78,20 +78,24 @@ fn as_text<S: Serializer>(error: &Option<Error>, serializer: S) -> Result<S::Ok,
 }
 
 impl Report {
-    pub(super) fn new(settings: &Settings, result: Result<Inference>, log: Log) -> Self {
+    pub(super) fn new(
+        settings: &Settings,
+        result: Result<Inference>,
+        transcript: Transcript,
+    ) -> Self {
         let nothing = || Output::new(Formula::Constant(false), Status::Incomplete);
         let (inference, ending) = match result {
-            Ok(inference) => (inference, log.refusal),
+            Ok(inference) => (inference, transcript.refusal),
             Err(error) => {
-                let outputs = vec![nothing(); log.outputs.len().max(1)];
-                (Inference::new(outputs, StopReason::GaveUp), log.refusal.or(Some(error)))
+                let outputs = vec![nothing(); transcript.outputs.len().max(1)];
+                (Inference::new(outputs, StopReason::GaveUp), transcript.refusal.or(Some(error)))
             }
         };
         let Inference { mut outputs, stop, noise_rate } = inference;
-        for (output, shown) in outputs.iter_mut().zip(&log.outputs) {
+        for (output, shown) in outputs.iter_mut().zip(&transcript.outputs) {
             let [has_false, has_true] = shown.values;
             output.only_value = (has_false != has_true).then_some(has_true);
-            if output.status != Status::Certified && shown.unanswered > log.queries / 2 {
+            if output.status != Status::Certified && shown.unanswered > transcript.queries / 2 {
                 output.obstacle = Some(Obstacle::TooFewAnswers);
             }
         }
@@ -109,9 +113,9 @@ impl Report {
             epsilon: settings.epsilon,
             delta: settings.delta,
             outputs,
-            membership_queries: log.queries,
+            membership_queries: transcript.queries,
             noise_rate,
-            unanswered: log.unanswered,
+            unanswered: transcript.unanswered,
             error: stop.err(),
             lie_bound: settings.lie_bound,
         }
@@ -120,7 +124,9 @@ impl Report {
     /// Takes back the certificates, since `error` kept them from being confirmed.
     #[cfg(feature = "process")]
     pub(crate) fn withdraw(&mut self, error: Error) {
-        self.outputs.iter_mut().for_each(|output| output.status = Status::Incomplete);
+        for output in &mut self.outputs {
+            (output.status, output.test) = (Status::Incomplete, None);
+        }
         let stop = error.into_stop_reason();
         (self.status, self.stop) = (Status::Incomplete, stop.as_ref().ok().copied());
         self.error = stop.err();

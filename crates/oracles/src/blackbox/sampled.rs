@@ -3,9 +3,10 @@
 use boolcore::{Formula, Point};
 
 use super::certificate::Certifier;
-use super::voted::Voted;
-use crate::decorators::{Cached, Cancellable, batch_after};
-use crate::inference::{Inference, Obstacle, Output, Settings};
+use super::draws::{Draws, Verdict};
+use super::voted::{Voted, vote_lead};
+use crate::decorators::{Cached, Cancellable};
+use crate::inference::{Inference, Obstacle, Output, Settings, Test};
 use crate::problem::require_within;
 use crate::supervise::FailedRun;
 use crate::teaching::Counted;
@@ -46,9 +47,7 @@ impl Sampled<'_> {
                 ),
             };
             if !std::mem::take(&mut oracle.is_contradicted) {
-                let mut found = Output::new(outcome.formula, outcome.status);
-                found.obstacle = oracle.obstacle;
-                return Ok((found, outcome.stop));
+                return Ok(oracle.result(outcome));
             }
             oracle.start_again();
         }
@@ -71,9 +70,8 @@ impl BoxLearner for Sampled<'_> {
         let mut rng = stream(settings.seed, &["infer", "noise"]);
         let (outputs, lead) = outputs_and_lead(oracle, settings.vars, &mut rng)?;
         let mut shared = Shared {
-            steady: Cached::new(Voted::new(oracle, lead)),
-            draws: Vec::new(),
-            rng: stream(settings.seed, &["infer", "sample"]),
+            steady: Cached::new(Voted::new(&mut *oracle, lead)),
+            draws: Draws::new(settings),
         };
         let mut inference = Inference::new(Vec::new(), StopReason::Done);
         for output in 0..outputs {
@@ -84,6 +82,7 @@ impl BoxLearner for Sampled<'_> {
                 certifier: Certifier::new(settings, outputs),
                 next_draw: 0,
                 is_contradicted: false,
+                accepted: None,
                 obstacle: None,
             };
             let (found, stop) = self.learn(settings, oracle, control)?;
@@ -102,7 +101,7 @@ fn problem(settings: &Settings) -> Result<ExactProblem> {
 }
 
 /// The number of outputs, and the lead that a vote needs on the noisiest of them.
-fn outputs_and_lead(oracle: Replies, vars: usize, rng: &mut Rng) -> Result<(usize, u64)> {
+fn outputs_and_lead(oracle: Replies, vars: usize, rng: &mut Rng) -> Result<(usize, u32)> {
     let points = Vec::from_iter((0..REPEATS).map(|_| Point::random(vars, rng)));
     let mut replies = Vec::new();
     oracle.membership_batch(&[&points[..], &points[..]].concat(), &mut replies)?;
@@ -117,35 +116,22 @@ fn outputs_and_lead(oracle: Replies, vars: usize, rng: &mut Rng) -> Result<(usiz
 }
 
 /// The lead that a vote needs, if so many of the repeated points got two different answers.
-fn lead_after(disagreements: usize) -> u64 {
+fn lead_after(disagreements: usize) -> u32 {
     if disagreements == 0 {
         return 1;
     }
     // Two answers differ with the chance 2p(1 - p). The count is raised by two standard errors.
     let seen = disagreements as f64;
     let share = ((seen + 2.0 * seen.sqrt() + 1.0) / REPEATS as f64).min(MOST_DISAGREEMENT);
-    let rate = (1.0 - (1.0 - 2.0 * share).sqrt()) / 2.0;
-    (WRONG_VOTE.ln() / (rate / (1.0 - rate)).ln()).ceil() as u64
+    vote_lead((1.0 - (1.0 - 2.0 * share).sqrt()) / 2.0, WRONG_VOTE)
 }
 
 /// The answers that serve all outputs.
 struct Shared<'a> {
     /// What the learners are told.
     steady: Cached<Voted<Replies<'a>>, Vec<Answer>>,
-    /// Uniform points, each with one reply from below the cache. A learner sees only its own
-    /// output, so they are fresh to each.
-    draws: Vec<(Point, Vec<Answer>)>,
-    rng: Rng,
-}
-
-impl Shared<'_> {
-    fn draw(&mut self, count: u64, vars: usize) -> Result<()> {
-        let points = Vec::from_iter((0..count).map(|_| Point::random(vars, &mut self.rng)));
-        let mut replies = Vec::new();
-        self.steady.inner_mut().unvoted().membership_batch(&points, &mut replies)?;
-        self.draws.extend(points.into_iter().zip(replies));
-        Ok(())
-    }
+    /// From below the cache. A learner sees only its own output, so they are fresh to each.
+    draws: Draws<'a>,
 }
 
 /// The teacher of one output.
@@ -154,9 +140,11 @@ struct OneOutput<'a, 'b> {
     settings: &'a Settings,
     output: usize,
     certifier: Certifier,
-    next_draw: usize,
+    next_draw: u64,
     /// A test has contradicted the cache, so the votes were too short for the noise.
     is_contradicted: bool,
+    /// The last hypothesis that passed.
+    accepted: Option<(Formula, Test)>,
     obstacle: Option<Obstacle>,
 }
 
@@ -166,8 +154,23 @@ impl OneOutput<'_, '_> {
         let voted = self.shared.steady.inner_mut();
         voted.set_lead(lead_after(1).max(voted.lead() + 1));
         self.shared.steady.clear();
-        self.shared.draws.clear();
-        self.next_draw = 0;
+        self.next_draw = self.shared.draws.unseen();
+    }
+
+    /// Certifies the learner's formula only if it is the function that passed.
+    fn result(self, outcome: Outcome) -> (Output, StopReason) {
+        let passed = self.accepted.filter(|(accepted, _)| {
+            outcome.status != Status::Incomplete
+                && accepted.difference(&outcome.formula, self.settings.vars).is_none()
+        });
+        let (status, stop) = match (&passed, outcome.stop) {
+            (Some(_), stop) => (Status::Certified, stop),
+            (None, StopReason::Done) => (Status::Incomplete, StopReason::GaveUp),
+            (None, stop) => (Status::Incomplete, stop),
+        };
+        let mut found = Output::new(outcome.formula, status);
+        (found.test, found.obstacle) = (passed.map(|(_, test)| test), self.obstacle);
+        (found, stop)
     }
 
     fn wrong_example(&mut self, hypothesis: &Formula) -> Result<Option<Point>> {
@@ -199,28 +202,26 @@ impl EquivalenceOracle for OneOutput<'_, '_> {
         if let Some(point) = self.wrong_example(hypothesis)? {
             return Ok(Some(point));
         }
-        let mut sample = self.certifier.begin(self.shared.steady.inner().lead() as u32);
-        let first_draw = self.next_draw;
+        // A liar could have steered the hypothesis to fit the points that it has seen.
+        let first_draw = if lie_bound > 0 { self.shared.draws.unseen() } else { self.next_draw };
+        let mut sample = self.certifier.begin(self.shared.steady.inner().lead(), first_draw);
         loop {
-            let missing = sample.missing().inspect_err(|&why| self.obstacle = Some(why));
-            let missing = missing.map_err(|_| Error::GaveUp)?;
-            if missing == 0 {
-                return Ok(None);
-            }
-            if self.next_draw == self.shared.draws.len() {
-                let drawn = (self.next_draw - first_draw) as u64;
-                self.shared.draw(batch_after(drawn).min(missing), vars)?;
-            }
-            let (point, reply) = &self.shared.draws[self.next_draw];
-            self.next_draw += 1;
-            let (guess, unvoted) =
-                (hypothesis.eval(point), self.shared.steady.inner_mut().unvoted());
-            let ask_again = || Ok(unvoted.membership(point)?[self.output]);
-            if !sample.fails(point, guess, reply[self.output], ask_again)? {
-                continue;
-            }
-            let point = point.clone();
-            if self.membership(&point)? == guess.into() {
+            let Shared { steady, draws } = &mut *self.shared;
+            let verdict =
+                draws.test(&mut sample, hypothesis, self.output, steady.inner_mut().unvoted())?;
+            self.next_draw = sample.test().draws.end;
+            let point = match verdict {
+                Verdict::FailsAt(point) => point,
+                Verdict::Passed => {
+                    self.accepted = Some((hypothesis.clone(), sample.test()));
+                    return Ok(None);
+                }
+                Verdict::Blocked(obstacle) => {
+                    self.obstacle = Some(obstacle);
+                    return Err(Error::GaveUp);
+                }
+            };
+            if self.membership(&point)? == hypothesis.eval(&point).into() {
                 self.is_contradicted = true;
                 return Err(Error::GaveUp);
             }

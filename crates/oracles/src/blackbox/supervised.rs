@@ -8,7 +8,7 @@ use crate::{Answer, Control, Error, MembershipOracle, Result};
 
 /// What passed between a learner and a box.
 #[derive(Default)]
-pub(super) struct Log {
+pub(super) struct Transcript {
     pub(super) queries: u64,
     /// Replies with a "don't know".
     pub(super) unanswered: u64,
@@ -32,7 +32,7 @@ pub(super) struct Supervised<'a, A> {
     oracle: &'a mut dyn MembershipOracle<A>,
     budget: u64,
     control: &'a Control,
-    log: Log,
+    transcript: Transcript,
 }
 
 impl<'a, A: Into<Vec<Answer>>> Supervised<'a, A> {
@@ -41,23 +41,23 @@ impl<'a, A: Into<Vec<Answer>>> Supervised<'a, A> {
         budget: u64,
         control: &'a Control,
     ) -> Self {
-        Self { oracle, budget, control, log: Log::default() }
+        Self { oracle, budget, control, transcript: Transcript::default() }
     }
 
-    pub(super) fn into_log(self) -> Log {
-        self.log
+    pub(super) fn into_transcript(self) -> Transcript {
+        self.transcript
     }
 
     fn ask(&mut self, points: &[Point], replies: &mut Vec<Vec<Answer>>) -> Result<()> {
         self.control.check()?;
-        self.control.report(&Counts { membership: self.log.queries, equivalence: 0 });
-        let allowed = (self.budget - self.log.queries).min(points.len() as u64) as usize;
+        self.control.report(&Counts { membership: self.transcript.queries, equivalence: 0 });
+        let allowed = (self.budget - self.transcript.queries).min(points.len() as u64) as usize;
         let mut new = Vec::with_capacity(allowed);
         let result = match allowed {
             0 => Ok(()),
             _ => self.oracle.membership_batch(&points[..allowed], &mut new),
         };
-        self.log.queries += new.len().min(allowed) as u64;
+        self.transcript.queries += new.len().min(allowed) as u64;
         for reply in new {
             replies.push(self.checked(reply.into())?);
         }
@@ -69,16 +69,16 @@ impl<'a, A: Into<Vec<Answer>>> Supervised<'a, A> {
         if reply.is_empty() {
             return Err(Error::Oracle("the box answered with no output".into()));
         }
-        if self.log.outputs.is_empty() {
-            self.log.outputs = vec![Shown::default(); reply.len()];
+        if self.transcript.outputs.is_empty() {
+            self.transcript.outputs = vec![Shown::default(); reply.len()];
         }
-        let (found, earlier) = (reply.len(), self.log.outputs.len());
+        let (found, earlier) = (reply.len(), self.transcript.outputs.len());
         if found != earlier {
             let fault = format!("the box's number of outputs changed from {earlier} to {found}");
             return Err(Error::Oracle(fault));
         }
-        self.log.unanswered += u64::from(reply.contains(&Answer::DontKnow));
-        for (shown, answer) in self.log.outputs.iter_mut().zip(&reply) {
+        self.transcript.unanswered += u64::from(reply.contains(&Answer::DontKnow));
+        for (shown, answer) in self.transcript.outputs.iter_mut().zip(&reply) {
             match answer.value() {
                 Some(value) => shown.values[usize::from(value)] = true,
                 None => shown.unanswered += 1,
@@ -94,9 +94,9 @@ impl<A: Into<Vec<Answer>>> MembershipOracle<Vec<Answer>> for Supervised<'_, A> {
     }
 
     fn membership_batch(&mut self, points: &[Point], replies: &mut Vec<Vec<Answer>>) -> Result<()> {
-        if self.log.refusal.is_none() {
-            self.log.refusal = self.ask(points, replies).err();
+        if self.transcript.refusal.is_none() {
+            self.transcript.refusal = self.ask(points, replies).err();
         }
-        if self.log.refusal.is_some() { Err(Error::BudgetSpent) } else { Ok(()) }
+        if self.transcript.refusal.is_some() { Err(Error::BudgetSpent) } else { Ok(()) }
     }
 }

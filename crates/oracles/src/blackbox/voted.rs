@@ -5,11 +5,16 @@ use boolcore::Point;
 use crate::queries::batch_of_one;
 use crate::{Answer, MembershipOracle, Result};
 
-/// Asks about a point until, for each output, one value leads the other by a number of votes. Under
-/// noise of rate p, the wrong one wins with a chance below (p / (1 - p))^lead.
+/// The lead of one value over the other that ends a vote, if noise of this `rate` may win it with a
+/// chance of `risk`. By the gambler's ruin, that chance is below (rate / (1 - rate))^lead.
+pub fn vote_lead(rate: f64, risk: f64) -> u32 {
+    (risk.ln() / (rate / (1.0 - rate)).ln()).ceil() as u32
+}
+
+/// Asks about a point until, for each output, one value has a [lead](vote_lead) over the other.
 pub(super) struct Voted<T> {
     oracle: T,
-    lead: u64,
+    lead: u32,
     cast: u64,
     lost: u64,
 }
@@ -17,8 +22,8 @@ pub(super) struct Voted<T> {
 /// The votes about one output at one point.
 #[derive(Clone, Copy, Default)]
 struct Tally {
-    values: [u64; 2],
-    abstentions: u64,
+    values: [u32; 2],
+    abstentions: u32,
 }
 
 impl Tally {
@@ -29,7 +34,7 @@ impl Tally {
         }
     }
 
-    fn winner(&self, lead: u64) -> Option<Answer> {
+    fn winner(&self, lead: u32) -> Option<Answer> {
         let [no, yes] = self.values;
         if no.abs_diff(yes) >= lead {
             Some((yes > no).into())
@@ -41,15 +46,15 @@ impl Tally {
 
 impl<T> Voted<T> {
     /// A lead of 1 asks once.
-    pub(super) fn new(oracle: T, lead: u64) -> Self {
+    pub(super) fn new(oracle: T, lead: u32) -> Self {
         Self { oracle, lead, cast: 0, lost: 0 }
     }
 
-    pub(super) fn lead(&self) -> u64 {
+    pub(super) fn lead(&self) -> u32 {
         self.lead
     }
 
-    pub(super) fn set_lead(&mut self, lead: u64) {
+    pub(super) fn set_lead(&mut self, lead: u32) {
         self.lead = lead;
     }
 
@@ -91,7 +96,8 @@ impl<T: MembershipOracle<Vec<Answer>>> MembershipOracle<Vec<Answer>> for Voted<T
             open.retain(|&place| tallies[place].iter().any(|t| t.winner(self.lead).is_none()));
         }
         for Tally { values: [no, yes], .. } in tallies.iter().flatten() {
-            (self.cast, self.lost) = (self.cast + no + yes, self.lost + no.min(yes));
+            self.cast += u64::from(no + yes);
+            self.lost += u64::from(*no.min(yes));
         }
         let winners = |all: &Vec<Tally>| all.iter().filter_map(|t| t.winner(self.lead)).collect();
         replies.extend(tallies.iter().map(winners));

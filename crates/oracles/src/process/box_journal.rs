@@ -5,23 +5,21 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use boolcore::Point;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::answers::move_aside;
 use super::exchange::Exchange;
 use super::log::{Log, LogHeader};
 use super::protocol;
-use crate::{Answer, Error, Result};
+use crate::{Answer, Result};
 
 /// Every answer is kept, and each is given back once. So a noisy box's second answer about a point
 /// is not a copy of its first, and a resumed run sees what the earlier one saw.
 pub(super) struct BoxJournal {
-    path: PathBuf,
-    command: Vec<OsString>,
-    vars: usize,
+    header: LogHeader,
     log: Log,
     /// The earlier runs' replies that have not been given back, by the fingerprint of their point.
     unused: FxHashMap<u128, VecDeque<Vec<Answer>>>,
+    replayed: FxHashSet<u128>,
 }
 
 impl BoxJournal {
@@ -37,24 +35,30 @@ impl BoxJournal {
                 .or_default()
                 .push_back(protocol::parse_reply(&answer)?);
             Ok(())
-        });
-        let log = log.map_err(|error| Error::Invalid(error.to_string()))?;
-        Ok(Self { path: path.into(), command: command.into(), vars, log, unused })
+        })?;
+        Ok(Self { header, log, unused, replayed: FxHashSet::default() })
     }
 
     /// The next reply that an earlier run got about `point`.
     pub(super) fn take(&mut self, point: &Point) -> Option<Vec<Answer>> {
-        self.unused.get_mut(&point.fingerprint())?.pop_front()
+        let key = point.fingerprint();
+        let reply = self.unused.get_mut(&key)?.pop_front()?;
+        self.replayed.insert(key);
+        Some(reply)
+    }
+
+    /// Whether a reply about `point` has been [taken](Self::take).
+    pub(super) fn has_replayed(&self, point: &Point) -> bool {
+        self.replayed.contains(&point.fingerprint())
     }
 
     pub(super) fn append(&mut self, exchange: &Exchange) -> Result<()> {
-        self.log.append(exchange).map_err(|error| Error::Oracle(error.to_string()))
+        self.log.append(exchange)
     }
 
     /// Begins a new file, and returns the name under which the old one is kept.
     pub(super) fn set_aside(&mut self) -> Result<PathBuf> {
-        let aside = move_aside(&self.path)?;
-        *self = Self::open(&self.path, &self.command, self.vars)?;
-        Ok(aside)
+        self.unused.clear();
+        self.log.set_aside(&self.header)
     }
 }

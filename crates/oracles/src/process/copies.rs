@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use boolcore::Point;
 
-use super::exchange::{Exchange, abridged, quoted};
+use super::exchange::{Exchange, quoted};
 use super::program::Program;
 use super::protocol;
 use crate::queries::batch_of_one;
@@ -35,12 +35,8 @@ impl Copies {
         timeout: Option<Duration>,
         control: &Control,
     ) -> Result<Self> {
-        let line = command.split_first().ok_or_else(|| Error::Invalid("no box is named".into()))?;
-        let start = |_| {
-            Program::start(line, vars, LONGEST_LINE, timeout, control.clone()).map_err(|error| {
-                Error::Invalid(format!("cannot start the box {:?}: {error}", line.0))
-            })
-        };
+        let start =
+            |_| Program::start("box", command, vars, LONGEST_LINE, timeout, control.clone());
         let programs = (0..jobs.max(1)).map(start).collect::<Result<_>>()?;
         Ok(Self { programs, vars, control: control.clone(), answered: 0, fault: None })
     }
@@ -63,7 +59,7 @@ impl Copies {
             let jobs = self.programs.len();
             let mut batches = points.chunks(jobs * (BYTES_IN_FLIGHT / self.vars / jobs).max(1));
             let result = batches.try_for_each(|batch| {
-                self.send(batch);
+                self.send(batch)?;
                 batch.iter().zip((0..jobs).cycle()).try_for_each(|(point, job)| {
                     let (answer, reply) = self.receive(job, point)?;
                     accept(point, answer, reply)
@@ -74,25 +70,24 @@ impl Copies {
         self.fault.clone().map_or(Ok(()), Err)
     }
 
-    fn send(&mut self, points: &[&Point]) {
+    fn send(&mut self, points: &[&Point]) -> Result<()> {
         let jobs = self.programs.len();
         for (job, program) in self.programs.iter_mut().enumerate().take(points.len()) {
+            // Answers that are out of step with the questions would look like noise.
+            program.require_silence()?;
             let mut lines = String::new();
             for point in points[job..].iter().step_by(jobs) {
                 writeln!(lines, "mq {point}").expect("a string takes any text");
             }
             program.send(lines);
         }
+        Ok(())
     }
 
     fn receive(&mut self, job: usize, point: &Point) -> Result<(String, Vec<Answer>)> {
         self.control.check()?;
         let question = || format!("mq {point}");
-        let answer = self.programs[job].receive().map_err(|fault| {
-            let fault = format!("the box {fault}\n  asked:    {}", abridged(&question()));
-            // What interrupted us may have hit the box too.
-            self.control.check().err().unwrap_or(Error::Oracle(fault))
-        })?;
+        let answer = self.programs[job].receive(question)?;
         match protocol::parse_reply(&answer) {
             Ok(reply) => {
                 self.answered += 1;

@@ -1,13 +1,15 @@
 //! A journal of costly answers: one JSON object a line, after a header.
 
-use std::fs::{File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 #[cfg(unix)]
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
 
 #[cfg(unix)]
 const OWNER_READ_WRITE: u32 = 0o600;
@@ -21,14 +23,6 @@ pub struct LogHeader {
     pub version: u32,
     /// An object that says what the records are about, such as the command that gave them.
     pub subject: serde_json::Value,
-}
-
-/// Why a journal cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[error("journal {}: {cause}", path.display())]
-pub struct LogError {
-    path: PathBuf,
-    cause: io::Error,
 }
 
 /// An open journal. It may hold what a program printed, so only its owner can read it. It is
@@ -46,7 +40,7 @@ impl Log {
         path: &Path,
         header: &LogHeader,
         accept: impl FnMut(R) -> Result<(), String>,
-    ) -> Result<Self, LogError> {
+    ) -> Result<Self> {
         let open = || {
             let mut options = File::options();
             // Where there are no locks, two runs that append still overwrite nothing.
@@ -72,11 +66,8 @@ impl Log {
             }
             Ok(file)
         };
-        let path = path.to_owned();
-        match open() {
-            Ok(file) => Ok(Self { path, file }),
-            Err(cause) => Err(LogError { path, cause }),
-        }
+        let file = open().map_err(|cause| Error::Invalid(complaint(path, &cause)))?;
+        Ok(Self { path: path.into(), file })
     }
 
     /// Reads a journal as [`open`](Self::open) does, and returns the number of bytes up to the
@@ -118,10 +109,31 @@ impl Log {
 
     /// Adds a record, which must serialize as an object. It survives this process's death as soon
     /// as the call returns.
-    pub fn append(&mut self, record: &impl Serialize) -> Result<(), LogError> {
+    pub fn append(&mut self, record: &impl Serialize) -> Result<()> {
         write_line(&mut self.file, record)
-            .map_err(|cause| LogError { path: self.path.clone(), cause })
+            .map_err(|cause| Error::Oracle(complaint(&self.path, &cause)))
     }
+
+    /// Renames a journal of another target, begins an empty one in its place, and returns the old
+    /// one's new name.
+    pub(super) fn set_aside(&mut self, header: &LogHeader) -> Result<PathBuf> {
+        let mut names =
+            (1u64..).map(|number| self.path.with_added_extension(format!("old-{number}")));
+        let aside =
+            names.find(|name| name.symlink_metadata().is_err()).expect("names do not run out");
+        fs::rename(&self.path, &aside).map_err(|error| {
+            let path = self.path.display();
+            Error::Invalid(format!(
+                "journal {path} is of another target, and cannot be moved: {error}"
+            ))
+        })?;
+        *self = Self::open(&self.path, header, |_: IgnoredAny| Ok(()))?;
+        Ok(aside)
+    }
+}
+
+fn complaint(path: &Path, cause: &io::Error) -> String {
+    format!("journal {}: {cause}", path.display())
 }
 
 impl Drop for Log {

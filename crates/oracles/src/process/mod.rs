@@ -18,7 +18,7 @@ mod windows;
 
 pub use black_box::{BoxRun, BoxSettings, ProcessBox};
 pub use group::{Ending, ProcessGroup};
-pub use log::{Log, LogError, LogHeader};
+pub use log::{Log, LogHeader};
 pub use teacher::{ProcessRun, ProcessTeacher, TeacherSettings};
 #[cfg(unix)]
 pub use unix::while_suspended;

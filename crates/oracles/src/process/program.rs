@@ -1,15 +1,16 @@
 //! A running program that answers each line with a line.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
 use super::clock::Stopwatch;
+use super::exchange::abridged;
 use super::{Ending, ProcessGroup};
-use crate::Control;
+use crate::{Control, Error, Result};
 
 /// How soon a time-out, Ctrl-C or the program's death is noticed.
 const TICK: Duration = Duration::from_millis(20);
@@ -22,6 +23,8 @@ const LINES_AHEAD: usize = 256;
 
 /// Threads do the writing and the reading, so a program that does neither cannot block the caller.
 pub(super) struct Program {
+    /// What messages call it.
+    role: &'static str,
     group: ProcessGroup,
     questions: Sender<String>,
     lines: Receiver<String>,
@@ -33,16 +36,21 @@ impl Program {
     /// Starts a program with its arguments, and with `BOOLLEARN_VARS` in its environment. A line of
     /// over `longest` bytes arrives cut to that length.
     pub(super) fn start(
-        (name, arguments): (&OsString, &[OsString]),
+        role: &'static str,
+        command: &[OsString],
         vars: usize,
         longest: u64,
         timeout: Option<Duration>,
         control: Control,
-    ) -> io::Result<Self> {
+    ) -> Result<Self> {
+        let (name, arguments) =
+            command.split_first().ok_or_else(|| Error::Invalid(format!("no {role} is named")))?;
         let mut command = Command::new(name);
         command.args(arguments).env("BOOLLEARN_VARS", vars.to_string());
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut group = ProcessGroup::spawn(command)?;
+        let mut group = ProcessGroup::spawn(command).map_err(|error| {
+            Error::Invalid(format!("cannot start the {role} {name:?}: {error}"))
+        })?;
         let pipes = group.take_stdin().zip(group.take_stdout());
         let (mut input, output) = pipes.expect("both were just piped");
 
@@ -58,7 +66,7 @@ impl Program {
                 line.clear();
             }
         });
-        Ok(Self { group, questions, lines, timeout, control })
+        Ok(Self { role, group, questions, lines, timeout, control })
     }
 
     /// Queues whole lines. If the program has stopped reading, its silence or its death will show.
@@ -66,8 +74,24 @@ impl Program {
         self.questions.send(lines).ok();
     }
 
+    /// Refuses a line that has come although every question has been answered.
+    pub(super) fn require_silence(&mut self) -> Result<()> {
+        let Ok(line) = self.lines.try_recv() else { return Ok(()) };
+        let (role, line) = (self.role, abridged(&line));
+        Err(Error::Oracle(format!("the {role} wrote more lines than it was asked for: {line}")))
+    }
+
+    /// The program's answer to its oldest open `question`.
+    pub(super) fn receive(&mut self, question: impl FnOnce() -> String) -> Result<String> {
+        self.next_line().map_err(|fault| {
+            let fault = format!("the {} {fault}\n  asked:    {}", self.role, abridged(&question()));
+            // What interrupted us may have hit the program too.
+            self.control.check().err().unwrap_or(Error::Oracle(fault))
+        })
+    }
+
     /// The program's next line, or what it did in place of answering.
-    pub(super) fn receive(&mut self) -> Result<String, String> {
+    fn next_line(&mut self) -> Result<String, String> {
         let stopwatch = Stopwatch::start();
         loop {
             let closed = match self.lines.recv_timeout(TICK) {

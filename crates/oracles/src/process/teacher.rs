@@ -7,7 +7,7 @@ use std::time::Duration;
 use boolcore::{Formula, Point};
 
 use super::answers::AnswerJournal;
-use super::exchange::{Exchange, abridged, quoted};
+use super::exchange::{Exchange, quoted};
 use super::program::Program;
 use super::protocol;
 use crate::decorators::Counts;
@@ -68,17 +68,12 @@ impl ProcessTeacher {
         settings: TeacherSettings,
         control: &Control,
     ) -> Result<Self> {
-        let (name, arguments) =
-            command.split_first().ok_or_else(|| Error::Invalid("no teacher is named".into()))?;
         let journal = settings.journal.map(|path| AnswerJournal::open(&path, command, vars));
         let journal = journal.transpose()?;
 
         let (longest, control) = (2 * vars as u64 + 4096, control.clone());
         let program =
-            Program::start((name, arguments), vars, longest, settings.timeout, control.clone())
-                .map_err(|error| {
-                    Error::Invalid(format!("cannot start the teacher {name:?}: {error}"))
-                })?;
+            Program::start("teacher", command, vars, longest, settings.timeout, control.clone())?;
         let (sent, counterexamples) = Default::default();
         Ok(Self { program, vars, control, journal, is_journal_stale: false, sent, counterexamples })
     }
@@ -106,11 +101,6 @@ impl ProcessTeacher {
             self.finish();
         }
         Ok(ProcessRun { audit: result, sent, stale_journal })
-    }
-
-    /// The lines sent to the program. Questions that the journal answered are not among them.
-    pub fn sent(&self) -> Counts {
-        self.sent
     }
 
     /// Closes the program's input and lets it exit: for the time-out, or else for ten seconds.
@@ -154,11 +144,7 @@ impl ProcessTeacher {
 
     fn ask(&mut self, question: &str) -> Result<String> {
         self.program.send([question, "\n"].concat());
-        self.program.receive().map_err(|fault| {
-            let fault = format!("the teacher {fault}\n  asked:    {}", abridged(question));
-            // What interrupted us may have hit the teacher too.
-            self.control.check().err().unwrap_or(Error::Oracle(fault))
-        })
+        self.program.receive(|| question.into())
     }
 
     /// A counterexample proves its point's label, so no later answer to `eq` may imply the other.
@@ -202,7 +188,7 @@ impl MembershipOracle for ProcessTeacher {
 
 impl EquivalenceOracle for ProcessTeacher {
     fn equivalence(&mut self, hypothesis: &Formula) -> Result<Option<Point>> {
-        if has_threshold(hypothesis) {
+        if hypothesis.has_threshold() {
             return Err(Error::Invalid(
                 "a teacher that is a program cannot be asked about `atleast`".into(),
             ));
@@ -219,10 +205,6 @@ impl EquivalenceOracle for ProcessTeacher {
 
 fn is_yes(answer: &str) -> bool {
     protocol::parse_equivalence(answer, 0) == Ok(None)
-}
-
-fn has_threshold(formula: &Formula) -> bool {
-    matches!(formula, Formula::AtLeast { .. }) || formula.parts().any(has_threshold)
 }
 
 fn malformed(cause: String) -> String {

@@ -8,8 +8,8 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 
 use boolcore::Point;
+use oracles::Result;
 use oracles::process::{Log, LogHeader};
-use oracles::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -67,7 +67,7 @@ impl Journal {
             }
             Ok(())
         };
-        let log = Log::open(path, &header, accept).map_err(|e| Error::Invalid(e.to_string()))?;
+        let log = Log::open(path, &header, accept)?;
         let journal = Self { log, version, found: runs.len() };
         let sound =
             runs.into_iter().skip(first_sound).map(|(run, ended)| (run, journal.as_kept(ended)));
@@ -87,7 +87,7 @@ impl Journal {
     }
 
     fn append(&mut self, record: &Record) -> Result<()> {
-        self.log.append(record).map_err(|error| Error::Oracle(error.to_string()))
+        self.log.append(record)
     }
 
     /// Version 1 has only the end of the error output. Old and new runs must be sorted into kinds

@@ -11,9 +11,9 @@ use oracles::process::{ProcessRun, ProcessTeacher, TeacherSettings};
 use oracles::{Error, ExactProblem, Note, StopReason, stream};
 
 use self::result::ExactResult;
-use super::shared::{Querying, note_stale_journal};
+use super::shared::{Querying, note_stale_journal, watched};
 use crate::failure::{CommandResult, Failure, exit_code};
-use crate::{interrupt, output, progress};
+use crate::output;
 
 /// Learn a formula exactly from a program that answers queries, and may lie
 #[derive(clap::Args)]
@@ -61,14 +61,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     args.querying.check_output()?;
     let budget = args.max_queries.unwrap_or(problem.default_budget());
 
-    let line = progress::line();
-    let mut control = interrupt::control()?;
-    if !line.is_hidden() {
-        let line = line.clone();
-        control = control.on_progress(move |&Counts { membership, equivalence }| {
-            line.set_message(format!("{membership} points and {equivalence} formulas answered"));
-        });
-    }
+    let (line, control) = watched(|&Counts { membership, equivalence }| {
+        format!("{membership} points and {equivalence} formulas answered")
+    })?;
     let settings =
         TeacherSettings { timeout: args.querying.timeout, journal: args.querying.journal.clone() };
     let teacher = ProcessTeacher::start(&args.teacher, args.vars, settings, &control)?;
@@ -86,8 +81,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     } else {
         output::print(|out| result.write(out))
     }?;
-    audit.error.map_or(Ok(()), Err)?;
-    args.querying.write_output(slice::from_ref(&audit.outcome.formula), args.vars)?;
+    args.querying.require_success(audit.error)?;
+    let formulas = slice::from_ref(&audit.outcome.formula);
+    args.querying.write_output(formulas, args.vars, audit.outcome.status)?;
     let notes = audit.outcome.notes.iter().filter_map(advice);
     cure(audit.outcome.stop).into_iter().chain(notes).for_each(output::note);
     Ok(exit_code(audit.outcome.status))
