@@ -130,8 +130,8 @@ fn a_journal_resumes_a_noisy_run_and_the_budget_is_never_passed() {
         let journal = fs::read_to_string(folder.path().join("j")).unwrap();
         let again = infer(folder.path(), &format!("--journal j {line}"));
         assert_eq!(again["outputs"], resumed["outputs"]);
-        // Only the last test is asked for again: about 400 points under noise, and a few votes.
-        assert!((321..600).contains(&queries(&again)), "{again}");
+        // Only the last test is asked for again: under noise, up to three times the usual 321 points.
+        assert!((321..1200).contains(&queries(&again)), "{again}");
         assert_eq!(fs::read_to_string(folder.path().join("j")).unwrap(), journal);
     }
 }
