@@ -169,6 +169,8 @@ pub struct Tuning {
     pub short_search: f64,
     /// The work of a full logical search.
     pub long_search: f64,
+    /// A rule of another form makes that search needless if it saves this share of a constant's nats.
+    pub well_explained: f64,
     /// A smaller table gets as much of that work as one of this many cells.
     pub least_cells: usize,
     /// More features than this earn no more work, since they only add ways to be lucky.
@@ -209,6 +211,7 @@ impl Default for Tuning {
             disputed: 0.4,
             short_search: 100.0,
             long_search: 3000.0,
+            well_explained: 0.7,
             least_cells: 100_000,
             paid_features: 1000,
             rare_share: 0.1,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use boolcore::Bits;
 
 use super::settings::Settings;
-use crate::binned::{Conjunction, Examples, commonest, entropy};
+use crate::binned::{BinSet, Conjunction, Examples, commonest, entropy};
 
 /// An ordered list of rules.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,11 +78,22 @@ pub(super) struct Judge<'a> {
     pub(super) settings: &'a Settings,
     work: Cell<usize>,
     thinned: [OnceCell<Bits>; 32],
+    rows_by_bin: Vec<OnceCell<Vec<(u8, Bits)>>>,
 }
 
 impl<'a> Judge<'a> {
     pub(super) fn new(examples: &'a Examples, settings: &'a Settings) -> Self {
-        Self { examples, settings, work: Cell::new(0), thinned: Default::default() }
+        let rows_by_bin = vec![OnceCell::new(); examples.features().len()];
+        Self { examples, settings, work: Cell::new(0), thinned: Default::default(), rows_by_bin }
+    }
+
+    /// The rows in each bin of a feature but the last.
+    pub(super) fn rows_by_bin(&self, index: usize) -> &[(u8, Bits)] {
+        self.rows_by_bin[index].get_or_init(|| {
+            let feature = &self.examples.features()[index];
+            let bins = u8::from(!feature.has_missing)..feature.last;
+            bins.map(|bin| (bin, feature.cover(BinSet::range(bin..=bin)))).collect()
+        })
     }
 
     /// One row in 2^`halvings`. Steps of the golden ratio do not fall in time with a table that repeats itself.

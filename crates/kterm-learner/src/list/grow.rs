@@ -3,9 +3,8 @@
 use boolcore::Bits;
 
 use super::draft::Judge;
-use crate::binned::{
-    BinSet, Bins, Condition, Conjunction, Examples, Feature, MISSING, Scale, entropy,
-};
+use super::sample::Sample;
+use crate::binned::{BinSet, Condition, Conjunction, Examples, Feature, MISSING, Scale, entropy};
 
 /// The masses of wanted and of unwanted rows.
 type Pair = [f64; 2];
@@ -66,24 +65,13 @@ fn best_literal(judge: &Judge, rows: &[Bits; 2], masses: Pair, aim: &Aim) -> Opt
     let examples = judge.examples;
     let samples =
         [0, 1].map(|side| Sample::new(judge, &rows[side], masses[side], aim.sampled_rows));
-    judge.spend(choice_work(examples, samples[0].rows.len() + samples[1].rows.len()));
+    judge.spend(choice_work(examples, samples[0].len() + samples[1].len()));
     let mut best = Best { precision: masses[0] / (masses[0] + masses[1]), found: None };
     let mut histogram = [[0.0; 2]; 256];
     for (index, feature) in examples.features().iter().enumerate() {
         histogram[..=usize::from(feature.last)].fill([0.0; 2]);
         for (side, sample) in samples.iter().enumerate() {
-            match &feature.bins {
-                Bins::Flags(flags) => {
-                    let mass = sample.mass_of(flags);
-                    (histogram[1][side], histogram[2][side]) =
-                        ((masses[side] - mass).max(0.0), mass);
-                }
-                Bins::Bytes(bins) => {
-                    for (&row, weight) in sample.rows.iter().zip(&sample.weights) {
-                        histogram[usize::from(bins[row])][side] += weight;
-                    }
-                }
-            }
+            sample.add_masses(judge, index, |bin, mass| histogram[usize::from(bin)][side] += mass);
         }
         let mut offer = Offer {
             best: &mut best,
@@ -95,49 +83,6 @@ fn best_literal(judge: &Judge, rows: &[Bits; 2], masses: Pair, aim: &Aim) -> Opt
         offer.all(&histogram[..=usize::from(feature.last)], masses);
     }
     best.found.map(|found| found.1)
-}
-
-/// Some rows, evenly spread, with weights that add up to those of all.
-struct Sample {
-    rows: Vec<usize>,
-    weights: Vec<f64>,
-    /// The same rows as a set, if their weights are equal and a count of bits is quicker.
-    set: Option<Bits>,
-}
-
-impl Sample {
-    fn new(judge: &Judge, all: &Bits, mass: f64, size: usize) -> Self {
-        let mut set = all.clone();
-        if let Some(halvings) =
-            (3 * all.count_ones() / (2 * size)).checked_ilog2().filter(|&halvings| halvings > 0)
-        {
-            set &= judge.thinned(halvings);
-        }
-        let rows = Vec::from_iter(set.iter_ones());
-        let weights = Vec::from_iter(rows.iter().map(|&row| f64::from(judge.examples.weight(row))));
-        let scale = mass / weights.iter().sum::<f64>();
-        let is_countable = all.words().len() < 8 * rows.len()
-            && weights.iter().all(|&weight| weight == weights[0]);
-        Self {
-            rows,
-            weights: weights.into_iter().map(|weight| weight * scale).collect(),
-            set: is_countable.then_some(set),
-        }
-    }
-
-    fn mass_of(&self, flags: &Bits) -> f64 {
-        match &self.set {
-            Some(set) => {
-                self.weights[0] * boolcore::kernels::count_and(set.words(), flags.words()) as f64
-            }
-            None => self
-                .rows
-                .iter()
-                .zip(&self.weights)
-                .map(|(&row, weight)| weight * f64::from(flags.get(row)))
-                .sum(),
-        }
-    }
 }
 
 /// The best condition so far.

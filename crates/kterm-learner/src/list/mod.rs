@@ -25,6 +25,7 @@ mod draft;
 mod fit;
 mod grow;
 mod polish;
+mod sample;
 mod settings;
 
 pub use draft::{DecisionList, Rule, class_nats, label_nats};

@@ -32,6 +32,7 @@ mod path;
 mod points;
 mod propose;
 mod rows;
+mod screen;
 mod search;
 mod settings;
 

@@ -7,9 +7,10 @@ use oracles::Control;
 use super::distil::distilled;
 use super::points::Scorecard;
 use super::rows::{Atoms, Rows};
+use super::screen::screened;
 use super::search::{self, Goal, Model, Models};
 use super::settings::Settings;
-use crate::binned::{BinSet, Bins, Conjunction, Examples, Feature, Limits, entropy};
+use crate::binned::{Conjunction, Examples, Limits, entropy};
 
 /// The most literals that are chosen automatically. More are not read.
 const MOST_LITERALS: usize = 60;
@@ -26,10 +27,8 @@ pub struct Path<'a> {
 impl<'a> Path<'a> {
     /// Searches until the limits or the last penalty are reached, or `control` stops it.
     pub fn fit(examples: &'a Examples, settings: &Settings, control: &Control) -> Self {
-        let (tuning, atoms) = (
-            &settings.tuning,
-            Atoms::new(examples, screened(examples, settings.tuning.most_features)),
-        );
+        let tuning = &settings.tuning;
+        let atoms = Atoms::new(examples, screened(examples, tuning.most_features));
         let mut rng = oracles::stream(settings.seed, &["scorecard"]);
         let rows = Rows::of_examples(examples, &atoms);
         let automatic = Limits { literals: MOST_LITERALS, ..Limits::NONE };
@@ -124,57 +123,4 @@ impl<'a> Path<'a> {
     fn models(&self) -> &Models {
         self.distilled.as_ref().unwrap_or(&self.direct)
     }
-}
-
-/// The features to search: sure independence screening, by the best split of each.
-fn screened(examples: &Examples, most: usize) -> Vec<usize> {
-    let mut features = Vec::from_iter(0..examples.features().len());
-    let slots: usize =
-        examples.features().iter().map(|feature| usize::from(feature.last) + 1).sum();
-    if features.len() > most || slots >= super::rows::SLOTS {
-        let work = 10 * features.len() * examples.rows();
-        let left = crate::threads::map(features.len(), work, |index| {
-            best_split(examples, &examples.features()[index])
-        });
-        features.sort_by(|&first, &second| left[first].total_cmp(&left[second]));
-        features.truncate(most);
-    }
-    features
-}
-
-/// The entropy of the labels that is left after the best test of one feature.
-fn best_split(examples: &Examples, feature: &Feature) -> f64 {
-    let classes = examples.classes();
-    // The masses of each class in the bins below each bin.
-    let mut below = vec![0.0; (usize::from(feature.last) + 2) * classes];
-    match &feature.bins {
-        Bins::Flags(_) => {
-            for bin in [1, 2] {
-                let masses = examples.masses(&feature.cover(BinSet::range(bin..=bin)));
-                below[(usize::from(bin) + 1) * classes..][..classes].copy_from_slice(&masses);
-            }
-        }
-        Bins::Bytes(bins) => {
-            for (row, (&bin, &label)) in bins.iter().zip(examples.labels()).enumerate() {
-                below[(usize::from(bin) + 1) * classes + usize::from(label)] +=
-                    f64::from(examples.weight(row));
-            }
-        }
-    }
-    (classes..below.len()).for_each(|at| below[at] += below[at - classes]);
-    let at = |bin: usize| &below[bin * classes..][..classes];
-    let (mut inside, mut outside) = (vec![0.0; classes], vec![0.0; classes]);
-    let left = |bins: std::ops::RangeInclusive<u8>| {
-        let (before, through, all) = (
-            at(usize::from(*bins.start())),
-            at(usize::from(*bins.end()) + 1),
-            at(usize::from(feature.last) + 1),
-        );
-        for class in 0..classes {
-            inside[class] = through[class] - before[class];
-            outside[class] = all[class] - inside[class];
-        }
-        entropy(&inside) + entropy(&outside)
-    };
-    feature.atoms().into_iter().map(left).fold(f64::INFINITY, f64::min) + feature.choice_nats()
 }

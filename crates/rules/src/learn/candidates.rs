@@ -29,6 +29,9 @@ pub(super) struct Candidates<'a> {
     rules: Vec<Judged>,
     /// Whether the search for any function of k terms ended by itself.
     is_logic_done: bool,
+    /// The work for each cell that it last had, and what its best rule saves.
+    logic_work: f64,
+    logic_saved: f64,
 }
 
 impl<'a> Candidates<'a> {
@@ -38,7 +41,8 @@ impl<'a> Candidates<'a> {
         control: &'a Control,
     ) -> Self {
         let rules = vec![Crisp::constant(examples).judged(examples)];
-        Self { examples, settings, control, logic: OnceCell::new(), rules, is_logic_done: false }
+        let (logic, is_logic_done, logic_work, logic_saved) = Default::default();
+        Self { examples, settings, control, logic, rules, is_logic_done, logic_work, logic_saved }
     }
 
     pub(super) fn constant(&self) -> &Judged {
@@ -104,11 +108,20 @@ impl<'a> Candidates<'a> {
 
     /// Searches for any function of k terms, with this much work for each cell of the table.
     pub(super) fn search_logic(&mut self, work: f64) {
-        if self.suits_logic() && !self.is_logic_done && !self.control.should_stop() {
+        let is_new = work > self.logic_work && !self.is_logic_done;
+        if is_new && self.suits_logic() && !self.control.should_stop() {
             let found = self.logic().search(work, self.settings.limits());
-            self.is_logic_done = found.stop == StopReason::Done;
+            (self.is_logic_done, self.logic_work) = (found.stop == StopReason::Done, work);
+            let earlier = self.rules.len();
             self.logic().rules(&found).into_iter().for_each(|rule| self.enter(rule));
+            let saved = self.rules[earlier..].iter().map(|rule| self.saved_by(rule));
+            self.logic_saved = saved.fold(0.0, f64::max);
         }
+    }
+
+    /// Whether the best rule is from that search, and saves as much as a rival of another kind.
+    pub(super) fn logic_leads(&self, rival_saved: f64) -> bool {
+        self.logic_saved >= self.saved_by(self.best()).max(rival_saved)
     }
 
     /// Sketches a list of a little over this many literals, and gives the limit that it took.
@@ -118,8 +131,9 @@ impl<'a> Candidates<'a> {
         settings.limits.literals
     }
 
-    /// Searches for causes and for a list of up to `most_listed` literals, and then for logic.
-    pub(super) fn search_in_full(&mut self, most_listed: usize, logic_work: f64) {
+    /// Searches for causes, for a list of up to `most_listed` literals, and briefly for logic. It
+    /// says whether a long search for logic might add something.
+    pub(super) fn search_every_form(&mut self, most_listed: usize) -> bool {
         let form = self.settings.form;
         let as_causes = (self.examples.classes() == 2).then_some(true);
         let in_order = matches!(form, FormChoice::Auto | FormChoice::List).then_some(false);
@@ -127,18 +141,18 @@ impl<'a> Candidates<'a> {
             let settings = self.settings.of_list(only_causes, most_listed);
             self.enter(Crisp::of_list(list::fit(self.examples, &settings, self.control)));
         }
+        if form == FormChoice::Logic {
+            return true;
+        }
         // Logic has little to add to a list with no error, or with errors that are noise.
         let best = self.best();
-        if best.errors == 0.0
-            && best.rule.size(self.examples) < SHORTEST_PARITY
-            && form != FormChoice::Logic
-        {
-            return;
+        if best.errors == 0.0 && best.rule.size(self.examples) < SHORTEST_PARITY {
+            return false;
         }
         let is_settled =
             best.errors == 0.0 || self.suits_logic() && self.logic().errs_by_noise(best);
-        let is_brief = is_settled && form != FormChoice::Logic;
-        self.search_logic(if is_brief { self.settings.tuning.short_search } else { logic_work });
+        self.search_logic(self.settings.tuning.short_search);
+        !is_settled
     }
 
     /// Whether the best rule leaves a scorecard nothing to add: it has no error, or its errors look

@@ -30,13 +30,13 @@ pub(super) fn best_rule(
         return Choice::crisp(&exact);
     }
     if !matches!(form, FormChoice::Auto | FormChoice::Scorecard) {
-        candidates.search_in_full(usize::MAX, tuning.long_search);
+        if candidates.search_every_form(usize::MAX) {
+            candidates.search_logic(tuning.long_search);
+        }
         return Choice::crisp(candidates.best());
     }
     // Bits are where logic is likeliest, and where its search is much the faster.
-    let are_flags =
-        examples.features().iter().all(|feature| matches!(feature.bins, Bins::Flags(_)));
-    if form == FormChoice::Auto && are_flags {
+    if form == FormChoice::Auto && are_flags(examples) {
         candidates.search_logic(tuning.short_search);
         if candidates.settle() {
             return Choice::crisp(candidates.best());
@@ -44,7 +44,7 @@ pub(super) fn best_rule(
     }
     let card = best_card(examples, settings, control);
     let has_rival = form == FormChoice::Auto && {
-        if !are_flags && !is_measured(examples) {
+        if !is_measured(examples) {
             candidates.search_logic(tuning.short_search);
         }
         seek_rival(&mut candidates, card.as_ref())
@@ -74,11 +74,24 @@ fn seek_rival(candidates: &mut Candidates, card: Option<&Card>) -> bool {
         return candidates.constant().errors
             < tuning.rare_share * examples.totals().iter().sum::<f64>();
     }
-    // Among measurements, only a rule that leads earns a long search.
-    let is_long = saved > card.map_or(0.0, |card| card.saved) || !is_measured(examples);
-    let work = if is_long { tuning.long_search } else { tuning.short_search };
-    candidates.search_in_full(if card.is_some() { sketched } else { usize::MAX }, work);
+    let card_saved = card.map_or(0.0, |card| card.saved);
+    let is_open = candidates.search_every_form(if card.is_some() { sketched } else { usize::MAX });
+    // Among measurements, only a sketch that leads earns a long search.
+    let is_hopeful = saved > card_saved || !is_measured(examples);
+    // Nor is one likely to beat another form that explains most of the labels, except among bits.
+    let explained = candidates.saved_by(candidates.best()).max(card_saved)
+        / candidates.constant().nats(examples);
+    let has_room = explained < tuning.well_explained
+        || candidates.logic_leads(card_saved)
+        || are_flags(examples);
+    if is_open && is_hopeful && has_room {
+        candidates.search_logic(tuning.long_search);
+    }
     true
+}
+
+fn are_flags(examples: &Examples) -> bool {
+    examples.features().iter().all(|feature| matches!(feature.bins, Bins::Flags(_)))
 }
 
 /// The best rules of the winner's form at other sizes.
