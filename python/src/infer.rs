@@ -93,6 +93,12 @@ fn advice(note: &Note, report: &Report) -> String {
             "the outputs at {outputs:?} showed both values, but the rare one was left out as noise \
              or lies; if it is real, give examples of it and no lie_bound"
         ),
+        Note::LongWithoutLies => "the formula is long; if the function is always wrong at a few \
+                                  points, a lie_bound may give a short one"
+            .into(),
+        Note::LiesPastBound => "more answers look like lies than lie_bound allows, and the \
+                                certificate holds only within that bound; if they are lies, raise it"
+            .into(),
         Note::LiesHideEpsilon => "there are too few inputs to tell so many lies from an error of \
                                   epsilon; lower lie_bound or raise epsilon"
             .into(),

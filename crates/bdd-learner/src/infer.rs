@@ -80,19 +80,17 @@ impl<'a> Run<'a> {
 
     fn run(&mut self) -> Result<StopReason> {
         self.begin()?;
-        let max_queries = self.settings.max_queries;
-        // The last queries are kept for a certificate of whatever has been learned by then.
-        let sample = self.tasks[0].certifier.smallest_sample();
-        let sample = sample.filter(|&size| size <= max_queries).unwrap_or(0);
-        let reserve = sample.saturating_mul(2).min(max_queries / 2);
-        for limit in [max_queries - reserve, max_queries] {
+        for keeps_reserve in [true, false] {
             while self.tasks.iter().any(Task::is_learning) {
-                self.asker.max_queries = limit;
-                let is_cut_short = match self.learn() {
-                    Err(Error::BudgetSpent) if limit < max_queries => true,
+                let is_cut_short = match self.learn(keeps_reserve) {
+                    Err(Error::BudgetSpent)
+                        if self.asker.max_queries < self.settings.max_queries =>
+                    {
+                        true
+                    }
                     result => result.map(|()| false)?,
                 };
-                self.asker.max_queries = max_queries;
+                self.asker.max_queries = self.settings.max_queries;
                 self.certify()?;
                 if is_cut_short {
                     break;
@@ -107,10 +105,21 @@ impl<'a> Run<'a> {
         Ok(self.tasks.iter().find_map(reason).unwrap_or(StopReason::Done))
     }
 
+    /// The last queries, which are kept for a certificate of whatever has been learned by then.
+    fn reserve(&self) -> u64 {
+        let learning = self.tasks.iter().filter(|task| task.is_learning());
+        let sample = learning.filter_map(|task| task.certifier.smallest_sample()).max();
+        let cost =
+            sample.unwrap_or(0).saturating_mul(if self.asker.log.is_steady() { 1 } else { 2 });
+        if cost <= self.settings.max_queries { cost } else { 0 }
+    }
+
     /// The outputs take turns of growing length, so that a hard one does not starve the others.
-    fn learn(&mut self) -> Result<()> {
+    fn learn(&mut self, keeps_reserve: bool) -> Result<()> {
         let mut turn = TUNING.first_turn;
         loop {
+            let reserve = if keeps_reserve { self.reserve() } else { 0 };
+            self.asker.max_queries = self.settings.max_queries - reserve;
             let (before, mut are_settled) = (self.asker.log.queries, true);
             for task in self.tasks.iter_mut().filter(|task| task.is_learning()) {
                 are_settled &= Learner::new(&mut task.state, &mut self.asker).improve(turn)?;

@@ -177,6 +177,7 @@ pub(crate) struct Log {
     pub(crate) sheets: Vec<Sheet>,
     /// The queries that were answered.
     pub(crate) queries: u64,
+    has_declined: bool,
 }
 
 impl Log {
@@ -213,6 +214,12 @@ impl Log {
         let row = self.row(point);
         self.sheets.iter_mut().zip(reply).for_each(|(sheet, &answer)| sheet.record(row, answer));
         self.queries += 1;
+        self.has_declined |= reply.contains(&Answer::DontKnow);
+    }
+
+    /// Whether the box has always answered, and never contradicted itself.
+    pub(crate) fn is_steady(&self) -> bool {
+        !self.has_declined && !self.sheets.iter().any(Sheet::is_noisy)
     }
 
     /// Keeps a [column](Self::column) of `var` from now on. The log must not be empty.

@@ -148,6 +148,21 @@ fn a_value_that_was_taken_for_a_lie_was_still_shown() {
 }
 
 #[test]
+fn lies_that_the_bound_does_not_cover_are_pointed_out() {
+    let mut settings = Settings::new(14);
+    let near_zeros = |x: &Point| x.count_ones() <= 4 && x.fingerprint().is_multiple_of(12);
+    let report = diagram(&settings, from_fn(|x| x.get(0) != near_zeros(x)));
+    assert_eq!(report.notes(), [Note::LongWithoutLies]);
+
+    settings.lie_bound = 1;
+    let mut report = diagram(&settings, from_fn(|x| x.get(0)));
+    for (lies, notes) in [(1, vec![]), (2, vec![Note::LiesPastBound])] {
+        report.outputs[0].lies = Point::all(14).take(lies).collect();
+        assert_eq!(report.notes(), notes);
+    }
+}
+
+#[test]
 fn more_queries_are_not_advised_where_they_cannot_help() {
     let (mut settings, mut rng) = (Settings::new(24), stream(1, &["coin"]));
     settings.max_queries = 10_000;

@@ -164,6 +164,16 @@ fn a_box_without_structure_ends_within_any_budget() {
 }
 
 #[test]
+fn a_budget_of_what_a_run_took_gives_the_same_run() {
+    for target in targets(8, VARS) {
+        let mut settings = Settings::new(VARS);
+        let free = run(&settings, honest(&target, VARS));
+        settings.max_queries = free.membership_queries;
+        assert_eq!(run(&settings, honest(&target, VARS)), free);
+    }
+}
+
+#[test]
 fn a_needle_is_reported_as_one_value_until_an_example_shows_it() {
     let example = Point::random(60, &mut stream(1, &["needle"]));
     let literal = |var| if example.get(var) { Formula::var(var) } else { !Formula::var(var) };

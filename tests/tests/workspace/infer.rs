@@ -125,6 +125,9 @@ fn a_journal_resumes_a_noisy_run_and_the_budget_is_never_passed() {
         assert_eq!((&result["status"], &result["stop"]), (&json!("incomplete"), &json!("budget")));
         assert!((200..=300).contains(&queries(&result)) && notes.contains("--max-queries"));
 
+        let notes = finish(&mut short, 1).1;
+        assert!(notes.contains(&format!("the journal gave {} of", queries(&result))), "{notes}");
+
         let resumed = infer(folder.path(), &format!("--journal j {line}"));
         assert_is(&resumed, TARGET);
         let journal = fs::read_to_string(folder.path().join("j")).unwrap();

@@ -94,14 +94,26 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
     blackbox::check(&*learner, &settings)?;
     args.querying.check_output()?;
 
-    let (line, control) = watched(|counts| format!("{} points answered", counts.membership))?;
+    let (line, control) = watched(|counts| match counts.membership {
+        0 => "waiting for the first answer; the box must flush each line".into(),
+        points => format!("{points} points answered"),
+    })?;
     let program = ProcessBox::start(&args.command, args.vars, args.box_settings(), &control)?;
     let run = program.infer(&*learner, &settings);
     line.finish_and_clear();
-    let BoxRun { mut report, stale_journal, .. } = run?;
+    let BoxRun { mut report, replayed, stale_journal, .. } = run?;
 
     stale_journal.inspect(|path| note_stale_journal("box", path));
+    if replayed > 0 {
+        output::note(format_args!(
+            "the journal gave {replayed} of the answers, which count towards the budget; if the \
+             box has changed since, delete it"
+        ));
+    }
     if report.stop == Some(StopReason::Cancelled) {
+        if report.membership_queries == 0 {
+            output::note("the box has not answered yet; does it flush its output?");
+        }
         report.error = Some(Error::Cancelled);
     }
     if args.querying.json {
@@ -139,9 +151,19 @@ fn advice(note: &Note, report: &Report, args: &Args) -> String {
              points that have it, give them with --examples FILE",
             subject(outputs)
         ),
+        Note::LongWithoutLies => "the formula is long; if the box is always wrong at a few points, \
+                                  --lie-bound L may give a short one"
+            .into(),
+        Note::LiesPastBound => "more answers look like lies than --lie-bound allows, and the \
+                                certificate holds only within that bound; if they are lies, raise it"
+            .into(),
         Note::LiesHideEpsilon => "the box has too few inputs to tell so many lies from an error \
                                   of --epsilon; lower --lie-bound or raise --epsilon"
             .into(),
+        Note::CertificateNeeds(more) if args.lie_bound > 0 => format!(
+            "a certificate needs at least {more} more queries, and several times that if its test \
+             meets many lies; raise --max-queries or --epsilon"
+        ),
         Note::CertificateNeeds(more) => format!(
             "a certificate needs at least {more} more queries, and the budget has fewer left; \
              raise --max-queries or --epsilon"

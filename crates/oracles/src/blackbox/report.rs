@@ -48,6 +48,8 @@ pub struct Report {
     pub error: Option<Error>,
     #[serde(skip)]
     lie_bound: usize,
+    #[serde(skip)]
+    has_answers: bool,
 }
 
 /// What the user of a run should know. Each front end words it with its own settings.
@@ -57,6 +59,10 @@ pub enum Note {
     OneValueOnly(Vec<usize>),
     /// These outputs are given as constants, although the box showed both values.
     RareValueLeftOut(Vec<usize>),
+    /// A certified formula is long, and no lies were allowed for. They may be what makes it long.
+    LongWithoutLies,
+    /// Some output has more suspected lies than the bound, on which its certificate rests.
+    LiesPastBound,
     /// There are so few points that the lies could cover an error of ε.
     LiesHideEpsilon,
     /// The test needs at least this many more queries, and the budget has fewer.
@@ -118,6 +124,7 @@ impl Report {
             unanswered: transcript.unanswered,
             error: stop.err(),
             lie_bound: settings.lie_bound,
+            has_answers: !transcript.outputs.is_empty(),
         }
     }
 
@@ -150,6 +157,11 @@ impl Report {
         let mut notes = Vec::new();
         notes.extend(places(|output| output.only_value.is_some()).map(Note::OneValueOnly));
         notes.extend(places(leaves_out).map(Note::RareValueLeftOut));
+        let certified = || self.outputs.iter().filter(|output| output.status == Status::Certified);
+        let is_long = certified().any(|output| output.formula.literal_count() > LONG_FORMULA);
+        notes.extend((is_long && self.lie_bound == 0).then_some(Note::LongWithoutLies));
+        let is_past_bound = certified().any(|output| output.lies.len() > self.lie_bound);
+        notes.extend(is_past_bound.then_some(Note::LiesPastBound));
         if matches!(self.stop, Some(StopReason::Budget | StopReason::GaveUp)) {
             for output in self.outputs.iter().filter(|output| output.status != Status::Certified) {
                 let note = self.why_incomplete(output);
@@ -209,6 +221,9 @@ impl Report {
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        if !self.has_answers {
+            return writeln!(f, "status:  {} (the box gave no answer)", self.status);
+        }
         self.write_formulas(f)?;
         let meaning = match self.status {
             Status::Certified => format!(

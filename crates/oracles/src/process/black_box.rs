@@ -37,6 +37,8 @@ impl Default for BoxSettings {
 pub struct BoxRun {
     /// What was learned. Its queries are those that the program answered, and not its journal.
     pub report: Report,
+    /// The answers that the journal gave, unless it was set aside.
+    pub replayed: u64,
     /// Where the journal was moved to, if it turned out to be of another function.
     pub stale_journal: Option<PathBuf>,
 }
@@ -71,14 +73,15 @@ impl ProcessBox {
         blackbox::check(learner, settings)?;
         let control = self.control.clone();
         let mut report = blackbox::infer(learner, settings, &mut self, &control)?;
-        let mut stale_journal = None;
+        let (mut replayed, mut stale_journal) =
+            (report.membership_queries.saturating_sub(self.copies.answered()), None);
         if let Some(journal) = &mut self.journal {
             let (rest, is_replayed) =
                 (rest_of(settings, &self.copies), |x: &Point| journal.has_replayed(x));
             match blackbox::passes_again(&report, &rest, is_replayed, &mut self.copies, &control) {
                 Ok(true) => {}
                 Ok(false) => {
-                    stale_journal = Some(journal.set_aside()?);
+                    (replayed, stale_journal) = (0, Some(journal.set_aside()?));
                     let rest = rest_of(settings, &self.copies);
                     report = blackbox::infer(learner, &rest, &mut self, &control)?;
                 }
@@ -90,7 +93,7 @@ impl ProcessBox {
         if report.error.is_none() {
             self.copies.finish();
         }
-        Ok(BoxRun { report, stale_journal })
+        Ok(BoxRun { report, replayed, stale_journal })
     }
 }
 

@@ -78,7 +78,9 @@ impl Program {
     pub(super) fn require_silence(&mut self) -> Result<()> {
         let Ok(line) = self.lines.try_recv() else { return Ok(()) };
         let (role, line) = (self.role, abridged(&line));
-        Err(Error::Oracle(format!("the {role} wrote more lines than it was asked for: {line}")))
+        Err(Error::Oracle(format!(
+            "the {role} wrote more lines than it was asked for\n  extra:    {line}"
+        )))
     }
 
     /// The program's answer to its oldest open `question`.
