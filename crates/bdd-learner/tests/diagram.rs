@@ -62,6 +62,15 @@ fn membership_queries_alone_find_each_family_among_idle_inputs() {
 }
 
 #[test]
+fn a_small_box_without_structure_is_learned_exactly() {
+    for salt in 0..10 {
+        let truth = |point: &Point| (point.fingerprint() >> salt) % 100 < 10;
+        let report = run(&Settings::new(9), from_fn(truth));
+        assert!(Point::all(9).all(|point| report.outputs[0].formula.eval(&point) == truth(&point)));
+    }
+}
+
+#[test]
 fn noise_is_noticed_and_measured() {
     for (target, rate) in targets(12, VARS).iter().zip([0.02, 0.05, 0.2].repeat(2)) {
         let noisy = Noisy::new(honest(target, VARS), rate, stream(1, &["noise"])).unwrap();

@@ -27,6 +27,10 @@ impl Learner<'_, '_> {
 
     /// An error among at most `tests` new points, and the number of those before it.
     pub(super) fn test(&mut self, scope: Scope, tests: usize) -> Result<Option<(Point, usize)>> {
+        if let Some(rest) = self.last_points(tests) {
+            self.asker.ask(&rest)?;
+            return Ok(self.logged_error(scope, usize::MAX)?.map(|point| (point, 0)));
+        }
         let words = TUNING.replay_words(self.hypothesis().size());
         let drawer = TestDrawer::new(
             self.hypothesis(),
@@ -64,6 +68,16 @@ impl Learner<'_, '_> {
             passed += asked;
         }
         Ok(None)
+    }
+
+    /// All the points that are not in the log, if there are at most `most`. Drawing would seldom
+    /// hit them. Under noise the other points are still worth asking about.
+    fn last_points(&self, most: usize) -> Option<Vec<Point>> {
+        let (vars, log) = (self.hypothesis().vars(), &*self.asker.log);
+        let left = 1usize.checked_shl(vars as u32)? - log.len();
+        let rest =
+            || Point::all(vars).filter(|point| log.find(point).is_none()).take(left).collect();
+        (left <= most && !self.sheet().is_noisy()).then(rest)
     }
 
     /// Whether the hypothesis is wrong at `point`, and this is neither noise nor a likely lie.
