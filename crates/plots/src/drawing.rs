@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::pen::Pen;
+use crate::pen::{CROSS, Pen, RING};
 use crate::plot::{Axis, Mark, Plot, Scale, Series, Style};
 use crate::ruler::Ruler;
 
@@ -18,6 +18,8 @@ const LETTER_WIDTH: f64 = 6.6;
 const LEGEND_SAMPLE_WIDTH: f64 = 43.0;
 /// How far apart dodged series stand, in all, at one value of a numeric axis.
 const MAX_SPREAD: f64 = 12.0;
+/// The row of crosses lies above the scale, so that none is read as a value.
+const CROSS_Y: f64 = -14.0;
 const MAX_LEGEND_CHARS: usize = 42;
 const MAX_TICK_CHARS: usize = 18;
 
@@ -35,6 +37,8 @@ struct Drawing {
     /// Where the horizontal axis is broken.
     gap: Option<f64>,
     slanted: bool,
+    /// The label of the row of crosses, if there is one.
+    cross_label: Option<String>,
     curves: Vec<Curve>,
 }
 
@@ -53,16 +57,18 @@ struct Curve {
     whiskers: String,
     full_markers: String,
     hollow_markers: String,
+    rings: String,
+    crosses: String,
 }
 
 impl Plot {
     /// The plot as an SVG document, or `None` if it has nothing but references to show.
     pub fn svg(&self) -> Option<String> {
-        self.series
-            .iter()
-            .find(|series| !series.style.is_reference() && !series.marks.is_empty())?;
+        self.series.iter().find(|series| !series.style.is_reference() && !series.is_empty())?;
         let marks = || self.series.iter().flat_map(|series| &series.marks);
-        let across = Ruler::new(&self.x, &Vec::from_iter(marks().map(|mark| mark.x)));
+        let crosses = || self.series.iter().flat_map(|series| series.crosses.iter().copied());
+        let across =
+            Ruler::new(&self.x, &Vec::from_iter(marks().map(|mark| mark.x).chain(crosses())));
         let heights = Vec::from_iter(marks().flat_map(|mark| [mark.low, mark.y, mark.high]));
         let up = Ruler::new(&self.y, &heights);
         let ticks = |ruler: &Ruler, position: fn(&Ruler, f64) -> f64| {
@@ -80,7 +86,9 @@ impl Plot {
         order.sort_by_key(|&number| !self.series[number].style.is_reference());
 
         let legend = self.legend();
-        let top = legend.last().map_or(0.0, |entry| entry.y) + LINE_HEIGHT;
+        let cross_label = crosses().next().map(|_| shortened(&self.cross_label, MAX_TICK_CHARS));
+        let cross_row = if cross_label.is_some() { LINE_HEIGHT } else { 0.0 };
+        let top = legend.last().map_or(0.0, |entry| entry.y) + LINE_HEIGHT + cross_row;
         let below = 2.6 * LINE_HEIGHT + if slanted { 0.6 * widest } else { 0.0 };
         let title = |axis: &Axis, ruler: &Ruler| {
             xml_safe(&axis.title) + if ruler.is_log() { " (log scale)" } else { "" }
@@ -93,9 +101,10 @@ impl Plot {
             x_title: title(&self.x, &across),
             y_title: title(&self.y, &up),
             x_ticks: uncrowded(x_ticks, slanted),
-            y_ticks: ticks(&up, top_of),
+            y_ticks: if heights.is_empty() { Vec::new() } else { ticks(&up, top_of) },
             gap: across.gap().map(|place| place * AREA_WIDTH),
             slanted,
+            cross_label,
             curves: order.into_iter().map(|number| self.curve(number, &across, &up)).collect(),
         };
         Some(drawing.to_string())
@@ -110,18 +119,21 @@ impl Plot {
     fn legend(&self) -> Vec<LegendEntry> {
         const INDENT: f64 = LEFT / 2.0;
         let (mut x, mut y) = (INDENT, LINE_HEIGHT / 2.0 + 2.0);
-        let entry = |series: &Series| {
-            let label = shortened(&series.label, MAX_LEGEND_CHARS);
+        let entry = |(label, pen): (&String, Pen)| {
+            let label = shortened(label, MAX_LEGEND_CHARS);
             let width = LEGEND_SAMPLE_WIDTH + text_width(&label);
             if x > INDENT && x + width > WIDTH {
                 (x, y) = (INDENT, y + LINE_HEIGHT);
             }
             x += width;
-            LegendEntry { x: x - width, y, label, pen: series.style.into() }
+            LegendEntry { x: x - width, y, label, pen }
         };
-        self.series
-            .iter()
-            .filter(|series| !series.marks.is_empty() && !series.label.is_empty())
+        let drawn = self.series.iter().filter(|series| !series.is_empty());
+        let has_rings = drawn.clone().flat_map(|series| &series.marks).any(|mark| mark.is_ringed);
+        drawn
+            .map(|series| (&series.label, series.style.into()))
+            .chain(has_rings.then_some((&self.ring_label, Pen::RING)))
+            .filter(|(label, _)| !label.is_empty())
             .map(entry)
             .collect()
     }
@@ -140,7 +152,8 @@ impl Plot {
     }
 
     fn curve(&self, number: usize, across: &Ruler, up: &Ruler) -> Curve {
-        let (Series { style, marks, .. }, shift) = (&self.series[number], self.shift(number));
+        let (Series { style, marks, crosses, .. }, shift) =
+            (&self.series[number], self.shift(number));
         let place = |mark: &Mark| {
             let [y, low, high] = [mark.y, mark.low, mark.high].map(|y| top_of(up, y));
             Mark { x: left_of(across, mark.x) + shift, y, low, high, ..*mark }
@@ -162,6 +175,9 @@ impl Plot {
         };
         let edges = placed.iter().map(|mark| (mark.x, mark.low));
         let edges = edges.chain(placed.iter().rev().map(|mark| (mark.x, mark.high)));
+        // Crosses all have one height, so they need more room sideways than markers do.
+        let cross_shift = if slot.is_none() { 2.0 * shift } else { shift };
+        let cross = |&x: &f64| format!("M{:.1} {CROSS_Y}{CROSS}", left_of(across, x) + cross_shift);
         Curve {
             pen,
             line: match slot {
@@ -177,6 +193,10 @@ impl Plot {
             }),
             full_markers: markers(false),
             hollow_markers: markers(true),
+            rings: each(&|mark| mark.is_ringed, &|Mark { x, y, .. }| {
+                format!("M{x:.1} {y:.1}{RING}")
+            }),
+            crosses: crosses.iter().map(cross).collect(),
         }
     }
 }

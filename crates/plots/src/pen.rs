@@ -14,6 +14,9 @@ const MARKERS: [&str; 5] = [
     "m0-4l4 4l-4 4l-4-4z",
     "m0 3.9l3.7-6.5h-7.4z",
 ];
+/// Two circles that wind opposite ways, so that only the space between them is filled.
+pub(crate) const RING: &str = "m-7.4 0a7.4 7.4 0 1 0 14.8 0a7.4 7.4 0 1 0-14.8 0zm1.2 0a6.2 6.2 0 1 1 12.4 0a6.2 6.2 0 1 1-12.4 0z";
+pub(crate) const CROSS: &str = "m-3.2-3.2l6.4 6.4m0-6.4l-6.4 6.4";
 const BOUND_DASHES: [&str; 3] = ["5 3", "2 2", "9 2 2 2"];
 const LINE_WIDTH: f64 = 1.6;
 const BOUND_WIDTH: f64 = 6.0;
@@ -24,6 +27,12 @@ pub(crate) struct Pen {
     pub(crate) marker: &'static str,
     pub(crate) dashes: &'static str,
     pub(crate) width: f64,
+}
+
+impl Pen {
+    /// A ring of no series, for the legend.
+    pub(crate) const RING: Self =
+        Self { colour: "#1a1a1a", marker: RING, dashes: "none", width: 0.0 };
 }
 
 impl From<Style> for Pen {

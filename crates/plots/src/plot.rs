@@ -10,12 +10,22 @@ pub struct Plot {
     pub(crate) y: Axis,
     pub(crate) series: Vec<Series>,
     pub(crate) is_dodged: bool,
+    pub(crate) cross_label: String,
+    pub(crate) ring_label: String,
 }
 
 impl Plot {
     /// An empty plot. Its description is for screen readers and tooltips.
     pub fn new(description: impl Into<String>, x: Axis, y: Axis) -> Self {
-        Self { description: description.into(), x, y, series: Vec::new(), is_dodged: false }
+        Self {
+            description: description.into(),
+            x,
+            y,
+            series: Vec::new(),
+            is_dodged: false,
+            cross_label: String::new(),
+            ring_label: String::new(),
+        }
     }
 
     /// The same plot with one more series, which lies under the earlier ones.
@@ -27,6 +37,16 @@ impl Plot {
     /// The same plot with its series set slightly apart sideways, so that equal ones all show.
     pub fn dodged(self) -> Self {
         Self { is_dodged: true, ..self }
+    }
+
+    /// The same plot with a word or two beside its row of [crosses](Series::crossed), if it has one.
+    pub fn crosses_mean(self, label: impl Into<String>) -> Self {
+        Self { cross_label: label.into(), ..self }
+    }
+
+    /// The same plot with an entry in the legend for its [rings](Mark::ringed), if it has any.
+    pub fn rings_mean(self, label: impl Into<String>) -> Self {
+        Self { ring_label: label.into(), ..self }
     }
 }
 
@@ -73,12 +93,13 @@ pub struct Mark {
     pub(crate) low: f64,
     pub(crate) high: f64,
     pub(crate) is_hollow: bool,
+    pub(crate) is_ringed: bool,
 }
 
 impl Mark {
     /// A point with no interval. One that is not finite is left out.
     pub fn new(x: f64, y: f64) -> Self {
-        Self { x, y, low: y, high: y, is_hollow: false }
+        Self { x, y, low: y, high: y, is_hollow: false, is_ringed: false }
     }
 
     /// The same point with an interval.
@@ -89,6 +110,11 @@ impl Mark {
     /// The same point, with a hollow marker if `is_hollow`.
     pub fn hollow(self, is_hollow: bool) -> Self {
         Self { is_hollow, ..self }
+    }
+
+    /// The same point, with a ring around its marker if `is_ringed`.
+    pub fn ringed(self, is_ringed: bool) -> Self {
+        Self { is_ringed, ..self }
     }
 }
 
@@ -121,6 +147,7 @@ pub struct Series {
     pub(crate) label: String,
     pub(crate) style: Style,
     pub(crate) marks: Vec<Mark>,
+    pub(crate) crosses: Vec<f64>,
 }
 
 impl Series {
@@ -131,6 +158,15 @@ impl Series {
         marks: impl IntoIterator<Item = Mark>,
     ) -> Self {
         let marks = marks.into_iter().filter(|mark| mark.x.is_finite() && mark.y.is_finite());
-        Self { label: label.into(), style, marks: marks.collect() }
+        Self { label: label.into(), style, marks: marks.collect(), crosses: Vec::new() }
+    }
+
+    /// The same series with a cross above the plot at each of `xs`, where it has no height to show.
+    pub fn crossed(self, xs: impl IntoIterator<Item = f64>) -> Self {
+        Self { crosses: xs.into_iter().filter(|x| x.is_finite()).collect(), ..self }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.marks.is_empty() && self.crosses.is_empty()
     }
 }

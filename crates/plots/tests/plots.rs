@@ -63,3 +63,18 @@ fn a_log_axis_has_a_tick_under_its_lowest_mark_and_a_break_after_0() {
     assert!(with_zero.contains(">100<") && with_zero.contains("class=\"break\""));
     assert!(!draw([1.0, 8.0, 64.0]).contains("break") && !draw([0.0, 1.0, 2.0]).contains("break"));
 }
+
+#[test]
+fn crosses_stand_above_the_scale_and_signs_are_named_only_if_drawn() {
+    let draw = |series: Series| {
+        let x = Axis::new("x", Scale::Between(0.0, 1.0));
+        let plot = Plot::new("", x, Axis::new("y", Scale::Auto));
+        plot.crosses_mean("lost").rings_mean("rough").with(series).svg().unwrap()
+    };
+    let crossed = draw(Series::new("a", Style::Band(0), []).crossed([0.5, f64::NAN]));
+    assert!(crossed.contains("class=\"crosses\" d=\"M146.0 -14m") && !crossed.contains("NaN"));
+    assert!(crossed.contains(">a<") && crossed.contains(">lost<") && !crossed.contains("rough"));
+    let ringed = draw(Series::new("a", Style::Band(0), [Mark::new(0.5, 1.0).ringed(true)]));
+    assert!(ringed.contains("class=\"rings\" d=\"M146.0 0.0m"));
+    assert!(ringed.contains(">rough<") && !ringed.contains("lost"));
+}
