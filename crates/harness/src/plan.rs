@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 /// The most trials of one spec. Their report takes about a gigabyte of memory.
 pub(crate) const MAX_TRIALS: u64 = 10_000_000;
+/// The label of the bound in a study of read-once DNF.
+pub(crate) const COUNTING_BOUND: &str = "counting bound";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Plan {

@@ -33,6 +33,11 @@ impl Trials {
         self.get(Measure::Success, trial) == Some(1.0)
     }
 
+    /// Whether a trial on a black box succeeded with a formula that is not equivalent to the target.
+    pub(crate) fn is_inexact(&self, trial: usize) -> bool {
+        self.succeeded(trial) && self.get(Measure::Equivalent, trial) == Some(0.0)
+    }
+
     /// The time of all the finished trials.
     pub(crate) fn seconds(&self) -> f64 {
         self.finished().filter_map(|trial| self.get(Measure::Seconds, trial)).sum()

@@ -139,6 +139,17 @@ impl<'a> Claims<'a> {
         Section::new(self.name, self.finding().text, [Block::Table(table)])
     }
 
+    /// The finding as the page opens with it, where a reader has not met the verdicts yet.
+    pub(super) fn remark(&self, note: Option<&str>) -> Finding {
+        let mut finding = self.finding();
+        if self.measured.iter().any(|claim| claim.verdict() == Verdict::Vacuous) {
+            finding.text +=
+                " Vacuous means that no result could break the bound, at the size tried.";
+        }
+        finding.text.extend(note.map(|note| format!(" {note}")));
+        finding
+    }
+
     pub(super) fn finding(&self) -> Finding {
         let with = |verdict| self.measured.iter().filter(move |claim| claim.verdict() == verdict);
         let tally = |verdict| match with(verdict).count() {

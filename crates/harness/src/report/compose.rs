@@ -1,8 +1,9 @@
 //! The order of a report: what went wrong, the opening plots, and then the detail, folded.
 
 use super::analysis::Analysis;
+use super::cards::Cards;
 use super::claims::Claims;
-use super::document::{Block, Card, Document, Finding, Section};
+use super::document::{Block, Document, Finding, Section};
 use super::faults::Faults;
 use super::figures::Figures;
 use super::format::{self, counted};
@@ -26,23 +27,35 @@ pub(super) struct Composed {
 
 pub(super) fn compose(results: &Results) -> Composed {
     let faults = Faults::new(results);
-    let (mut details, mut cards) = (Vec::new(), Vec::new());
+    let (mut details, mut cards, mut remarks) = (Vec::new(), Cards::default(), Vec::new());
     let (mut analyses, mut verdicts) = (Vec::new(), Vec::new());
     let mut figures = Figures::default();
-    let mut notes = spec::notes(&results.header.spec).unwrap_or_default().into_iter();
+    let notes = spec::notes(&results.header.spec).unwrap_or_default();
+    let (about, mut notes) = (notes.top, notes.studies.into_iter());
+    // A study that has the page to itself opens with a plot for each axis.
+    let is_alone = results.studies().filter(|(study, _)| study.kind != Kind::Claims).count() == 1;
+    let opening_axes = if is_alone { OPENING_STUDIES } else { 1 };
     for (study, trials) in results.studies() {
         let note = notes.next().flatten().map(|note| format!("Author's note: {note}"));
         let mut section = if study.kind == Kind::Claims {
             let claims = Claims::new(study, trials);
             let section = claims.section();
+            remarks.extend(Some(claims.remark(note.as_deref())).filter(|remark| !remark.alarming));
             verdicts.push(claims);
             section
         } else {
             let analysis = Analysis::new(study, trials);
-            let section = studies::section(&analysis, &mut figures);
+            let slices = analysis.slices();
+            let drawn =
+                slices.iter().map(|along| along.iter().map(|slice| figures.draw(slice)).collect());
+            let drawn: Vec<Vec<_>> = drawn.collect();
             if analyses.len() < OPENING_STUDIES {
-                cards.push(card(&analysis, &section, note.as_deref()));
+                let firsts = slices.iter().zip(&drawn).take(opening_axes);
+                let firsts =
+                    firsts.filter_map(|(slices, drawn)| Some((slices.first()?, drawn[0].as_ref())));
+                cards.add(&Vec::from_iter(firsts), note.as_deref());
             }
+            let section = studies::section(&analysis, drawn.into_iter().flatten().flatten());
             analyses.push(analysis);
             section
         };
@@ -61,8 +74,7 @@ pub(super) fn compose(results: &Results) -> Composed {
     details.push(reproduction(results));
 
     let summary = summary(&analyses, &verdicts);
-    let (failed, mut remarks): (Vec<_>, Vec<_>) =
-        verdicts.iter().map(Claims::finding).partition(|claims| claims.alarming);
+    let failed = verdicts.iter().map(Claims::finding).filter(|claims| claims.alarming);
     remarks.extend(faults.time_lost());
     let mut alarming: Vec<_> = faults.findings().chain(failed).collect();
     let alarms = alarming.iter().map(Finding::to_string).collect();
@@ -70,32 +82,15 @@ pub(super) fn compose(results: &Results) -> Composed {
         let text = format!("{missing}. What follows rests on the others.");
         alarming.insert(0, Finding { subject: "Unfinished".into(), text, alarming: true });
     }
-    let mut opening = vec![Block::Findings(alarming)];
-    if !cards.is_empty() {
-        opening.extend([Block::Text(findings::KEY.into()), Block::Cards(cards)]);
-    }
+    let about = about.map(|text| Finding { subject: "About".into(), text, alarming: false });
+    let mut opening = vec![Block::Findings(alarming.into_iter().chain(about).collect())];
+    opening.extend(cards.blocks());
     opening.push(Block::Findings(remarks));
     let title = results.plan().title.clone();
     Composed {
         document: Document { title, lead: lead(results), opening, details },
         summary,
         alarms,
-    }
-}
-
-/// A study's first plot, which passes through the dearest cell of its first learner.
-fn card(analysis: &Analysis, section: &Section, note: Option<&str>) -> Card {
-    let remarks = [
-        analysis.opening_setting(),
-        findings::equivalence_queries(analysis),
-        Some(findings::failures(analysis)),
-        note.map(Into::into),
-    ];
-    Card {
-        title: section.title.clone(),
-        sentence: findings::sentence(analysis),
-        panel: section.panels().next().cloned(),
-        caption: remarks.into_iter().flatten().collect::<Vec<_>>().join(" "),
     }
 }
 
@@ -107,16 +102,21 @@ fn summary(analyses: &[Analysis], verdicts: &[Claims]) -> String {
             |most| opening.iter().map(|study| study.learners.len().min(most)).sum::<usize>();
         let most = (1..=SUMMARY_LINES).rfind(|&most| lines(most) <= SUMMARY_LINES).unwrap_or(1);
         let table = findings::table(opening, most);
-        let has_doubt = table.rows.iter().flatten().any(|cell| cell.ends_with('?'));
-        let has_more = !others.is_empty() || lines(most) < lines(usize::MAX);
-        text =
-            format!("{table}Cost: membership queries or examples. Ratio: to the first learner.\n");
-        text += match (has_doubt, has_more) {
-            (true, true) => "A ? marks no clear difference. The report has more.\n",
-            (true, false) => "A ? marks no clear difference.\n",
-            (false, true) => "The report has more.\n",
+        let has =
+            |sign| table.rows.iter().flat_map(|row| &row[2..]).any(|cell| cell.ends_with(sign));
+        let signs = match (has('?'), has('~')) {
+            (true, true) => "A ? marks no clear difference, a ~ some inexact results. ",
+            (true, false) => "A ? marks no clear difference. ",
+            (false, true) => "A ~ marks some inexact results. ",
             (false, false) => "",
         };
+        let has_more = !others.is_empty() || lines(most) < lines(usize::MAX);
+        let remarks = format!("{signs}{}", if has_more { "The report has more." } else { "" });
+        text =
+            format!("{table}Cost: membership queries or examples. Ratio: to the first learner.\n");
+        if !remarks.is_empty() {
+            text += &format!("{}\n", remarks.trim_end());
+        }
     }
     for claims in verdicts {
         let table = claims.table();

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use askama::Template;
 
+use super::key::Signs;
 use crate::directory::PLOTS;
 
 #[derive(Template)]
@@ -51,6 +52,8 @@ pub(super) struct Card {
     pub(super) title: String,
     pub(super) sentence: String,
     pub(super) panel: Option<Panel>,
+    /// What the spec's author says of the study, or nothing.
+    pub(super) note: String,
     pub(super) caption: String,
 }
 
@@ -58,6 +61,7 @@ pub(super) struct Card {
 pub(super) struct Figure {
     pub(super) caption: String,
     pub(super) panels: Vec<Panel>,
+    pub(super) signs: Signs,
 }
 
 #[derive(Clone)]
@@ -155,7 +159,7 @@ impl Section {
         Self { title: title.into(), gist: gist.into(), blocks: blocks.into() }
     }
 
-    pub(super) fn panels(&self) -> impl Iterator<Item = &Panel> {
+    fn panels(&self) -> impl Iterator<Item = &Panel> {
         self.blocks.iter().flat_map(|block| match block {
             Block::Figure(figure) => figure.panels.as_slice(),
             _ => &[],
@@ -180,14 +184,16 @@ impl Block {
                 findings.iter().map(item).collect()
             }
             Self::Cards(cards) => {
-                let card = |Card { title, sentence, panel, caption }: &Card| {
-                    let [title, sentence, caption] = [title.trim(), sentence, caption].map(escaped);
+                let card = |Card { title, sentence, panel, note, caption }: &Card| {
+                    let caption = format!("{note} {caption}");
+                    let [title, sentence, caption] =
+                        [title.trim(), sentence, caption.trim()].map(escaped);
                     let image = panel.as_ref().map_or(String::new(), Panel::markdown);
                     format!("**{title}:** {sentence}\n\n{image}\n\n{caption}")
                 };
                 vec![cards.iter().map(card).collect::<Vec<_>>().join("\n\n")]
             }
-            Self::Figure(Figure { caption, panels }) => panels
+            Self::Figure(Figure { caption, panels, .. }) => panels
                 .iter()
                 .map(Panel::markdown)
                 .chain([String::new(), escaped(caption)])

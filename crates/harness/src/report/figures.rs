@@ -8,12 +8,11 @@ use super::analysis::Analysis;
 use super::document::{Figure, Panel};
 use super::format::{axis_names, heading, show, slug, value_of};
 use super::group::Group;
+use super::key::Signs;
 use super::slice::{MAX_LEARNERS, Slice};
 use crate::plan::Kind;
 use crate::record::Measure;
 
-/// The longest axis is drawn at up to this many settings of the others, and the rest at one.
-const MAX_SLICES: usize = 4;
 /// A bound at over this many times every cost would squeeze the learners flat, and is not drawn.
 const MAX_BOUND_RATIO: f64 = 100.0;
 
@@ -26,20 +25,7 @@ pub(super) struct Figures {
 }
 
 impl Figures {
-    pub(super) fn of(&mut self, analysis: &Analysis) -> Vec<Figure> {
-        let mut figures = Vec::new();
-        for (rank, axis) in analysis.plotted_axes().into_iter().enumerate() {
-            let settings = match rank {
-                0 => analysis.spread_settings(axis, MAX_SLICES),
-                _ => Vec::from_iter(analysis.fullest_setting(axis)),
-            };
-            let slices = Vec::from_iter(settings.iter().map(|held| analysis.slice(axis, held)));
-            figures.extend(slices.iter().filter_map(|slice| self.figure(slice)));
-        }
-        figures
-    }
-
-    fn figure(&mut self, slice: &Slice) -> Option<Figure> {
+    pub(super) fn draw(&mut self, slice: &Slice) -> Option<Figure> {
         let Analysis { study, learners, .. } = slice.analysis;
         // A figure with nothing to show yet keeps its number, so that a later report replaces every
         // plot file of a partial one.
@@ -48,8 +34,8 @@ impl Figures {
         let (symbol, x_title) = axis_names(&study.axes[slice.axis]);
         let (x_scale, xs) = slice.scale();
         let context = format!("{}{}", slice.held, slice.pooled);
-        let failing = || slice.groups.iter().flatten().filter(|group| group.failures() > 0);
-        let some_failed = failing().next().is_some();
+        let some_failed = slice.groups.iter().flatten().any(|group| group.failures() > 0);
+        let mut signs = Signs::of(slice.groups.iter().flatten());
         let measures =
             slice.analysis.costs().iter().copied().chain(some_failed.then_some(Measure::Success));
 
@@ -62,16 +48,24 @@ impl Figures {
             let description =
                 format!("{}: {} against {symbol}{context}", study.name, heading(measure));
             let y = Axis::new(heading(measure), y_scale).labelled(show(measure));
-            let mut plot = Plot::new(&description, Axis::new(x_title, x_scale.clone()), y).dodged();
+            let mut plot = Plot::new(&description, Axis::new(x_title, x_scale.clone()), y)
+                .dodged()
+                .crosses_mean("all failed")
+                .rings_mean("not equivalent");
             for ((label, _), groups) in learners.iter().zip(&slice.groups).take(MAX_LEARNERS) {
                 let colours = &mut self.colours[usize::from(study.kind == Kind::Pac)];
                 let unused = colours.len();
                 let colour = *colours.entry(label.clone()).or_insert(unused);
                 let marks = xs.iter().zip(groups).filter_map(|(&x, group)| mark(x, group, measure));
-                plot = plot.with(Series::new(label, style(colour), marks));
+                let failed = xs.iter().zip(groups).filter(|(_, group)| group.has_only_failures());
+                let crosses = failed.map(|(&x, _)| x).filter(|_| measure != Measure::Success);
+                plot = plot.with(Series::new(label, style(colour), marks).crossed(crosses));
             }
             if measure == slice.analysis.costs()[0] {
-                plot = slice.bounds(&xs, measure).into_iter().fold(plot, Plot::with);
+                for (label, bound) in slice.bounds(&xs, measure) {
+                    signs.bounds.push(label);
+                    plot = plot.with(bound);
+                }
             }
             // A study's name may be in any script, so the file is named for what it shows.
             let file = format!("{} against {}", heading(measure), study.axes[slice.axis]);
@@ -91,19 +85,14 @@ impl Figures {
             caption += " ℓ is the lies allowed. The lies told may be fewer and differ between \
                         learners: they are in the table of cells.";
         }
-        if failing().any(|group| group.successes() > 0) {
-            caption += " A hollow marker says that some trials failed.";
-        }
-        if failing().any(|group| group.successes() == 0) {
-            caption += " Where every trial failed, no cost is drawn.";
-        }
+        signs.markers().for_each(|meaning| caption += &format!(" {meaning}"));
         if some_failed {
             caption += " Success rates have 95% intervals.";
         }
         if learners.len() > MAX_LEARNERS {
             caption += &format!(" Only the first {MAX_LEARNERS} learners are drawn.");
         }
-        Some(Figure { caption, panels })
+        Some(Figure { caption, panels, signs })
     }
 }
 
@@ -126,7 +115,7 @@ impl Slice<'_> {
     }
 
     /// The theoretical bounds, which are the same for every learner at a value of the axis.
-    fn bounds(&self, xs: &[f64], cost: Measure) -> Vec<Series> {
+    fn bounds(&self, xs: &[f64], cost: Measure) -> Vec<(String, Series)> {
         let cell_at = |x: usize| self.groups.iter().find_map(|groups| Some(groups[x].0.first()?.0));
         let labels = self.analysis.study.cells.first().into_iter().flat_map(|cell| &cell.bounds);
         let highs = self.groups.iter().flatten().filter_map(|group| Some(group.median(cost)?.high));
@@ -137,7 +126,7 @@ impl Slice<'_> {
             let marks = points().map(|(x, y)| Mark::new(x, y));
             points()
                 .any(|(_, y)| y <= ceiling)
-                .then(|| Series::new(label, Style::Bound(number), marks))
+                .then(|| (label.clone(), Series::new(label, Style::Bound(number), marks)))
         };
         labels.enumerate().filter_map(series).collect()
     }
@@ -148,5 +137,5 @@ fn mark(x: f64, group: &Group, measure: Measure) -> Option<Mark> {
         Measure::Success => (group.success_rate()?, false),
         _ => (group.median(measure)?, group.failures() > 0),
     };
-    Some(Mark::new(x, y.value).within(y.low, y.high).hollow(is_hollow))
+    Some(Mark::new(x, y.value).within(y.low, y.high).hollow(is_hollow).ringed(group.inexact() > 0))
 }

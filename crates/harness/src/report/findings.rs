@@ -8,16 +8,8 @@ use super::pairs::Pairs;
 use crate::record::Measure;
 use crate::statistics::Estimate;
 
-/// How to read the opening plots.
-pub(super) const KEY: &str = "Each plot shows what it cost to learn a hidden formula, so lower is \
-    better. A membership query asks for the formula's value at one point, an equivalence \
-    query asks whether a guess is right, and an example is a random point with its value. Lines \
-    are medians of the trials that succeeded, bands hold 80% of them, and a hollow marker means \
-    that some failed. Grey lines come from theory. A learner can pass under the counting bound, \
-    as a counterexample tells more than one bit.";
-
-/// The most learners that a caption lists.
-const MAX_NAMED: usize = 4;
+/// The most learners or targets that a sentence lists.
+pub(super) const MAX_NAMED: usize = 4;
 
 /// A learner's cost over the leader's, in the trials that both solved.
 struct Comparison<'a> {
@@ -59,6 +51,21 @@ impl<'a> Comparison<'a> {
             _ => " (too few trials to be sure)",
         }
     }
+}
+
+/// A sentence on the successes that are only approximations, if there are any.
+pub(super) fn inexact(analysis: &Analysis) -> Option<String> {
+    let share =
+        |cells: &Group| format!("{} of {}", count(cells.inexact()), count(cells.successes()));
+    let learners = analysis.learners.iter().filter(|(_, cells)| cells.inexact() > 0);
+    let shares =
+        Vec::from_iter(learners.map(|(learner, cells)| format!("{} by {learner}", share(cells))));
+    let shares = match shares.len() {
+        0 => return None,
+        ..=MAX_NAMED => shares.join(", "),
+        _ => share(&analysis.all),
+    };
+    Some(format!("Certified but not equivalent to the target: {shares}."))
 }
 
 /// What the first learner cost, and how the cheapest and the dearest of the others compare.
@@ -133,7 +140,8 @@ pub(super) fn table(analyses: &[Analysis], most: usize) -> Table {
     let caption = "The cost is in membership queries or examples, from the least median of a cell \
                    to the greatest. The ratio is to the first learner with a success, in the \
                    trials that both solved, and also runs from the least of a cell to the \
-                   greatest. It has a “?” if every 95% interval holds 1. The time is that of all \
+                   greatest. It has a “?” if every 95% interval holds 1. A cost has a “~” if some \
+                   results were certified but not equivalent to the target. The time is that of all \
                    trials, failed ones too.";
     let mut table = Table::new(caption, ["study", "learner"], ["failed", "cost", "ratio", "time"]);
     // The terminal shows this table, in 80 columns.
@@ -145,7 +153,8 @@ pub(super) fn table(analyses: &[Analysis], most: usize) -> Table {
                 std::mem::take(&mut name),
                 learner.clone(),
                 format!("{}/{}", count(cells.failures()), count(cells.finished())),
-                cells.span(cost).map_or(NONE.into(), tight),
+                cells.span(cost).map_or(NONE.into(), tight)
+                    + if cells.inexact() > 0 { "~" } else { "" },
                 match Comparison::new(analysis, one) {
                     Some(times) if times.is_clear() => tight(times.span(brief)),
                     Some(times) => tight(times.span(brief)) + "?",

@@ -14,6 +14,14 @@ pub(super) fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
+/// Such as `a, b and c`.
+pub(super) fn listed(names: &[&str]) -> String {
+    match names {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 /// Three significant digits, however large it is.
 pub(super) fn ratio(value: f64) -> String {
     number(format!("{value:.2e}").parse().unwrap_or(value))

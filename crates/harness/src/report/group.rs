@@ -34,6 +34,15 @@ impl<'a> Group<'a> {
         self.count(|trials, at| !trials.succeeded(at))
     }
 
+    /// The successes whose formula is not equivalent to the target.
+    pub(super) fn inexact(&self) -> usize {
+        self.count(Trials::is_inexact)
+    }
+
+    pub(super) fn has_only_failures(&self) -> bool {
+        self.successes() == 0 && self.failures() > 0
+    }
+
     /// The time of all trials, whether or not they succeeded.
     pub(super) fn seconds(&self) -> f64 {
         self.0.iter().map(|(_, trials)| trials.seconds()).sum()

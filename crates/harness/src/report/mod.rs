@@ -1,6 +1,7 @@
 //! From results to `trials.csv`, the page, its Markdown twin and the plots.
 
 mod analysis;
+mod cards;
 mod certificates;
 mod claims;
 mod compose;
@@ -10,6 +11,7 @@ mod figures;
 mod findings;
 mod format;
 mod group;
+mod key;
 mod pairs;
 mod rows;
 mod slice;

@@ -41,7 +41,10 @@ impl<'a> Pairs<'a> {
     /// cost. Cells share their targets, so the independent unit is the trial's number.
     pub(super) fn ratio(&self, measure: Measure) -> Option<Estimate> {
         let mut by_number = Vec::<(f64, f64)>::new();
-        for (one, other, at) in self.each() {
+        // An approximation may be had for far less than the function, so the two are not compared.
+        let alike =
+            self.each().filter(|&(one, other, at)| one.is_inexact(at) == other.is_inexact(at));
+        for (one, other, at) in alike {
             let costs = one.cost(measure, at).zip(other.cost(measure, at));
             if let Some(log) =
                 costs.map(|(one, other)| (one / other).ln()).filter(|log| log.is_finite())

@@ -10,6 +10,8 @@ use crate::plan::{Cell, distinct};
 
 /// Axes that leave the size of the problem alone. A slice along another axis pools them.
 const POOLED: [&str; 4] = ["liar", "counterexamples", "distribution", "outer"];
+/// The longest axis is drawn at up to this many settings of the others, and the rest at one.
+const MAX_SLICES: usize = 4;
 /// More curves than this cannot be read.
 pub(super) const MAX_LEARNERS: usize = 12;
 
@@ -27,7 +29,7 @@ pub(super) struct Slice<'a> {
 
 impl<'a> Analysis<'a> {
     /// The axes to plot against, the longest first.
-    pub(super) fn plotted_axes(&self) -> Vec<usize> {
+    fn plotted_axes(&self) -> Vec<usize> {
         let mut axes = self.varied.clone();
         axes.sort_by_key(|&axis| (self.is_pooled(axis), Reverse(self.study.values(axis).len())));
         if axes.is_empty() && !self.study.axes.is_empty() {
@@ -43,7 +45,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// Up to `most` settings of the other axes: that of the dearest cell, and others evenly spread.
-    pub(super) fn spread_settings(&self, axis: usize, most: usize) -> Vec<String> {
+    fn spread_settings(&self, axis: usize, most: usize) -> Vec<String> {
         let mut all = distinct(self.study.cells.iter().map(|cell| self.held(axis, cell)));
         let dearest = self.dearest().map(|cell| self.held(axis, cell));
         let first = all.iter().position(|held| Some(held) == dearest.as_ref()).unwrap_or(0);
@@ -53,21 +55,27 @@ impl<'a> Analysis<'a> {
         first.into_iter().chain(spread.cloned()).collect()
     }
 
-    /// Of the settings of the other axes with most cells, the last.
-    pub(super) fn fullest_setting(&self, axis: usize) -> Option<String> {
-        let settings = self.study.cells.iter().map(|cell| self.held(axis, cell));
-        let mut cells = HashMap::<_, usize>::new();
-        settings.clone().for_each(|setting| *cells.entry(setting).or_default() += 1);
-        distinct(settings).into_iter().max_by_key(|setting| cells[setting])
+    /// Of the settings of the other axes with most cells, the last with most exact successes.
+    fn fullest_setting(&self, axis: usize) -> Option<String> {
+        let mut groups = HashMap::<_, Group>::new();
+        for &one in &self.all.0 {
+            groups.entry(self.held(axis, one.0)).or_default().0.push(one);
+        }
+        let settings = distinct(self.study.cells.iter().map(|cell| self.held(axis, cell)));
+        settings.into_iter().max_by_key(|setting| {
+            let group = &groups[setting];
+            (group.0.len(), group.successes() - group.inexact())
+        })
     }
 
-    /// A sentence on the size of the problem in the study's first plot.
-    pub(super) fn opening_setting(&self) -> Option<String> {
-        let (along, cell) = (*self.plotted_axes().first()?, self.dearest()?);
-        // An axis at 0 is a feature that the study leaves out.
+    /// A sentence on the size of the problem, for a study that is cut to one slice.
+    pub(super) fn setting_in_words(&self, along: usize) -> Option<String> {
+        let cell = self.all.0.first()?.0;
+        // An axis that stays at 0 is a feature that the study leaves out.
         let is_told = |&axis: &usize| {
             let is_size = !self.is_pooled(axis) && self.study.axes[axis] != "checksum";
-            axis != along && is_size && cell.settings[axis] != "0"
+            let is_used = cell.settings[axis] != "0" || self.varied.contains(&axis);
+            axis != along && is_size && is_used
         };
         // A newcomer knows no symbol yet, so each stands after its meaning.
         let in_words = |axis: usize| {
@@ -82,8 +90,20 @@ impl<'a> Analysis<'a> {
         (!setting.is_empty()).then(|| format!("At {setting}."))
     }
 
+    /// The slices that get a figure, for each axis to plot against.
+    pub(super) fn slices(&'a self) -> Vec<Vec<Slice<'a>>> {
+        let along = |(rank, axis)| {
+            let settings = match rank {
+                0 => self.spread_settings(axis, MAX_SLICES),
+                _ => Vec::from_iter(self.fullest_setting(axis)),
+            };
+            settings.iter().map(|held| self.slice(axis, held)).collect()
+        };
+        self.plotted_axes().into_iter().enumerate().map(along).collect()
+    }
+
     /// The study along `axis`, at one setting of the other axes.
-    pub(super) fn slice(&'a self, axis: usize, held: &str) -> Slice<'a> {
+    fn slice(&'a self, axis: usize, held: &str) -> Slice<'a> {
         let pooled = self.varied.iter().filter(|&&other| other != axis && self.is_pooled(other));
         let pooled: Vec<_> = pooled.map(|&at| axis_names(&self.study.axes[at]).0).collect();
         let clause = |opening: &str, text: &str| match text {
@@ -114,7 +134,18 @@ impl<'a> Analysis<'a> {
     }
 }
 
-impl Slice<'_> {
+impl<'a> Slice<'a> {
+    /// The study with only the cells that the slice draws.
+    pub(super) fn shown(&self) -> Analysis<'a> {
+        let Analysis { study, learners, varied, .. } = self.analysis;
+        let cut = |((label, _), groups): (&(String, _), &Vec<Group<'a>>)| {
+            (label.clone(), Group(groups.iter().flat_map(|group| group.0.clone()).collect()))
+        };
+        let learners = Vec::from_iter(learners.iter().zip(&self.groups).map(cut));
+        let all = Group(learners.iter().flat_map(|(_, cells)| cells.0.clone()).collect());
+        Analysis { study, all, learners, varied: varied.clone() }
+    }
+
     /// The values of the axis, if all are numbers.
     pub(super) fn numbers(&self) -> Option<Vec<f64>> {
         self.x_values.iter().map(|text| text.parse().ok()).collect()

@@ -2,8 +2,7 @@
 
 use super::analysis::Analysis;
 use super::certificates;
-use super::document::{Block, Section, Table};
-use super::figures::Figures;
+use super::document::{Block, Figure, Section, Table};
 use super::findings;
 use super::format::{
     NONE, axis_names, count, counted, heading, number, percent, setting, show, with_interval,
@@ -20,10 +19,11 @@ pub(super) const MAX_ROWS: usize = 300;
 const MAX_ALL_PAIRS: usize = 6;
 /// The most learners that get a table of their own figures.
 const MAX_OWN_TABLES: usize = 6;
+const ONLY_ALIKE: &str = " A ratio leaves out the trials in which only one of the two results is equivalent to the target.";
 
-pub(super) fn section(analysis: &Analysis, figures: &mut Figures) -> Section {
+pub(super) fn section(analysis: &Analysis, figures: impl Iterator<Item = Figure>) -> Section {
     let mut blocks = vec![Block::Text(setup(analysis))];
-    blocks.extend(figures.of(analysis).into_iter().map(Block::Figure));
+    blocks.extend(figures.map(Block::Figure));
     let metrics = analysis.learners.iter().take(MAX_OWN_TABLES);
     let metrics = metrics.filter_map(|(learner, cells)| own_figures(analysis, learner, cells));
     let tables = [certificates::table(analysis), comparisons(analysis), cells(analysis)]
@@ -31,7 +31,12 @@ pub(super) fn section(analysis: &Analysis, figures: &mut Figures) -> Section {
         .chain(metrics);
     blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
     let (sentence, failures) = (findings::sentence(analysis), findings::failures(analysis));
-    let gist = [Some(sentence), findings::dearest_cell(analysis), Some(failures)];
+    let gist = [
+        Some(sentence),
+        findings::dearest_cell(analysis),
+        Some(failures),
+        findings::inexact(analysis),
+    ];
     let gist = Vec::from_iter(gist.into_iter().flatten()).join(" ");
     Section::new(&analysis.study.name, gist, blocks)
 }
@@ -69,9 +74,14 @@ fn ratio_text(ratio: Option<Estimate>) -> String {
 }
 
 fn comparisons(analysis: &Analysis) -> Table {
-    let caption = "Learners in pairs, on the same targets. A ratio is the geometric mean of A ÷ B \
+    let mut caption =
+        "Learners in pairs, on the same targets. A ratio is the geometric mean of A ÷ B \
                    where both succeeded, over all shared cells, with its 95% interval. Single \
-                   cells may lie far outside that.";
+                   cells may lie far outside that."
+            .to_owned();
+    if analysis.all.inexact() > 0 {
+        caption += ONLY_ALIKE;
+    }
     let ratios = analysis.costs().iter().map(|&cost| format!("{}, A ÷ B", heading(cost)));
     let counts = ["both succeed", "A alone", "B alone", "neither"].map(String::from);
     let mut table = Table::new(caption, ["A", "B"], ratios.chain(counts));
@@ -98,7 +108,9 @@ fn cells(analysis: &Analysis) -> Table {
     };
     let words = varied.iter().map(|&axis| axis_names(&study.axes[axis]).0).chain(["learner"]);
     let bounds = study.cells[0].bounds.iter().map(|(label, _)| label.clone());
-    let figures = ["trials", "success (95% interval)"].map(String::from).into_iter();
+    let figures = ["trials", "success (95% interval)", "certified, not equivalent"]
+        .map(String::from)
+        .into_iter();
     let figures = figures.chain(costs.iter().map(|&cost| heading(cost))).chain(bounds);
     let figures = figures.chain([format!("{} ÷ {first}'s", heading(costs[0]))]);
     let figures = figures.chain(["lies told", "extra queries per lie told"].map(String::from));
@@ -114,6 +126,7 @@ fn cells(analysis: &Analysis) -> Table {
         let mut row: Vec<_> = varied.iter().map(|&axis| setting(study, cell, axis)).collect();
         row.extend([cell.label(), count(group.finished())]);
         row.push(group.success_rate().map_or(NONE.into(), |rate| with_interval(rate, percent)));
+        row.push(Some(group.inexact()).filter(|&trials| trials > 0).map_or(NONE.into(), count));
         row.extend(costs.iter().map(|&cost| {
             group.median(cost).map_or(NONE.into(), |median| show(cost)(median.value))
         }));
@@ -132,6 +145,9 @@ fn cells(analysis: &Analysis) -> Table {
     if table.rows.iter().any(|row| row.last().is_some_and(|per_lie| per_lie != NONE)) {
         table.caption += " Extra queries are membership queries beyond those for the same target \
                           at ℓ = 0, as a mean with its 95% interval.";
+    }
+    if all.inexact() > 0 && learners.len() > 1 {
+        table.caption += ONLY_ALIKE;
     }
     Table { folded: table.rows.len() > 8, ..table.compact() }
 }

@@ -14,6 +14,7 @@ use super::section::Section;
 use super::targets::{self, NamedTarget, TargetAxes};
 use super::untruths::{self, UntruthAxes, Untruths};
 use super::{Expanded, LEARNER_KEYS, positive};
+use crate::plan::COUNTING_BOUND;
 use crate::record::Measure;
 use crate::registry::Named;
 use crate::trial::Trial;
@@ -66,7 +67,7 @@ impl Target {
 
     fn bounds(&self) -> Vec<(String, f64)> {
         match self {
-            Self::Planted(dnf) => vec![("counting bound".into(), dnf.counting_bound)],
+            Self::Planted(dnf) => vec![(COUNTING_BOUND.into(), dnf.counting_bound)],
             Self::Named(_) => Vec::new(),
         }
     }

@@ -34,7 +34,8 @@ type Expanded = (Vec<String>, Vec<(Cell, Job)>);
 
 pub(crate) fn read(spec: &str, folder: &Path, registry: &Registry) -> Result<(Plan, Vec<Job>)> {
     let top = Section::parse(spec)?;
-    top.allow("key", &["title", "seed", "trials", "exact", "infer", "pac", "claims"])?;
+    top.allow("key", &["title", "note", "seed", "trials", "exact", "infer", "pac", "claims"])?;
+    top.note()?;
     let mut plan = Plan {
         title: top.name("title")?.unwrap_or_else(|| "Experiment report".into()),
         seed: top.get("seed")?.unwrap_or(DEFAULT_SEED),
@@ -70,9 +71,18 @@ pub(crate) fn read(spec: &str, folder: &Path, registry: &Registry) -> Result<(Pl
     Ok((plan, jobs))
 }
 
-/// Each study's `note`. A journal has them only in its copy of the spec.
-pub(crate) fn notes(spec: &str) -> Result<Vec<Option<String>>> {
-    studies(&Section::parse(spec)?)?.iter().map(|(_, section)| section.note()).collect()
+/// What a spec's author wrote. A journal has it only in its copy of the spec.
+#[derive(Default)]
+pub(crate) struct Notes {
+    pub(crate) top: Option<String>,
+    pub(crate) studies: Vec<Option<String>>,
+}
+
+pub(crate) fn notes(spec: &str) -> Result<Notes> {
+    let top = Section::parse(spec)?;
+    let studies =
+        studies(&top)?.iter().map(|(_, section)| section.note()).collect::<Result<_>>()?;
+    Ok(Notes { top: top.note()?, studies })
 }
 
 /// The studies, in the spec's order.

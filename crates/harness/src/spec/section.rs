@@ -94,7 +94,7 @@ impl<'a> Section<'a> {
         self.one_line("", Some(text.into()), MAX_NAME_CHARS).is_ok()
     }
 
-    /// The author's note on a study, with its lines joined.
+    /// The author's note, with its lines joined.
     pub(super) fn note(&self) -> Result<Option<String>> {
         let joined = |note: String| note.split_whitespace().collect::<Vec<_>>().join(" ");
         self.one_line("note", self.get("note")?.map(joined), MAX_NOTE_CHARS)

@@ -1,6 +1,7 @@
 //! The harness with toy learners, whose right results are known.
 
 mod journals;
+mod openings;
 mod reports;
 mod specs;
 mod targets;

@@ -142,9 +142,9 @@ fn a_note_stands_in_its_study_and_can_be_written_after_the_trials() {
 #[test]
 fn a_caption_explains_only_the_markers_that_are_drawn() {
     let none_succeeds = read(&finished(&format!("{EXACT}params.twin.vice = 'error'")), "report.md");
-    assert!(none_succeeds.contains("no cost is drawn") && !none_succeeds.contains("A hollow"));
+    assert!(none_succeeds.contains("A cross") && !none_succeeds.contains("A hollow"));
     let some_fail = read(&finished(&format!("{EXACT}params.twin.vice = 'fickle'")), "report.md");
-    assert!(some_fail.contains("A hollow") && !some_fail.contains("no cost is drawn"));
+    assert!(some_fail.contains("A hollow") && !some_fail.contains("A cross"));
 }
 
 /// The toy asks 4 + 3ℓ queries and its twin 2, and the first answers are the lies.
@@ -176,7 +176,7 @@ fn the_page_opens_on_the_plot_of_the_dearest_cell_and_folds_the_rest() {
     );
     let page = read(&directory, "report.html");
     let opening = page.split("<main>").nth(1).unwrap().split("<details").next().unwrap();
-    assert_eq!(opening.matches("<svg").count(), 1);
+    assert_eq!(opening.matches("<svg").count(), 2);
     assert!(opening.contains("Equivalence queries besides: toy"));
     assert!(opening.contains("membership queries against n, at ℓ = 9</title>"));
     assert!(opening.contains("used 4 to 31 membership queries") && !opening.contains("<table"));

@@ -41,10 +41,18 @@ impl ExactLearner for Toy {
             "panic" => panic!("=<script>oops"),
             "error" => return Err(Error::TooManyLies { bound: 0 }),
             "boast" => return Ok(Outcome::new(Formula::var(99), Status::Exact)),
+            "narrow" if problem.vars() > 4 => return Err(Error::BudgetSpent),
             "fickle" if rng.random() => return Err(Error::BudgetSpent),
             _ => {}
         }
         let mut dnf = Dnf::default();
+        if self.vice == "curious" {
+            for point in Point::all(problem.vars()) {
+                if teacher.membership(&point)? == true.into() {
+                    dnf.terms.push(Term::of_point(&point));
+                }
+            }
+        }
         while let Some(point) = teacher.equivalence(&dnf.to_formula())? {
             dnf.terms.push(Term::of_point(&point));
         }
