@@ -169,6 +169,19 @@ fn every_cell_of_the_shipped_studies_can_run() {
     }
 }
 
+#[test]
+fn the_shipped_studies_first_name_the_papers_and_their_learners() {
+    for name in ["built-in", "thorough"] {
+        let path = crate::support::root().join(format!("crates/boollearn/studies/{name}.toml"));
+        let spec = fs::read_to_string(path).unwrap();
+        let top = spec.split("[[").next().unwrap();
+        let learners = "angluin warm-up adaptive general sakai search diagram cdnf".split(' ');
+        for word in learners.chain(["Angluin (1994)", "Maruoka (1995)"]) {
+            assert!(top.contains(word), "{name}: {word}");
+        }
+    }
+}
+
 /// Loads the page in a frame of each width, and says what the browser made of it.
 const INSPECTOR: &str = r#"<body><script>
 for (const width of [1280, 360]) {
