@@ -33,7 +33,7 @@ impl Trials {
         self.get(Measure::Success, trial) == Some(1.0)
     }
 
-    /// Whether a trial on a black box succeeded with a formula that is not equivalent to the target.
+    /// Whether a trial on a black box succeeded with a formula that differs from the target.
     pub(crate) fn is_inexact(&self, trial: usize) -> bool {
         self.succeeded(trial) && self.get(Measure::Equivalent, trial) == Some(0.0)
     }

@@ -15,7 +15,8 @@ const MARKERS: [&str; 5] = [
     "m0 3.9l3.7-6.5h-7.4z",
 ];
 /// Two circles that wind opposite ways, so that only the space between them is filled.
-pub(crate) const RING: &str = "m-7.4 0a7.4 7.4 0 1 0 14.8 0a7.4 7.4 0 1 0-14.8 0zm1.2 0a6.2 6.2 0 1 1 12.4 0a6.2 6.2 0 1 1-12.4 0z";
+pub(crate) const RING: &str = "m-7.4 0a7.4 7.4 0 1 0 14.8 0a7.4 7.4 0 1 0-14.8 0z\
+                               m1.2 0a6.2 6.2 0 1 1 12.4 0a6.2 6.2 0 1 1-12.4 0z";
 pub(crate) const CROSS: &str = "m-3.2-3.2l6.4 6.4m0-6.4l-6.4 6.4";
 const BOUND_DASHES: [&str; 3] = ["5 3", "2 2", "9 2 2 2"];
 const LINE_WIDTH: f64 = 1.6;

@@ -39,7 +39,7 @@ impl Plot {
         Self { is_dodged: true, ..self }
     }
 
-    /// The same plot with a word or two beside its row of [crosses](Series::crossed), if it has one.
+    /// The same plot with a label beside its row of [crosses](Series::crossed), if it has one.
     pub fn crosses_mean(self, label: impl Into<String>) -> Self {
         Self { cross_label: label.into(), ..self }
     }

@@ -79,7 +79,7 @@ fn sole_learner(slice: &Slice) -> Option<String> {
     let targets = Vec::from_iter((0..first.len()).filter(is_alone).map(|at| slice.x_values[at]));
     let which = match targets.len() {
         0 => return None,
-        ..=MAX_NAMED => listed(&targets),
+        1..=MAX_NAMED => listed(&targets),
         many => format!("{} of the targets", count(many)),
     };
     (study.axes[slice.axis] == "target").then(|| format!("Only {} learned {which}.", learners[0].0))

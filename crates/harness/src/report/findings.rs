@@ -62,7 +62,7 @@ pub(super) fn inexact(analysis: &Analysis) -> Option<String> {
         Vec::from_iter(learners.map(|(learner, cells)| format!("{} by {learner}", share(cells))));
     let shares = match shares.len() {
         0 => return None,
-        ..=MAX_NAMED => shares.join(", "),
+        1..=MAX_NAMED => shares.join(", "),
         _ => share(&analysis.all),
     };
     Some(format!("Certified but not equivalent to the target: {shares}."))
@@ -141,8 +141,8 @@ pub(super) fn table(analyses: &[Analysis], most: usize) -> Table {
                    to the greatest. The ratio is to the first learner with a success, in the \
                    trials that both solved, and also runs from the least of a cell to the \
                    greatest. It has a “?” if every 95% interval holds 1. A cost has a “~” if some \
-                   results were certified but not equivalent to the target. The time is that of all \
-                   trials, failed ones too.";
+                   results were certified but not equivalent to the target. The time is that of \
+                   all trials, failed ones too.";
     let mut table = Table::new(caption, ["study", "learner"], ["failed", "cost", "ratio", "time"]);
     // The terminal shows this table, in 80 columns.
     let tight = |span: String| span.replace(" to ", "–");

@@ -39,8 +39,8 @@ impl Signs {
             (self.cross, "A cross at the top means that every trial failed."),
             (
                 self.ring,
-                "A ring means that some results were certified but not equivalent to the target; \
-                 no ratio sets those against exact ones.",
+                "A ring means that some results were certified but not equivalent to the \
+                 target; no ratio sets those against exact ones.",
             ),
         ])
     }

@@ -19,7 +19,8 @@ pub(super) const MAX_ROWS: usize = 300;
 const MAX_ALL_PAIRS: usize = 6;
 /// The most learners that get a table of their own figures.
 const MAX_OWN_TABLES: usize = 6;
-const ONLY_ALIKE: &str = " A ratio leaves out the trials in which only one of the two results is equivalent to the target.";
+const ONLY_ALIKE: &str = " A ratio leaves out the trials in which only one of the two results is \
+                          equivalent to the target.";
 
 pub(super) fn section(analysis: &Analysis, figures: impl Iterator<Item = Figure>) -> Section {
     let mut blocks = vec![Block::Text(setup(analysis))];
