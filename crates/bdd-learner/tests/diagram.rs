@@ -300,3 +300,13 @@ fn with_a_teacher_it_needs_no_bound_on_the_lies() {
         );
     }
 }
+
+#[test]
+fn simple_outputs_share_their_tests() {
+    let gray = |x: &Point| Vec::from_iter((0..40).map(|var| x.get(var) != x.get(var + 1)));
+    let reply = |x: &Point| Ok::<_, oracles::Error>([gray(x), vec![false; 8]].concat());
+    let report = run(&Settings::new(41), oracles::teaching::try_from_outputs_fn(reply));
+    assert_eq!(report.outputs[7].formula, "x8 ^ x9".parse().unwrap());
+    // One constant alone takes over 5,000.
+    assert!(report.status == Status::Certified && report.membership_queries < 7000, "{report}");
+}

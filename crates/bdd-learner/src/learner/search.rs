@@ -11,6 +11,15 @@ use crate::tuning::TUNING;
 impl Learner<'_, '_> {
     /// Works for about `turn` queries, and says whether it has done all that it can.
     pub(crate) fn improve(&mut self, turn: u64) -> Result<bool> {
+        if self.asker.log.sheets.len() > 1 {
+            self.state.foreign_rows += self.asker.log.len() - self.state.rows_seen;
+        }
+        let is_done = self.work(turn);
+        self.state.rows_seen = self.asker.log.len();
+        is_done
+    }
+
+    fn work(&mut self, turn: u64) -> Result<bool> {
         let until = self.asker.log.queries.saturating_add(turn);
         while self.asker.log.queries < until {
             self.asker.control.check()?;
@@ -70,7 +79,7 @@ impl Learner<'_, '_> {
         // The doubts are settled once errors have become rare, and again after the last tests.
         let first = TUNING.first_tests * self.parts();
         for tests in [first, self.final_tests().saturating_sub(first)] {
-            let found = self.test(Scope::Outer, tests)?;
+            let found = self.test(Scope::Outer, tests.saturating_sub(self.shared_tests()))?;
             if let Some((error, passed)) = found {
                 let before = if tests == first { 0 } else { first };
                 self.state.longest_wait = self.state.longest_wait.max(before + passed);
@@ -101,6 +110,12 @@ impl Learner<'_, '_> {
             None => self.state.patience * TUNING.patience_memory,
         };
         Ok(found.map(|(error, _)| error))
+    }
+
+    /// The tests that the other outputs' queries stand in for. Such a query is not aimed at this
+    /// diagram, so it takes a given path only by chance.
+    fn shared_tests(&self) -> usize {
+        self.state.foreign_rows.unbounded_shr(self.hypothesis().diagram.order().len() as u32)
     }
 
     /// The nodes and the variables, with some more for the search among the unknown ones.

@@ -51,6 +51,10 @@ pub(crate) struct State {
     pub(super) appeals: FxHashMap<Row, usize>,
     /// How often each row has been repaired, since the diagram last reached a new size.
     pub(super) repairs: FxHashMap<Row, u32>,
+    /// The rows of the log that were asked about for other outputs.
+    pub(super) foreign_rows: usize,
+    /// The length of the log after its last turn.
+    pub(super) rows_seen: usize,
     /// It has passed its last tests.
     pub(super) is_settled: bool,
 }
@@ -83,6 +87,8 @@ impl State {
             pruned_at: 0,
             appeals: FxHashMap::default(),
             repairs: FxHashMap::default(),
+            foreign_rows: 0,
+            rows_seen: 0,
             is_settled: false,
         }
     }
