@@ -4,6 +4,9 @@ use crate::error::Result;
 use crate::limits;
 use crate::typing::Cells;
 
+/// A check visits every column, so it is not made for each row.
+const ROWS_BETWEEN_CHECKS: usize = 4096;
+
 /// A few cells can stand for a vast table here, so memory is counted before it is taken.
 #[derive(Default)]
 pub(super) struct Grid {
@@ -51,7 +54,19 @@ impl Grid {
 
     pub(super) fn add_row(&mut self) -> Result<()> {
         self.rows += 1;
-        limits::check_size(self.rows, self.rows as u64 * self.width() as u64 / 8)
+        if self.rows.is_multiple_of(ROWS_BETWEEN_CHECKS) {
+            self.check_when_filled()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Refuses a table that will be too large once the absent cells are filled in.
+    fn check_when_filled(&self) -> Result<()> {
+        limits::check_size(
+            self.rows,
+            self.columns.iter().map(|cells| cells.bytes_at(self.rows)).sum(),
+        )
     }
 
     /// Sets a cell of the last row, which must not be set yet.
@@ -74,8 +89,7 @@ impl Grid {
         for (cells, filler) in self.columns.iter_mut().zip(&self.fillers) {
             filler.push(cells, absent(cells).min(1), 0);
         }
-        let bytes = self.columns.iter().map(|cells| cells.bytes_at(self.rows)).sum();
-        limits::check_size(self.rows, bytes)?;
+        self.check_when_filled()?;
         for (cells, filler) in self.columns.iter_mut().zip(&self.fillers) {
             filler.push(cells, absent(cells), 0);
         }
