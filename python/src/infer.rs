@@ -143,6 +143,7 @@ impl Formulas {
     }
 
     fn save(&self, py: Python, path: PathBuf, status: &str) -> PyResult<()> {
-        py.detach(|| OutputFile::new(&path)?.write(&self.outputs, self.vars, status)).map_err(raised)
+        py.detach(|| OutputFile::new(&path)?.write(&self.outputs, self.vars, status))
+            .map_err(raised)
     }
 }
