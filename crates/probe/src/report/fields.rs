@@ -126,6 +126,8 @@ pub struct Kind {
     pub causes: Vec<Cause>,
     /// The places in the list of the kinds that were seen to hide it.
     pub hidden_by: Vec<usize>,
+    /// The same in the other list: the ways of giving no answer that hid a failure, or the reverse.
+    pub hidden_by_others: Vec<usize>,
 }
 
 /// One sufficient cause of a kind of failure.

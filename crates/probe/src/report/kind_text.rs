@@ -10,8 +10,12 @@ const MESSAGE_WIDTH: usize = 72;
 /// A longer word of a message is cut. The field has it whole.
 const WORD_LENGTH: usize = 40;
 
-/// `label` stands before the message, and `verb` says what the reproducers do.
-pub(super) fn write(out: &mut Formatter, label: &str, kind: &Kind, verb: &str) -> Result {
+/// A failure has a `number`, and a way of giving no answer has none.
+pub(super) fn write(out: &mut Formatter, number: Option<usize>, kind: &Kind) -> Result {
+    let (label, verb) = match number {
+        Some(number) => (format!("{number}. "), "fails"),
+        None => ("No answer: ".into(), "as in"),
+    };
     let head = format!("{label}{}", headline(&kind.message));
     let unsettled = if kind.settled || kind.causes.is_empty() { "" } else { ", not settled" };
     let rate = if kind.runs == 1 && !kind.settled {
@@ -29,9 +33,9 @@ pub(super) fn write(out: &mut Formatter, label: &str, kind: &Kind, verb: &str) -
         row("when", "not known yet")?;
         return row(verb, &kind.fails);
     }
-    for (number, cause) in kind.causes.iter().enumerate() {
+    for (place, cause) in kind.causes.iter().enumerate() {
         let first = if kind.settled { "when" } else { "so far" };
-        row(if number == 0 { first } else { "or when" }, &cause.when)?;
+        row(if place == 0 { first } else { "or when" }, &cause.when)?;
         row(verb, &cause.reproducer.command)?;
         if cause.message != kind.message {
             row("with", &headline(&cause.message))?;
@@ -42,11 +46,23 @@ pub(super) fn write(out: &mut Formatter, label: &str, kind: &Kind, verb: &str) -
             row("passes", passes)?;
         }
     }
-    if !kind.hidden_by.is_empty() {
-        let numbers = Vec::from_iter(kind.hidden_by.iter().map(|place| (place + 1).to_string()));
-        row("hidden", &format!("whenever {} holds", numbers.join(" or ")))?;
-    }
-    Ok(())
+    hidden(kind, number.is_some()).map_or(Ok(()), |words| row("hidden", &words))
+}
+
+/// What hides a kind. Only failures have numbers to go by.
+fn hidden(kind: &Kind, is_failure: bool) -> Option<String> {
+    let (failures, unanswered, words) = match is_failure {
+        true => (&kind.hidden_by, &kind.hidden_by_others, "whenever there is no answer"),
+        false => (&kind.hidden_by_others, &kind.hidden_by, "by another way of giving no answer"),
+    };
+    let numbers = Vec::from_iter(failures.iter().map(|place| (place + 1).to_string()));
+    let by_failures =
+        (!numbers.is_empty()).then(|| format!("whenever {} holds", numbers.join(" or ")));
+    let by_unanswered = (!unanswered.is_empty()).then(|| words.to_owned());
+    by_failures
+        .into_iter()
+        .chain(by_unanswered)
+        .reduce(|first, second| format!("{first}, or {second}"))
 }
 
 /// A cause or a command, after its label. A closure's command is empty if nothing is chosen.

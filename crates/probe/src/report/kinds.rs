@@ -1,6 +1,7 @@
 //! Each kind of failure, with its causes.
 
 use boolcore::Formula;
+use boolcore::simplify::negation_normal_form;
 
 use super::fields::{Cause, Kind, Share};
 use super::findings::Findings;
@@ -15,19 +16,44 @@ impl Findings<'_> {
     /// The kinds of failure, or else the ways of giving no answer, each with its number in the guess.
     /// The order depends on the causes alone, and not on which was met first.
     pub(super) fn kinds(&self, failures: bool, is_checked: bool) -> Vec<(usize, Kind)> {
+        let (numbers, others) = (self.numbers(failures), self.numbers(!failures));
+        let describe = |&kind: &usize| {
+            let hiding = |list: &[usize]| {
+                (0..list.len()).filter(|&place| self.hides(list[place], kind)).collect()
+            };
+            let (hidden_by, hidden_by_others) = (hiding(&numbers), hiding(&others));
+            (kind, Kind { hidden_by, hidden_by_others, ..self.kind(kind, is_checked) })
+        };
+        numbers.iter().map(describe).collect()
+    }
+
+    fn numbers(&self, failures: bool) -> Vec<usize> {
         let mut numbers = Vec::from_iter(0..self.guess.evidence.kinds());
         numbers.retain(|&kind| self.is_failure(kind) == failures);
         numbers.sort_by_key(|&kind| self.rules_of(kind).first().copied().unwrap_or(usize::MAX));
-        let describe = |&kind: &usize| {
-            let covered = self.guess.fit.covered(kind, None);
-            let rank = |kind| self.guess.fit.theory().rank(kind);
-            let hides = |other: usize| {
-                rank(other) < rank(kind) && covered.common(&self.guess.evidence.failed[other]) > 0
-            };
-            let hidden_by = (0..numbers.len()).filter(|&place| hides(numbers[place])).collect();
-            (kind, Kind { hidden_by, ..self.kind(kind, is_checked) })
+        numbers
+    }
+
+    /// Whether `other` showed where the cause of `kind`, as it is reported, held.
+    fn hides(&self, other: usize, kind: usize) -> bool {
+        let (fit, theory) = (&self.guess.fit, self.guess.fit.theory());
+        let left_out = self.left_out(kind).into_iter().map(|index| fit.cover(index));
+        let covered = left_out.fold(fit.covered(kind, None), |left, cover| left.minus(cover));
+        theory.rank(other) < theory.rank(kind)
+            && covered.common(&self.guess.evidence.failed[other]) > 0
+    }
+
+    /// Where no run passes, the last kind takes all that the others leave, and so its rule is empty.
+    /// Its cause is then that none of these rules holds: those under which it never showed.
+    pub(super) fn left_out(&self, kind: usize) -> Vec<usize> {
+        let (rules, shown) = (self.guess.rules(), &self.guess.evidence.failed[kind]);
+        if !rules.iter().any(|rule| rule.kind == kind && rule.clauses.is_empty()) {
+            return Vec::new();
+        }
+        let excludes = |&index: &usize| {
+            rules[index].kind != kind && self.guess.fit.cover(index).common(shown) == 0
         };
-        numbers.iter().map(describe).collect()
+        (0..rules.len()).filter(excludes).collect()
     }
 
     fn rules_of(&self, kind: usize) -> Vec<usize> {
@@ -43,11 +69,17 @@ impl Findings<'_> {
 
     fn kind(&self, kind: usize, is_checked: bool) -> Kind {
         let (guess, shown) = (&self.guess, &self.guess.evidence.failed[kind]);
-        let cause = |rule: &Rule, run: usize| Cause {
-            when: words::rule(self.space(), rule),
-            formula: self.named(self.space().formula(rule)),
-            message: self.history.message(run),
-            reproducer: self.example(run),
+        let left_out = Vec::from_iter(self.left_out(kind).into_iter().map(|at| &guess.rules()[at]));
+        let cause = |rule: &Rule, run: usize| {
+            let space = self.space();
+            let (when, formula) = if rule.clauses.is_empty() && !left_out.is_empty() {
+                let any = Formula::or(left_out.iter().map(|rule| space.formula(rule)));
+                (words::unless(space, &left_out), negation_normal_form(&!any))
+            } else {
+                (words::rule(space, rule), space.formula(rule))
+            };
+            let (message, reproducer) = (self.history.message(run), self.example(run));
+            Cause { when, formula: self.named(formula), message, reproducer }
         };
         let rules = self.rules_of(kind);
         let reduced = |&index: &usize| Some(cause(&guess.rules()[index], guess.reproducer(index)?));
@@ -81,6 +113,7 @@ impl Findings<'_> {
             runs: shown.count_ones(),
             causes,
             hidden_by: Vec::new(),
+            hidden_by_others: Vec::new(),
         }
     }
 

@@ -128,7 +128,9 @@ impl Findings<'_> {
             };
             let unhidden =
                 failures.iter().filter(hides).map(|(_, other)| !other.formula.as_formula().clone());
-            Formula::and([kind.formula.as_formula().clone()].into_iter().chain(unhidden))
+            // A cause that only leaves out the others would repeat them.
+            let own = self.left_out(*number).is_empty().then(|| kind.formula.as_formula().clone());
+            Formula::and(own.into_iter().chain(unhidden))
         };
         let when =
             Formula::or(unanswered.iter().filter(|(_, kind)| !kind.causes.is_empty()).map(shown));

@@ -49,10 +49,10 @@ fn is_alike(report: &Report) -> bool {
 
 fn kinds(out: &mut Formatter, report: &Report) -> Result {
     for (number, kind) in (1..).zip(&report.kinds) {
-        kind_text::write(out, &format!("{number}. "), kind, "fails")?;
+        kind_text::write(out, Some(number), kind)?;
     }
     let mut unanswered = report.unanswered_kinds.iter();
-    unanswered.try_for_each(|kind| kind_text::write(out, "No answer: ", kind, "as in"))
+    unanswered.try_for_each(|kind| kind_text::write(out, None, kind))
 }
 
 /// The kinds without their causes, which are too long to be of use.

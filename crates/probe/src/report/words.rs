@@ -35,6 +35,15 @@ pub(super) fn rule(space: &Space, rule: &Rule) -> String {
     }
 }
 
+/// Says that none of `rules` holds, as in `unless a or (b & c)`.
+pub(super) fn unless(space: &Space, rules: &[&Rule]) -> String {
+    let part = |one: &&Rule| match one.literals().count() {
+        1 => rule(space, one),
+        _ => format!("({})", rule(space, one)),
+    };
+    format!("unless {}", Vec::from_iter(rules.iter().map(part)).join(" or "))
+}
+
 /// Says that `factor` has one of `values`.
 fn condition(factor: &Factor, values: Values) -> String {
     let (name, others) = (&factor.name, factor.all_values() & !values);

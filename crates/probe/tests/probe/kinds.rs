@@ -58,6 +58,43 @@ fn no_answer_is_learned_like_a_failure_and_kept_out_of_the_formula() {
     assert_eq!((report.kinds.len(), report.unanswered), (1, report.unanswered_kinds[0].runs));
 }
 
+/// A report on six switches, of which `ends` gets the first three.
+fn ending(ends: impl Fn([bool; 3]) -> Outcome) -> Report {
+    let run = |chosen: &Configuration| ends(["x1", "x2", "x3"].map(|name| chosen.has(name)));
+    probed(&switches(6).build().unwrap(), &Settings::default(), run)
+}
+
+#[test]
+fn where_no_run_passes_the_last_kind_leaves_out_the_others() {
+    let report = ending(|[a, ..]| if a { Outcome::failure("bad") } else { Outcome::no_answer() });
+    let rest = &report.unanswered_kinds[0];
+    assert_eq!((causes(&report), &*rest.causes[0].when), (vec!["x1"], "unless x1"));
+    assert_eq!(rest.formula.to_string(), "!x1");
+    assert_eq!(report.unanswered_when.as_ref().unwrap().to_string(), "!x1");
+    assert!(!report.to_string().contains("hidden"), "{report}");
+
+    let report = ending(|[a, ..]| if a { Outcome::no_answer() } else { Outcome::failure("bad") });
+    assert_eq!(causes(&report), ["unless x1"]);
+
+    let report = ending(|[a, b, c]| Outcome::failure(if a || b && c { "bad" } else { "worse" }));
+    assert_eq!(causes(&report), ["unless x1 or (x2 & x3)", "x1", "x2 & x3"]);
+    assert_eq!(report.kinds[0].formula.to_string(), "!x1 & (!x2 | !x3)");
+}
+
+#[test]
+fn failures_and_no_answer_are_said_to_hide_each_other() {
+    let report = ending(|ends| match ends {
+        [true, ..] => Outcome::failure("bad"),
+        [_, true, _] => Outcome::no_answer(),
+        [.., true] => Outcome::failure("worse"),
+        _ => Outcome::pass(),
+    });
+    assert_eq!(report.unanswered_kinds[0].hidden_by_others, [0]);
+    let text = report.to_string();
+    let hidden = Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix("   hidden  ")));
+    assert_eq!(hidden, ["whenever 1 holds, or whenever there is no answer", "whenever 1 holds"]);
+}
+
 #[test]
 fn causes_are_put_in_plain_words() {
     let space = Space::builder()
