@@ -22,6 +22,8 @@ pub(super) struct Doubts<'a> {
     by_length: Vec<usize>,
     /// Each rule, and a short one several times: it is the likeliest to have exceptions.
     by_brevity: Vec<usize>,
+    /// A run in which a rule holds, if only the doubts that it tests are wanted.
+    failure: Option<&'a [u8]>,
 }
 
 impl<'a> Doubts<'a> {
@@ -41,7 +43,13 @@ impl<'a> Doubts<'a> {
                 [] | [_] => tuning.one_clause_weight,
                 _ => 1,
             }),
+            failure: None,
         }
+    }
+
+    /// The same, but a doubt is left unfinished once it is clear that `failure` does not test it.
+    pub(super) fn tested_by(self, failure: &'a [u8]) -> Self {
+        Self { failure: Some(failure), ..self }
     }
 
     /// Draws a doubt into `cube`, and returns the zone in which a run can test it.
@@ -49,7 +57,10 @@ impl<'a> Doubts<'a> {
         let tuning = &self.model.tuning;
         cube.clear();
         let sort = rng.random::<f64>();
-        if sort < tuning.siblings {
+        let failing = tuning.siblings..tuning.siblings + tuning.exceptions + tuning.cancellations;
+        if self.failure.is_some() && !failing.contains(&sort) {
+            return Zone::Passing;
+        } else if sort < tuning.siblings {
             if let Some(&index) = self.by_length.choose(rng) {
                 let short = rng.random_range(0..self.rules[index].clauses.len());
                 self.near(index, Some(short), cube, rng);
@@ -149,11 +160,12 @@ impl<'a> Doubts<'a> {
                 true => self.familiar[rng.random_range(0..self.familiar.len())],
                 false => rng.random_range(0..space.options()),
             };
-            cube.push(match space.factors[option].is_switch() {
+            let literal = match space.factors[option].is_switch() {
                 true => vocabulary.is(option, chance(on, rng).into()),
                 false => vocabulary.draw(option, rng),
-            });
-            if !chance(longer, rng) {
+            };
+            cube.push(literal);
+            if self.failure.is_some_and(|run| !literal.holds(run)) || !chance(longer, rng) {
                 return;
             }
         }
