@@ -19,6 +19,10 @@ _TIMES = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64"}
 _NUMBERS = {"decimal", "floating", "integer", "mixed-integer-float"}
 
 
+class _Duration(Exception):
+    """A cell is a duration, and so its column is taken as one of durations."""
+
+
 def of_numbers(matrix: NDArray[Any], places: list[int]) -> list[Cells]:
     """Some columns of a matrix of numbers, in which True is 1."""
     kind, size = matrix.dtype.kind, matrix.dtype.itemsize
@@ -41,13 +45,20 @@ def of_array(values: NDArray[Any]) -> Cells:
     if kind == "b":
         return Cells.of_truths(values.view(np.uint8))
     if kind == "M":
-        return Cells.of_moments(values.astype("datetime64[us]").view(np.int64))
+        return _of_moments(values, None)
     if kind == "m":
-        return of_array(values / np.timedelta64(1, "s"))
+        return Cells.durations(len(values))
     if kind == "c":
         raise ValueError("Complex data not supported")
-    # An array of strings has lost the types of its columns, as a text file has.
-    return Cells.of_objects(np.require(values, object, "A"), _plain, kind in "US")
+    try:
+        # An array of strings has lost the types of its columns, as a text file has.
+        return Cells.of_objects(np.require(values, object, "A"), _plain, kind in "US")
+    except _Duration:
+        return Cells.durations(len(values))
+
+
+def _of_moments(values: NDArray[Any], zone: str | None) -> Cells:
+    return Cells.of_moments(values.astype("datetime64[us]").view(np.int64), zone)
 
 
 def of_pandas(values: Any) -> Cells:
@@ -60,7 +71,7 @@ def of_pandas(values: Any) -> Cells:
     if isinstance(dtype, pandas.CategoricalDtype):
         return _of_categorical(values)
     if isinstance(dtype, pandas.DatetimeTZDtype):
-        return of_array(values.tz_convert(None).to_numpy())
+        return _of_moments(values.tz_convert(None).to_numpy(), str(dtype.tz))
     if isinstance(dtype, pandas.SparseDtype):
         return of_array(values.to_dense())
     if dtype.kind in "fiu":
@@ -113,12 +124,10 @@ def _plain(value: object) -> str | float | None:
         return None
     if isinstance(value, np.datetime64):
         return str(value.astype("datetime64[us]"))
-    if isinstance(value, np.timedelta64):
-        return float(value / np.timedelta64(1, "s"))
+    if isinstance(value, datetime.timedelta | np.timedelta64):
+        raise _Duration
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
-    if isinstance(value, datetime.timedelta):
-        return value.total_seconds()
     if isinstance(value, np.bool_):
         return bool(value)
     if isinstance(value, Integral):

@@ -71,6 +71,8 @@ def array_of(values: Any) -> NDArray[Any]:
     if is_instance(values, "numpy.ma", "MaskedArray") and values.dtype.names is None:
         if values.dtype.kind in "biuf":
             return np.asarray(values.astype(np.float64).filled(np.nan))
+        if values.dtype.kind in "mM":  # As objects, nanoseconds would be whole numbers.
+            return np.asarray(values.filled(values.dtype.type("NaT")))
         return np.where(np.ma.getmaskarray(values), np.array(None), values.data.astype(object))
     array = np.asarray(values)
     is_mixed = array.dtype.kind in "US" and isinstance(values, list | tuple)

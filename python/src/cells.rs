@@ -7,8 +7,8 @@ use arrow_array::types::{
     UInt32Type, UInt64Type,
 };
 use arrow_array::{
-    Array, ArrayRef, ArrowPrimitiveType, BooleanArray, DictionaryArray, Int32Array,
-    LargeStringArray, NullArray, PrimitiveArray, TimestampMicrosecondArray, make_array,
+    Array, ArrayRef, ArrowPrimitiveType, BooleanArray, DictionaryArray, DurationSecondArray,
+    Int32Array, LargeStringArray, NullArray, PrimitiveArray, TimestampMicrosecondArray, make_array,
 };
 use arrow_data::ArrayData;
 use arrow_pyarrow::{PyArrowType, Table};
@@ -79,12 +79,18 @@ impl Cells {
         Self::of(Arc::new(BooleanArray::from(truths)))
     }
 
-    /// Moments, as microseconds since 1970.
+    /// Moments, as microseconds since 1970 in UTC if they have a `zone`.
     #[staticmethod]
-    fn of_moments(microseconds: PyReadonlyArray1<i64>) -> Self {
+    fn of_moments(microseconds: PyReadonlyArray1<i64>, zone: Option<String>) -> Self {
         let moments = microseconds.as_array().into_iter();
         let moments = moments.map(|&moment| (moment != NOT_A_TIME).then_some(moment));
-        Self::of(Arc::new(TimestampMicrosecondArray::from_iter(moments)))
+        Self::of(Arc::new(TimestampMicrosecondArray::from_iter(moments).with_timezone_opt(zone)))
+    }
+
+    /// Stands for a column of durations. The library refuses to use those, so it needs no values.
+    #[staticmethod]
+    fn durations(rows: usize) -> Self {
+        Self::of(Arc::new(DurationSecondArray::new_null(rows)))
     }
 
     /// Categories, each by its place among the levels. A negative place is a missing value.

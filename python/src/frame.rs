@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use rules::{Dataset, Model};
 use tables::{ArrowColumn, DateOrder, Decimal, RawTable, ReadOptions, Selection, Word};
 
-use crate::advice::raised;
+use crate::advice::raised_later;
 use crate::cells::Cells;
 
 /// A table as the package hands it over.
@@ -24,7 +24,7 @@ impl Frame {
 
     /// The labelled rows, to test these models on.
     pub(crate) fn test_for(self, models: &[&Model]) -> PyResult<Dataset> {
-        Dataset::for_models(models, |selection| self.read(selection)).map_err(raised)
+        Dataset::for_models(models, |selection| self.read(selection)).map_err(raised_later)
     }
 }
 

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use rules::{ByRow, Dialect, Error, Form, Report, Review, SqlOptions};
 use tables::{Finder, RawTable, Selection};
 
-use crate::advice::{Summary, raised, warnings};
+use crate::advice::{Summary, raised, raised_later, warnings};
 use crate::arguments::{Page, from_json};
 use crate::frame::Frame;
 use crate::work;
@@ -123,7 +123,7 @@ impl Model {
             let reasons = has_reasons.then(|| model.explain(&table)).transpose()?;
             Ok((model.predict(&table)?, reasons, notes))
         };
-        let predict = move || predict().map_err(raised);
+        let predict = move || predict().map_err(raised_later);
         let (ByRow { distinct, places }, reasons, notes) = if is_brief {
             py.detach(predict)
         } else {

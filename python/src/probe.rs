@@ -53,6 +53,6 @@ pub(crate) fn run(
         probe_oracle(&space, oracle, &settings, control)
     })?;
     let json = serde_json::to_string(&report).map_err(invalid)?;
-    let text = format!("{report}\n{}", for_probe(&report).unwrap_or_default());
+    let text = format!("{report}\n{}", for_probe(&report));
     Ok(Summary { json, text, warnings: Vec::new() })
 }

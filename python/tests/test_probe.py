@@ -143,6 +143,14 @@ def test_values_have_steady_names_and_a_hint_finds_an_equal_one() -> None:
     assert report.coverage.values == dict(report.coverage)["values"]
 
 
+def test_none_in_place_of_a_pass_has_its_own_cause_and_is_pointed_out() -> None:
+    report = probe(lambda c: "bad" if c["a"] else None, list("abcdef"))
+    assert [cause.when for cause in report.unanswered_kinds[0].causes] == ["unless a"]
+    assert "False for a pass" in str(report)
+    assert "False for a pass" in str(probe(lambda _: None, SWITCHES, max_runs=5))
+    assert "False for a pass" not in str(probe(lambda c: None if c["a"] else c["b"], ["a", "b"]))
+
+
 def test_a_message_cannot_act_on_the_terminal() -> None:
     report = probe(lambda c: c["s1"] and "bad \x1b[2J \udcff", SWITCHES)
     assert report.formula == "s1" and "\x1b" not in str(report)

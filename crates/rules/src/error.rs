@@ -40,6 +40,14 @@ pub enum Error {
     TwoRoles { column: String, roles: [&'static str; 2] },
     #[error("column {} cannot {purpose}: {reason}", quoted(column))]
     UnsuitableColumn { column: String, purpose: &'static str, reason: String },
+    /// `row` counts from 0, and the message from 1.
+    #[error("column {} cannot {purpose}: it is {cell} in row {}", quoted(column), row + 1)]
+    UnsuitableCell { column: String, purpose: &'static str, cell: String, row: usize },
+    #[error(
+        "column {} cannot have a direction: it is read as categories, and a rule does not use their order",
+        quoted(.0)
+    )]
+    DirectionOfCategories(String),
     #[error("{what} needs two classes, and the label has {classes}")]
     NeedsTwoClasses { what: &'static str, classes: usize },
     #[error("{0} is for the learner `search`, and `sakai` would ignore it")]

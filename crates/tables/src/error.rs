@@ -41,6 +41,12 @@ pub enum Cause {
     NamedTwice { name: String, first: usize, second: usize },
     #[error("column {} has {} where {expected} is expected", quoted(column), quoted(cell))]
     UnexpectedCell { column: String, cell: String, expected: &'static str },
+    /// Programs store these in different units, so a threshold would not carry over.
+    #[error(
+        "column {} holds durations, and a rule has no unit for them; divide it by a unit, such as a day",
+        quoted(column)
+    )]
+    Durations { column: String },
 }
 
 /// A member of [`ReadOptions`](crate::ReadOptions) that would change how a file is read.

@@ -27,6 +27,7 @@ pub enum Note {
     NumbersAsText { column: String, word: String },
     DatesAsText { column: String, word: String },
     DateOrderUnknown { column: String, example: String },
+    MovedToUtc { column: String },
     ErrorsAreMissing { column: String, word: String },
     WordIsValue { column: String, word: String },
     WordMayBeValue { column: String, word: String },
@@ -43,6 +44,7 @@ impl Note {
             | Self::NumbersAsText { column, .. }
             | Self::DatesAsText { column, .. }
             | Self::DateOrderUnknown { column, .. }
+            | Self::MovedToUtc { column }
             | Self::ErrorsAreMissing { column, .. }
             | Self::WordIsValue { column, .. }
             | Self::WordMayBeValue { column, .. } => Some(column),
@@ -120,6 +122,9 @@ impl Display for Note {
                 "is read as categories, since {} may start with the day or with the month",
                 quoted(example)
             ),
+            Self::MovedToUtc { .. } => {
+                "has times with a zone, which are moved to UTC before a rule compares them".into()
+            }
             Self::ErrorsAreMissing { word, .. } => {
                 format!("has errors such as {}, which are read as missing", quoted(word))
             }

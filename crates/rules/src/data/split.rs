@@ -51,19 +51,21 @@ fn numbers_for(
     purpose: &'static str,
     test: impl Fn(f64) -> bool,
 ) -> Result<Vec<f64>> {
-    let unsuitable =
-        |reason| Error::UnsuitableColumn { column: column.name().into(), purpose, reason };
+    let name = || column.name().into();
     if matches!(column.field().kind, Kind::Category(_)) {
-        return Err(unsuitable("it holds text".into()));
+        return Err(Error::UnsuitableColumn {
+            column: name(),
+            purpose,
+            reason: "it holds text".into(),
+        });
     }
     let numbers =
         Vec::from_iter((0..column.values().rows()).map(|row| column.values().number(row)));
     match numbers.iter().position(|&number| !test(number)) {
-        Some(row) => Err(unsuitable(format!(
-            "it is {} in row {}",
-            column.text(row).unwrap_or("missing".into()),
-            row + 1
-        ))),
+        Some(row) => {
+            let cell = column.text(row).map_or("missing".into(), String::from);
+            Err(Error::UnsuitableCell { column: name(), purpose, cell, row })
+        }
         None => Ok(numbers),
     }
 }

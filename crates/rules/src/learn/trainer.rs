@@ -70,12 +70,7 @@ impl<'a> Trainer<'a> {
             for name in names {
                 let place = data.inputs.find(name)?;
                 if matches!(data.inputs.columns()[place].field().kind, Kind::Category(_)) {
-                    let reason = "its categories have no order".into();
-                    return Err(Error::UnsuitableColumn {
-                        column: name.clone(),
-                        purpose: "have a direction",
-                        reason,
-                    });
+                    return Err(Error::DirectionOfCategories(name.clone()));
                 }
                 if directions[place].replace(direction).is_some_and(|earlier| earlier != direction)
                 {

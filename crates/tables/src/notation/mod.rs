@@ -8,7 +8,7 @@ pub use missing::MissingWords;
 pub(crate) use missing::{SPREADSHEET_ERRORS, is_spreadsheet_error};
 pub use number::{Decimal, NumberFormat, plain_number};
 pub(crate) use number::{Written, is_inexact, marked_number};
-pub(crate) use time::{DAY, iso_seconds};
+pub(crate) use time::{DAY, has_offset, iso_seconds};
 pub use time::{DateOrder, TimeFormat};
 
 /// The ways of writing false and true, in lower case.

@@ -140,6 +140,12 @@ pub(crate) fn iso_seconds(cell: &str) -> Option<(f64, TimeFormat)> {
     TimeFormat::DATE.read(cell).or_else(|| TimeFormat::TIME.read(cell))
 }
 
+/// Whether a cell that was read as a time has an offset that moves it.
+pub(crate) fn has_offset(cell: &str) -> bool {
+    let offset = cell.split_once(':').and_then(|(_, clock)| clock.split_once(['+', '-']));
+    offset.is_some_and(|(_, digits)| digits.contains(|digit| matches!(digit, '1'..='9')))
+}
+
 /// The seconds at the start of the day that `cell` starts with, and the rest of the cell.
 fn read_date<'a>(pattern: &str, cell: &'a str) -> Option<(f64, &'a str)> {
     let (parts, length) = BrokenDownTime::parse_prefix(pattern, cell).ok()?;

@@ -9,7 +9,7 @@ use arrow_schema::{DataType, TimeUnit};
 use super::raw::{Content, RawColumn, RawTable, map_columns};
 use super::request::{Plan, Request, Selection};
 use crate::column::Column;
-use crate::error::{Error, Remedy, Result};
+use crate::error::{Cause, Error, Remedy, Result};
 use crate::limits;
 use crate::notation::DAY;
 use crate::options::ReadOptions;
@@ -18,6 +18,8 @@ use crate::wording::{counted, quoted};
 
 /// How pandas starts the name of an index that has none.
 const INDEX: &str = "__index_level_";
+/// The names of time zones whose times need no moving.
+const UTC: [&str; 7] = ["UTC", "Etc/UTC", "GMT", "Z", "+00:00", "+0000", "tzutc()"];
 
 /// A column in memory.
 #[derive(Clone, Debug)]
@@ -174,11 +176,10 @@ impl Builder {
     }
 
     fn finish(self, name: &str, kind: &DataType, plan: Plan) -> RawColumn {
+        let kind = if let DataType::Dictionary(_, levels) = kind { &**levels } else { kind };
         let (content, declared) = match self {
             Self::Text(cells, declared) => (Content::Cells(cells), declared),
             Self::Numbers(values) => {
-                let kind =
-                    if let DataType::Dictionary(_, levels) = kind { &**levels } else { kind };
                 let column = match kind {
                     DataType::Time32(_) | DataType::Time64(_) => Column::times_of_day(name, values),
                     DataType::Date32 | DataType::Date64 | DataType::Timestamp(..) => {
@@ -189,16 +190,29 @@ impl Builder {
                 (Content::Typed(column, plan), Declared::Nothing)
             }
             Self::Unsupported => {
-                let cause = format!(
-                    "column {} has the type {kind}, which is no number, date or text",
-                    quoted(name)
-                );
-                let error = Error::malformed(cause).with([Remedy::Ignore(name.to_owned())]);
+                let error = unsupported(name, kind).with([Remedy::Ignore(name.to_owned())]);
                 (Content::Unreadable(error), Declared::Nothing)
             }
         };
-        RawColumn::new(name.to_owned(), content, declared)
+        RawColumn { zoned: is_zoned(kind), ..RawColumn::new(name.to_owned(), content, declared) }
     }
+}
+
+fn unsupported(name: &str, kind: &DataType) -> Error {
+    match kind {
+        DataType::Duration(_) | DataType::Interval(_) => {
+            Cause::Durations { column: name.to_owned() }.into()
+        }
+        _ => Error::malformed(format!(
+            "column {} has the type {kind}, which is no number, date or text",
+            quoted(name)
+        )),
+    }
+}
+
+fn is_zoned(kind: &DataType) -> bool {
+    let DataType::Timestamp(_, Some(zone)) = kind else { return false };
+    !UTC.iter().any(|name| name.eq_ignore_ascii_case(zone))
 }
 
 /// What the stored numbers of a type are multiplied and then divided by. Time is in seconds.
@@ -207,7 +221,7 @@ fn scale(kind: &DataType) -> Option<(f64, f64)> {
     match kind {
         Date32 => Some((DAY, 1.0)),
         Date64 => Some((1.0, 1e3)),
-        Timestamp(unit, _) | Time32(unit) | Time64(unit) | Duration(unit) => Some(match unit {
+        Timestamp(unit, _) | Time32(unit) | Time64(unit) => Some(match unit {
             TimeUnit::Second => (1.0, 1.0),
             TimeUnit::Millisecond => (1.0, 1e3),
             TimeUnit::Microsecond => (1.0, 1e6),

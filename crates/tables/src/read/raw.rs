@@ -35,6 +35,8 @@ pub(super) struct RawColumn {
     pub(super) declared: Declared,
     pub(super) unnamed: bool,
     pub(super) hidden: bool,
+    /// Whether its type has a time zone other than UTC.
+    pub(super) zoned: bool,
 }
 
 #[derive(Clone)]
@@ -49,7 +51,11 @@ pub(super) enum Content {
 
 impl RawColumn {
     pub(super) fn new(name: String, content: Content, declared: Declared) -> Self {
-        Self { name, content, declared, unnamed: false, hidden: false }
+        Self { name, content, declared, unnamed: false, hidden: false, zoned: false }
+    }
+
+    fn note_on_zone(&self) -> Option<Note> {
+        self.zoned.then(|| Note::MovedToUtc { column: self.name.clone() })
     }
 
     fn cells(&self) -> Result<Cow<'_, Cells>> {
@@ -313,7 +319,7 @@ impl RawTable {
     pub fn inferred(mut self) -> Result<Table> {
         self.notes.retain(|note| !matches!(note, Note::BlankRowsSkipped { .. } | Note::RowNames));
         let typed = |column: RawColumn| {
-            let mut notes = Vec::new();
+            let mut notes = Vec::from_iter(column.note_on_zone());
             column.inferred(&self.style, &mut notes).map(|column| (column, notes))
         };
         let typed = self.columns.into_par_iter().map(typed).collect();
@@ -337,7 +343,7 @@ impl RawTable {
             Vec::from_iter(needed.filter_map(|(column, wanted)| Some((wanted?, column))));
         needed.sort_by_key(|((order, _), _)| *order);
         let typed = |((_, field), column): ((usize, &Field), RawColumn)| {
-            let mut notes = Vec::new();
+            let mut notes = Vec::from_iter(column.note_on_zone());
             let column = match column.content {
                 Content::Cells(cells) => {
                     // A format's own decimal point says nothing of its strings.

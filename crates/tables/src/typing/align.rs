@@ -35,7 +35,7 @@ pub(crate) fn aligned(
         Kind::Category(case) => return Ok(Column::new(field.clone(), categories(&cells, *case))),
         Kind::Flag => flags(name, &cells)?,
         Kind::Number(format) => numbers(name, &cells, format, style, notes)?,
-        Kind::Time(format) => seconds(name, &cells, *format, style)?,
+        Kind::Time(format) => seconds(name, &cells, *format, style, notes)?,
     };
     Ok(Column::new(field.clone(), Values::Numbers(floored(cells.into_numbers(&numbers), field))))
 }
@@ -97,7 +97,13 @@ fn numbers(
     }
 }
 
-fn seconds(name: &str, cells: &Cells, format: TimeFormat, style: &Style) -> Result<Vec<f64>> {
+fn seconds(
+    name: &str,
+    cells: &Cells,
+    format: TimeFormat,
+    style: &Style,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<f64>> {
     let (entries, codes) = known(cells);
     if entries.is_empty() {
         return Ok(vec![f64::NAN; codes]);
@@ -126,5 +132,6 @@ fn seconds(name: &str, cells: &Cells, format: TimeFormat, style: &Style) -> Resu
     if found.1.date().is_some() != format.date().is_some() {
         return Err(unexpected(name, entries[0], expected));
     }
+    notes.extend(times::moved(name, &entries));
     Ok(times::by_code(&entries, &found.0, codes))
 }

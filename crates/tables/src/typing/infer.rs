@@ -70,6 +70,7 @@ pub(crate) fn inferred(
         let column = name.to_owned();
         match times::read(&sorted.words, style.date_order) {
             Ok((seconds, format)) => {
+                notes.extend(times::moved(name, &sorted.words));
                 let codes = cells.spellings().map_or(0, |spellings| spellings.len());
                 let seconds = times::by_code(&sorted.words, &seconds, codes);
                 let field =

@@ -1,7 +1,8 @@
 //! Reading the spellings of a column as dates or times.
 
 use super::dictionary::Entry;
-use crate::notation::{DateOrder, TimeFormat};
+use crate::notation::{DateOrder, TimeFormat, has_offset};
+use crate::note::Note;
 
 /// Why some spellings are not a column of dates.
 pub(super) enum NotTimes<'a> {
@@ -58,6 +59,12 @@ pub(super) fn read_as<'a>(
     };
     let seconds = entries.iter().map(read).collect::<Result<_, _>>()?;
     Ok((seconds, format))
+}
+
+/// A note for a column of times, if any of them was moved.
+pub(super) fn moved(name: &str, entries: &[Entry]) -> Option<Note> {
+    let is_moved = entries.iter().any(|entry| has_offset(entry.text));
+    is_moved.then(|| Note::MovedToUtc { column: name.into() })
 }
 
 /// For each code of a dictionary, the number of its entry, or NaN.

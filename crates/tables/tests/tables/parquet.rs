@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use arrow_array::types::Int8Type;
 use arrow_array::{
-    ArrayRef, BooleanArray, Date32Array, Decimal128Array, DictionaryArray, Float32Array,
-    Int64Array, RecordBatch, StringArray,
+    ArrayRef, BooleanArray, Date32Array, Decimal128Array, DictionaryArray, DurationSecondArray,
+    Float32Array, Int64Array, RecordBatch, StringArray, TimestampSecondArray,
 };
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
-use tables::{ArrowColumn, Error, RawTable, Strings, Table};
+use tables::{ArrowColumn, Error, Note, RawTable, Strings, Table};
 
 use crate::support::{assert_refused, read, read_like, shown};
 
@@ -86,6 +86,39 @@ fn columns_in_memory_read_as_their_csv_would() {
     assert_eq!(shown(in_memory(text(&["20", "?", "3"]), Strings::ByType)), "a: <20> ? <3>");
     assert_eq!(shown(in_memory(text(&["20", "?", "3"]), Strings::Untyped)), "a: 20 ? 3");
     assert_refused(in_memory(text(&["20", "3"]), Strings::ByType), &["\"a\" has 2 rows, not 3"]);
+}
+
+#[test]
+fn durations_are_refused() {
+    let ages = || vec![("age", Arc::new(DurationSecondArray::from(vec![1, 60, 7])) as ArrayRef)];
+    let (words, earlier) = (["\"age\" holds durations", "divide"], read("age\n5\n9\n").unwrap());
+    assert_refused(in_memory(ages(), Strings::ByType), &words);
+    assert_refused(read(file(ages(), Compression::SNAPPY)), &words);
+    assert_refused(read_like(&earlier, file(ages(), Compression::SNAPPY)), &words);
+}
+
+#[test]
+fn times_with_a_zone_are_moved_to_utc_with_a_note() {
+    let typed = |zone: &str| {
+        let noon = TimestampSecondArray::from(vec![1_704_801_600]).with_timezone(zone);
+        file(vec![("d", Arc::new(noon))], Compression::SNAPPY)
+    };
+    let text = |clock: &str| format!("d\n2024-01-09 {clock}\n").into_bytes();
+    let earlier = read(text("08:00:00")).unwrap();
+    for (file, is_moved) in [
+        (typed("America/New_York"), true),
+        (text("07:00:00-05:00"), true),
+        (text("17:30:00+0530"), true),
+        (typed("UTC"), false),
+        (text("12:00:00+00:00"), false),
+        (text("12:00:00"), false),
+    ] {
+        let note = is_moved.then(|| Note::MovedToUtc { column: "d".into() });
+        for table in [read(&file), read_like(&earlier, &file)] {
+            assert_eq!(table.as_ref().unwrap().notes(), note.as_slice());
+            assert_eq!(shown(table), "d: 2024-01-09 12:00:00");
+        }
+    }
 }
 
 #[test]
