@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Awaitable, Iterable, Mapping
 from numbers import Integral, Real
+from types import AsyncGeneratorType, CoroutineType, GeneratorType
 from typing import Any
 
 LARGEST_COUNT = 2**31 - 1
@@ -74,6 +75,23 @@ def is_truth(value: object) -> bool:
 def function(name: str, value: object) -> None:
     if not callable(value):
         raise TypeError(f"{name} must be callable, not {value!r}")
+
+
+def finished(result: object) -> object:
+    """What a user's function returned, unless that is work which is yet to run."""
+    if isinstance(result, GeneratorType | AsyncGeneratorType):
+        raise TypeError(
+            "function returned a generator, whose body has not run; pass one that runs it, as "
+            "list does"
+        )
+    if isinstance(result, Awaitable):
+        if isinstance(result, CoroutineType):
+            result.close()  # Or else Python warns that it was never awaited.
+        raise TypeError(
+            "function returned an awaitable, whose body has not run; pass one that waits for it, "
+            "as asyncio.run does"
+        )
+    return result
 
 
 def answer(value: Any, expected: str) -> bool | None:

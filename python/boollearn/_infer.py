@@ -15,8 +15,15 @@ from ._results import Record, warn
 class Inference(Record):
     """The fields of `boollearn infer --json`, such as `formula`, `status` and `outputs`."""
 
-    def __call__(self, x: Iterable[Any]) -> bool | tuple[bool, ...]:
-        """The formula's value at a point. With many outputs, it is a tuple."""
+    def __call__(self, x: Iterable[Any]) -> Any:
+        """The formula's value at a point. With many outputs, it is a tuple.
+
+        For a matrix with a point in each row, it is a NumPy array with a value for each row, or
+        with a column for each of many outputs.
+        """
+        if _is_matrix(x):
+            columns = self._formulas.at_rows(_points("x", x, self.vars))
+            return columns[:, 0] if len(self.outputs) == 1 else columns
         values = self._formulas.at(_point("x", x, self.vars))
         return values[0] if len(values) == 1 else tuple(values)
 
@@ -102,12 +109,12 @@ def infer(
     }
 
     def ask_about_rows(matrix: Any) -> list[list[bool | None]]:
-        replies = _plain(function(matrix))
+        replies = _plain(check.finished(function(matrix)))
         if not isinstance(replies, list | tuple) or len(replies) != len(matrix):
             raise ValueError(f"function must return an answer for each of {len(matrix)} rows")
         return [_answers(reply) for reply in replies]
 
-    with on_each(lambda x: _answers(function(x)), threads) as ask:
+    with on_each(lambda x: _answers(check.finished(function(x))), threads) as ask:
         result = _native.infer(ask_about_rows if vectorized else ask, request)
     warn(result["warnings"], stacklevel=2)
     return Inference(json.loads(result["json"]), result["text"])
@@ -129,3 +136,23 @@ def _point(name: str, point: object, width: int) -> list[bool]:
     if len(bits) != width or not all(bit in (0, 1) for bit in bits):
         raise ValueError(f"{name} must have {width} values, of which each is 0, 1, False or True")
     return [*map(bool, bits)]
+
+
+def _is_matrix(x: Any) -> bool:
+    if isinstance(x, list | tuple):
+        return bool(x) and isinstance(_plain(x[0]), list | tuple)
+    return len(getattr(x, "shape", ())) == 2
+
+
+def _points(name: str, rows: Any, width: int) -> Any:
+    import numpy as np
+
+    message = f"each row of {name} must have {width} values, of which each is 0, 1, False or True"
+    try:
+        matrix = np.asarray(rows)
+        is_valid = matrix.shape[1:] == (width,) and ((matrix == 0) | (matrix == 1)).all()
+    except (TypeError, ValueError):
+        is_valid = False
+    if not is_valid:
+        raise ValueError(message)
+    return matrix == 1

@@ -108,6 +108,7 @@ def probe(
             # The first line names the kind of failure, and NumPy's messages start on the second.
             result = f"{type(error).__name__}: {str(error).strip()}".removesuffix(": ")
         else:
+            check.finished(result)
             result = False if caught else result
         if isinstance(result, str) and result:
             return True, result.encode(errors="backslashreplace").decode()

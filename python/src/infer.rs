@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use boolcore::formats::OutputFile;
 use boolcore::{Formula, Point};
-use numpy::PyArray1;
 use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2, PyReadonlyArray2};
 use oracles::Answer;
 use oracles::blackbox::{self, Note, Report, Settings};
 use pyo3::prelude::*;
@@ -140,6 +140,19 @@ impl Formulas {
     fn at(&self, point: Vec<bool>) -> Vec<bool> {
         let point = Point::from_iter(point);
         self.outputs.iter().map(|formula| formula.eval(&point)).collect()
+    }
+
+    /// For each row of `points`, the value of each output.
+    fn at_rows<'py>(
+        &self,
+        points: PyReadonlyArray2<'py, bool>,
+    ) -> PyResult<Bound<'py, PyArray2<bool>>> {
+        let (py, points, mut values) = (points.py(), points.as_array(), Vec::new());
+        for point in points.rows() {
+            py.check_signals()?;
+            values.extend(self.at(point.to_vec()));
+        }
+        values.into_pyarray(py).reshape([points.nrows(), self.outputs.len()])
     }
 
     fn save(&self, py: Python, path: PathBuf, status: &str) -> PyResult<()> {

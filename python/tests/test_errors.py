@@ -1,5 +1,6 @@
 """Bad input raises an error that names the column or the parameter."""
 
+from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import pytest
 import scipy.sparse
 from conftest import Table
 
-from boollearn import RuleClassifier
+from boollearn import RuleClassifier, infer, probe
 
 ODD_VALUES = [-1, 2**70, float("nan"), "no such thing", {"a": 1}, [None], object(), 1j, b"\xff"]
 
@@ -83,6 +84,7 @@ def test_bad_tables_labels_and_weights(pumps: Table) -> None:
         ((X, y, X.site), ValueError, "sample_weight must be numbers"),
         ((X, y, [1, 2]), ValueError, "sample_weight has the shape"),
         ((X, y, -X.hours), ValueError, '"sample_weight" cannot give weights'),
+        ((X, y, X.hours.where(X.index != 7)), ValueError, "it is missing at position 7$"),
     ]:
         with pytest.raises(kind, match=message):
             RuleClassifier().fit(*arguments)
@@ -98,8 +100,52 @@ def test_bad_later_tables(pumps: Table, tmp_path: Path) -> None:
     with pytest.raises(ValueError, match='"failed" is "maybe"'):
         model.evaluate(X, np.full(400, "maybe"))
     model.save(tmp_path / "m.json")
+    assert not hasattr(RuleClassifier.load(tmp_path / "m.json"), "n_features_in_")
     with pytest.raises(ValueError, match="finds its columns by name"):
         RuleClassifier.load(tmp_path / "m.json").predict(X.to_numpy())
+
+
+def test_the_advice_on_a_stray_word_in_a_later_table_works(pumps: Table) -> None:
+    X, y = pumps
+    later, model = X.assign(hours=["old", *X.hours[1:]]), RuleClassifier().fit(X, y)
+    for use in model.predict, lambda X: model.evaluate(X, y):
+        with pytest.raises(ValueError, match=r'with None, or fit again with missing=\["old"\]'):
+            use(later)
+    with pytest.warns(UserWarning, match='"hours" .*missing'):
+        replaced = model.predict(later.replace({"old": None}))
+        assert (model.set_params(missing=["old"]).fit(X, y).predict(later) == replaced).all()
+
+
+def test_a_direction_needs_the_codes_of_an_ordered_categorical() -> None:
+    sizes = pd.Series(pd.Categorical([*"smlx"] * 30, [*"smlx"], ordered=True))
+    model, y = RuleClassifier(increasing="s"), sizes > "m"
+    with pytest.raises(ValueError, match=r'does not use their order.*X\["s"\].cat.codes'):
+        model.fit(pd.DataFrame({"s": sizes}), y)
+    model.fit(pd.DataFrame({"s": sizes.cat.codes}), y)
+    assert model.rules_.conditions.item() in ("s > 1", "s <= 1")
+
+
+async def coroutine(_: object) -> None:
+    raise KeyError
+
+
+def generator(_: object) -> Iterator[bool]:
+    yield True
+
+
+async def async_generator(_: object) -> AsyncIterator[bool]:
+    yield True
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("function", [coroutine, generator, async_generator, lambda x: coroutine(x)])
+def test_a_function_whose_body_does_not_run_is_refused(function: Any) -> None:
+    for caught in (), Exception:
+        with pytest.raises(TypeError, match="body has not run"):
+            probe(function, ["a", "b"], fails_with=caught)
+    for vectorized in False, True:
+        with pytest.raises(TypeError, match="body has not run"):
+            infer(function, 3, vectorized=vectorized)
 
 
 def test_a_bad_test_table_does_not_lose_the_fit(pumps: Table) -> None:

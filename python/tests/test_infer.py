@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pytest
 from conftest import command
 
@@ -40,6 +41,18 @@ def test_threads_and_matrices_give_the_same_result() -> None:
     assert infer(lambda X: (X[:, 3] ^ X[:, 7] & ~X[:, 20]) * 1, 40, vectorized=True) == found
 
 
+def test_the_result_takes_a_matrix() -> None:
+    X = np.array([*itertools.product([False, True], repeat=5)])
+    found = infer(lambda X: X[:, 0] & X[:, 2], 5, vectorized=True)
+    for matrix in X, X[:5], X[:0], X * 1.0, np.asfortranarray(X), X.tolist(), pd.DataFrame(X):
+        assert found(matrix).tolist() == (X[:, 0] & X[:, 2])[: len(matrix)].tolist()
+    assert found(X[-1]) is True
+    assert infer(lambda X: X[:, [4, 1]], 5, vectorized=True)(X).tolist() == X[:, [4, 1]].tolist()
+    for matrix in X[:, :4], X * 2, [[0] * 5, [0]]:
+        with pytest.raises(ValueError, match="each row of x must have 5 values"):
+            found(matrix)
+
+
 def test_each_output_of_an_adder_is_right_at_every_point() -> None:
     def adder(x: Point) -> tuple[int, ...]:
         total = sum(bit << place % 3 for place, bit in enumerate(x))
@@ -60,9 +73,11 @@ def test_noise_and_unanswered_points_do_not_change_the_formula() -> None:
     def box(x: Point) -> bool | None:
         return None if chance.random() < 0.02 else target(x) ^ (chance.random() < 0.05)
 
-    found = infer(box, 40)
-    assert found.formula == infer(target, 40).formula
-    assert found.unanswered > 0 and 0.02 < found.noise_rate < 0.08
+    # One run repeats too few points to tell the rate closely.
+    runs = [infer(box, 40) for _ in range(10)]
+    assert {found.formula for found in runs} == {infer(target, 40).formula}
+    assert all(found.unanswered > 0 for found in runs)
+    assert 0.03 < np.mean([found.noise_rate for found in runs]) < 0.07
 
 
 def test_an_example_shows_a_rare_class() -> None:
