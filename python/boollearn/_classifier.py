@@ -95,9 +95,11 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, Parameters):  # type: ignor
         The fields of `boollearn fit --json`. It prints as the command's output. Its `unseen` is
         None unless there were folds, as with `validate=True`, or a `test`.
     n_features_in_ : int
-        The number of columns in training.
+        The number of columns in training. After `load` it is there only if they had no names, as
+        a file lists only the columns that its rule reads.
     feature_names_in_ : ndarray
-        Their names, if they had any. Otherwise the rule calls them x1, x2 and so on.
+        Their names, if they had any. Otherwise the rule calls them x1, x2 and so on. It is not
+        there after `load`.
 
     Examples
     --------
@@ -221,7 +223,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, Parameters):  # type: ignor
         """Reads a model that `save` or `boollearn fit --output` wrote.
 
         The file has no parameters, so those are the defaults. Its classes are text, unless all are
-        whole numbers or truth values.
+        whole numbers or truth values. It lists only the columns that the rule reads, so the result
+        has no `feature_names_in_`, and has `n_features_in_` only if the columns had no names.
         """
         path = check.path("path", path)
         os.stat(path)  # For the usual FileNotFoundError.
