@@ -85,10 +85,10 @@ pub(super) fn next_check(
     let is_in = |record: &Record| !guess.avoided(record.zone).iter().any(|rule| rule.holds(&check));
     let reached = Vec::from_iter(records.iter().map(is_in));
     let testable = (drawn - untestable) as f64 / drawn as f64;
-    let draws = GAIN_SAMPLE as f64 / (least_gain * testable.max(0.1));
     // Where no run can pass, this sample is at its largest, and most of it is of no use.
     let never_passes = guess.rules().iter().any(|rule| rule.clauses.is_empty());
     let doubts = if never_passes { doubts.tested_by(&check) } else { doubts };
+    let draws = doubts.share() * GAIN_SAMPLE as f64 / (least_gain * testable.max(0.1));
     let tests_another = |_: &usize| {
         let at = place(doubts.draw(&mut doubt, rng));
         reached[at] && cube_holds(&doubt, &check) && records[at].leaves_open(guess, &doubt, rng)

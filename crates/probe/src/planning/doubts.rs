@@ -47,20 +47,24 @@ impl<'a> Doubts<'a> {
         }
     }
 
-    /// The same, but a doubt is left unfinished once it is clear that `failure` does not test it.
+    /// Only the sorts of doubt that a failure can test. Each is cut short once `failure` misses it.
     pub(super) fn tested_by(self, failure: &'a [u8]) -> Self {
         Self { failure: Some(failure), ..self }
+    }
+
+    /// The share of all doubts that are of the sorts which it draws.
+    pub(super) fn share(&self) -> f64 {
+        let tuning = &self.model.tuning;
+        self.failure.map_or(1.0, |_| tuning.exceptions + tuning.cancellations)
     }
 
     /// Draws a doubt into `cube`, and returns the zone in which a run can test it.
     pub(super) fn draw(&self, cube: &mut Cube, rng: &mut Rng) -> Zone {
         let tuning = &self.model.tuning;
         cube.clear();
-        let sort = rng.random::<f64>();
-        let failing = tuning.siblings..tuning.siblings + tuning.exceptions + tuning.cancellations;
-        if self.failure.is_some() && !failing.contains(&sort) {
-            return Zone::Passing;
-        } else if sort < tuning.siblings {
+        let first = if self.failure.is_some() { tuning.siblings } else { 0.0 };
+        let sort = first + self.share() * rng.random::<f64>();
+        if sort < tuning.siblings {
             if let Some(&index) = self.by_length.choose(rng) {
                 let short = rng.random_range(0..self.rules[index].clauses.len());
                 self.near(index, Some(short), cube, rng);
