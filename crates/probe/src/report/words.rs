@@ -1,6 +1,6 @@
 //! A rule in plain words.
 
-use crate::rule::{Clause, Rule, Values};
+use crate::rule::{Clause, Literal, Rule, Values};
 use crate::space::{Factor, Scale, Space};
 
 /// Such as `opt >= 2 & lto & (a | b), unless debug or strip`.
@@ -37,11 +37,28 @@ pub(super) fn rule(space: &Space, rule: &Rule) -> String {
 
 /// Says that none of `rules` holds, as in `unless a or (b & c)`.
 pub(super) fn unless(space: &Space, rules: &[&Rule]) -> String {
+    let is_off = |l: &Literal| space.factors[l.option].is_switch() && l.values == 0b01;
+    if let [only] = rules
+        && only.literals().all(is_off)
+    {
+        let parts = only.clauses.iter().map(|clause| broken_by(space, clause));
+        return Vec::from_iter(parts).join(" | ");
+    }
     let part = |one: &&Rule| match one.literals().count() {
         1 => rule(space, one),
         _ => format!("({})", rule(space, one)),
     };
     format!("unless {}", Vec::from_iter(rules.iter().map(part)).join(" or "))
+}
+
+/// The switches that break a clause which wants them off. This spares a double negative.
+fn broken_by(space: &Space, Clause { literals, need }: &Clause) -> String {
+    let names = Vec::from_iter(literals.iter().map(|l| space.factors[l.option].name.as_str()));
+    match names.len() + 1 - need {
+        1 => names.join(" | "),
+        all if all == names.len() => names.join(" & "),
+        some => format!("at least {some} of ({})", names.join(", ")),
+    }
 }
 
 /// Says that `factor` has one of `values`.

@@ -77,8 +77,15 @@ fn where_no_run_passes_the_last_kind_leaves_out_the_others() {
     assert_eq!(causes(&report), ["unless x1"]);
 
     let report = ending(|[a, b, c]| Outcome::failure(if a || b && c { "bad" } else { "worse" }));
-    assert_eq!(causes(&report), ["unless x1 or (x2 & x3)", "x1", "x2 & x3"]);
-    assert_eq!(report.kinds[0].formula.to_string(), "!x1 & (!x2 | !x3)");
+    assert_eq!(causes(&report), ["x1 | x2 & x3", "(!x2 | !x3), unless x1"]);
+
+    let report = ending(|ends| match ends {
+        [true, true, _] => Outcome::failure("bad"),
+        [.., true] => Outcome::no_answer(),
+        _ => Outcome::failure("worse"),
+    });
+    assert_eq!(causes(&report), ["unless x3 or (x1 & x2)", "x1 & x2"]);
+    assert_eq!(report.kinds[0].formula.to_string(), "!x3 & (!x1 | !x2)");
 }
 
 #[test]
