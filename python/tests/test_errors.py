@@ -113,7 +113,9 @@ def test_the_advice_on_a_stray_word_in_a_later_table_works(pumps: Table) -> None
             use(later)
     with pytest.warns(UserWarning, match='"hours" .*missing'):
         replaced = model.predict(later.replace({"old": None}))
-        assert (model.set_params(missing=["old"]).fit(X, y).predict(later) == replaced).all()
+    model.set_params(missing=["old"]).fit(X, y)
+    with pytest.warns(UserWarning, match='"hours" .*missing'):
+        assert (model.predict(later) == replaced).all()
 
 
 def test_a_direction_needs_the_codes_of_an_ordered_categorical() -> None:
@@ -138,7 +140,9 @@ async def async_generator(_: object) -> AsyncIterator[bool]:
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("function", [coroutine, generator, async_generator, lambda x: coroutine(x)])
+@pytest.mark.parametrize(
+    "function", [coroutine, generator, async_generator, lambda x: coroutine(x)]
+)
 def test_a_function_whose_body_does_not_run_is_refused(function: Any) -> None:
     for caught in (), Exception:
         with pytest.raises(TypeError, match="body has not run"):
