@@ -10,6 +10,9 @@ use super::bin_set::BinSet;
 /// The bin of a missing value. The others are numbered from 1.
 pub const MISSING: u8 = 0;
 
+/// Neighbouring thresholds are nearly the same test, so a number has only about this many.
+const DISTINCT_THRESHOLDS: usize = 8;
+
 /// One input of some examples.
 #[derive(Clone, Debug)]
 pub struct Feature {
@@ -191,19 +194,9 @@ impl Feature {
     pub fn choice_nats(&self) -> f64 {
         let choices = match self.scale {
             Scale::Nominal { levels } if levels > 2 => levels,
-            _ => (usize::from(self.last) - 1).clamp(1, self.distinct_thresholds()),
+            _ => (usize::from(self.last) - 1).clamp(1, DISTINCT_THRESHOLDS),
         };
         ((choices + usize::from(self.has_missing)) as f64).ln()
-    }
-
-    /// Neighbouring thresholds are nearly the same test, but more rows tell more of them apart. If
-    /// those were not paid for, long terms would fit the noise of a large table.
-    fn distinct_thresholds(&self) -> usize {
-        let rows = match &self.bins {
-            Bins::Flags(flags) => flags.len(),
-            Bins::Bytes(bytes) => bytes.len(),
-        };
-        (rows.isqrt() / 4).max(8)
     }
 
     /// Whether a condition on these bins may speak for class 1, or else against it.
