@@ -3,6 +3,7 @@
 mod build;
 mod candidates;
 mod choose;
+mod confirm;
 mod logic;
 mod plain_card;
 mod rule;

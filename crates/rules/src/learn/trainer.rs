@@ -8,6 +8,7 @@ use tables::{Kind, Values};
 
 use super::candidates::Candidates;
 use super::choose::Choice;
+use super::confirm::confirm;
 use super::rule::{Crisp, Judged, Learned};
 use super::schedule::{best_rule, other_sizes};
 use super::truth_table::is_truth_table;
@@ -129,6 +130,12 @@ impl<'a> Trainer<'a> {
             if even.1.is_exact() {
                 (binned, choice) = even;
             }
+        }
+        if let Learned::Crisp(rule) = &mut choice.winner
+            && binned.examples.rows() < evidence.rows.count_ones()
+        {
+            let model = build::model(&Learned::Crisp(rule.clone()), &binned, self.data, true);
+            confirm(rule, &model, &binned, self.data, evidence);
         }
         let status = if control.should_stop() { Status::Incomplete } else { Status::Fitted };
         let others = settings

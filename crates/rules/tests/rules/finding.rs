@@ -279,3 +279,16 @@ fn a_scorecard_turns_no_causes_inside_out_and_has_no_terms_that_cancel() {
         );
     }
 }
+
+#[test]
+fn the_noise_in_a_sample_of_a_large_table_earns_no_exception() {
+    let text = table("a,b,c,d,e,f,g,h,y", 300_000, 1, |_, rng| {
+        let cells = [(); 8].map(|()| rng.random_range(0..1000));
+        let label = cells[0] >= 995 && rng.random_bool(0.9);
+        format!("{},{}", cells.map(|cell| cell.to_string()).join(","), u8::from(label))
+    });
+    for seed in 1..=4 {
+        let fit = fit(&text, |settings| (settings.seed, settings.validates) = (seed, false));
+        assert_eq!(fit.model.literals(), 1, "{:?}", words(&fit.model));
+    }
+}
