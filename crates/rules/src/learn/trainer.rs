@@ -8,7 +8,7 @@ use tables::{Kind, Values};
 
 use super::candidates::Candidates;
 use super::choose::Choice;
-use super::confirm::confirm;
+use super::confirm::confirmed;
 use super::rule::{Crisp, Judged, Learned};
 use super::schedule::{best_rule, other_sizes};
 use super::truth_table::is_truth_table;
@@ -134,8 +134,7 @@ impl<'a> Trainer<'a> {
         if let Learned::Crisp(rule) = &mut choice.winner
             && binned.examples.rows() < evidence.rows.count_ones()
         {
-            let model = build::model(&Learned::Crisp(rule.clone()), &binned, self.data, true);
-            confirm(rule, &model, &binned, self.data, evidence);
+            *rule = confirmed(rule, &binned, self.data, evidence);
         }
         let status = if control.should_stop() { Status::Incomplete } else { Status::Fitted };
         let others = settings
