@@ -14,6 +14,9 @@ use super::subjects::columns_of_subjects;
 /// A row with more copies than this many times what is usual in its class counts for no more.
 const MOST_TIMES_USUAL: usize = 4;
 
+/// In a sample, a rare class is worth at least this many rows, or all that it has.
+const VISIBLE_ROWS: f64 = 256.0;
+
 /// Some rows of a dataset, and what each is worth.
 #[derive(Clone)]
 pub(crate) struct Evidence {
@@ -125,22 +128,22 @@ impl Evidence {
         part
     }
 
-    /// About `size` random rows of it. A rare class keeps all of its rows, and the others weigh more.
+    /// About `size` random rows of it. A rare class keeps all of its rows, which then weigh less than the others.
     pub(crate) fn sample(&self, data: &Dataset, size: usize, seed: u64) -> Self {
         let mut counts = vec![0; data.label.classes.len()];
         self.rows.iter_ones().for_each(|row| counts[usize::from(data.labels[row])] += 1);
         let quota = (size / counts.iter().filter(|&&rows| rows > 0).count()) as f64;
         let chances = Vec::from_iter(counts.iter().map(|&rows| (quota / f64::from(rows)).min(1.0)));
-        let highest = chances
-            .iter()
-            .zip(&counts)
-            .filter(|class| *class.1 > 0)
-            .fold(0.0, |highest, class| class.0.max(highest));
+        // A row that weighed over 1 would overstate the evidence, but a rare class must stay visible.
+        let present = || counts.iter().zip(&chances).filter(|class| *class.0 > 0);
+        let lowest = present().fold(1.0, |lowest, class| class.1.min(lowest));
+        let visible = |(&rows, chance): (&u32, &f64)| chance.min(VISIBLE_ROWS / f64::from(rows));
+        let worth = present().map(visible).fold(lowest, f64::max);
         let (mut rng, mut sample) = (oracles::stream(seed, &["sample"]), self.clone());
         for row in self.rows.iter_ones() {
             sample.rows.set(row, rng.random::<f64>() < chances[usize::from(data.labels[row])]);
         }
-        let factor = |class: usize| (highest / chances[class]) as f32;
+        let factor = |class: usize| (worth / chances[class]) as f32;
         match &mut sample.weights {
             Weights::ByClass(weights) => {
                 weights.iter_mut().enumerate().for_each(|(class, weight)| *weight *= factor(class))

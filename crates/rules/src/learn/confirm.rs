@@ -20,8 +20,8 @@ struct Entry {
 
 type List = Vec<Rc<Entry>>;
 
-/// The list without the rules and conditions that do not pay for themselves. In a sample, one row of
-/// a common class stands for many, so a few that are noise can look like an exception.
+/// The list without the rules and conditions that do not pay for themselves. Beside a rare class, one
+/// row of a sample stands for many, so a few that are noise can look like an exception.
 pub(super) fn confirmed(
     rule: &Crisp,
     binned: &Binned,
