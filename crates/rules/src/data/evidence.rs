@@ -15,7 +15,7 @@ use super::subjects::columns_of_subjects;
 const MOST_TIMES_USUAL: usize = 4;
 
 /// In a sample, a rare class is worth at least this many rows, or all that it has.
-const VISIBLE_ROWS: f64 = 256.0;
+const VISIBLE_ROWS: f64 = 32.0;
 
 /// Some rows of a dataset, and what each is worth.
 #[derive(Clone)]

@@ -3,7 +3,6 @@
 mod build;
 mod candidates;
 mod choose;
-mod confirm;
 mod logic;
 mod plain_card;
 mod rule;

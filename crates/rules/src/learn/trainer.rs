@@ -8,7 +8,6 @@ use tables::{Kind, Values};
 
 use super::candidates::Candidates;
 use super::choose::Choice;
-use super::confirm::confirmed;
 use super::rule::{Crisp, Judged, Learned};
 use super::schedule::{best_rule, other_sizes};
 use super::truth_table::is_truth_table;
@@ -130,11 +129,6 @@ impl<'a> Trainer<'a> {
             if even.1.is_exact() {
                 (binned, choice) = even;
             }
-        }
-        if let Learned::Crisp(rule) = &mut choice.winner
-            && binned.examples.rows() < evidence.rows.count_ones()
-        {
-            *rule = confirmed(rule, &binned, self.data, evidence);
         }
         let status = if control.should_stop() { Status::Incomplete } else { Status::Fitted };
         let others = settings
