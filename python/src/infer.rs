@@ -103,8 +103,8 @@ fn advice(note: &Note, report: &Report) -> String {
                                   epsilon; lower lie_bound or raise epsilon"
             .into(),
         Note::CertificateNeeds(more) => format!(
-            "a certificate needs at least {more} more queries, which is past the budget; \
-             max_queries raises it"
+            "a certificate needs at least {more} more queries, or several times that if the \
+             function often lies; raise max_queries or epsilon"
         ),
         Note::LooksRandom => "the function often gives both values for one point".into(),
         Note::NoShortRule => "the budget is spent on a long formula; max_queries raises it, but \

@@ -116,6 +116,8 @@ pub struct Test {
     pub(crate) lead: u32,
     /// The numbers of its points.
     pub(crate) draws: Range<u64>,
+    /// How many of them were taken for lies.
+    pub(crate) excused: usize,
 }
 
 /// Why a formula cannot be certified, even if it is right.

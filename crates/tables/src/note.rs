@@ -24,6 +24,7 @@ pub enum Note {
     CaseKept { column: String, spellings: [String; 2] },
     SpellingsMerged { column: String, rare: String, usual: String },
     LongCodes { column: String },
+    PaddedCodes { column: String, code: String },
     NumbersAsText { column: String, word: String },
     DatesAsText { column: String, word: String },
     DateOrderUnknown { column: String, example: String },
@@ -41,6 +42,7 @@ impl Note {
             | Self::CaseKept { column, .. }
             | Self::SpellingsMerged { column, .. }
             | Self::LongCodes { column }
+            | Self::PaddedCodes { column, .. }
             | Self::NumbersAsText { column, .. }
             | Self::DatesAsText { column, .. }
             | Self::DateOrderUnknown { column, .. }
@@ -111,6 +113,9 @@ impl Display for Note {
             }
             Self::LongCodes { .. } => {
                 "is read as categories, since its digits are too many for a number".into()
+            }
+            Self::PaddedCodes { code, .. } => {
+                format!("is read as categories, since {} starts with a zero", quoted(code))
             }
             Self::NumbersAsText { word, .. } => {
                 format!("is read as categories, since {} differs in its unit", quoted(word))

@@ -3,7 +3,7 @@
 use super::analysis::Analysis;
 use super::document::{Block, Card, Figure};
 use super::findings::{self, MAX_NAMED};
-use super::format::{axis_names, count, listed};
+use super::format::{axis_names, count, listed, paragraph};
 use super::key::Signs;
 use super::slice::Slice;
 use crate::plan::Kind;
@@ -33,14 +33,14 @@ impl Cards {
             ];
             self.cards.push(Card {
                 title,
-                sentence: joined([
+                sentence: paragraph([
                     Some(findings::sentence(&shown)),
                     sole_learner(slice),
                     findings::inexact(&shown),
                 ]),
                 panel: figure.and_then(|figure| figure.panels.first().cloned()),
                 note: note.take().unwrap_or_default().into(),
-                caption: joined(remarks),
+                caption: paragraph(remarks),
             });
             self.kinds.push(study.kind);
             if let Some(figure) = figure {
@@ -58,14 +58,10 @@ impl Cards {
     }
 }
 
-fn joined(sentences: impl IntoIterator<Item = Option<String>>) -> String {
-    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
-}
-
 /// The study's failures if the plot leaves some out, and its inexact results if the plot has none.
 fn whole_study(whole: &Analysis, shown: &Analysis) -> Option<String> {
     let failures = (whole.all.failures() > shown.all.failures()).then(|| findings::failures(whole));
-    let text = joined([failures, findings::inexact(whole).filter(|_| shown.all.inexact() == 0)]);
+    let text = paragraph([failures, findings::inexact(whole).filter(|_| shown.all.inexact() == 0)]);
     (!text.is_empty()).then(|| format!("In the whole study: {text}"))
 }
 

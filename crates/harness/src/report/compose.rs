@@ -112,8 +112,9 @@ fn summary(analyses: &[Analysis], verdicts: &[Claims]) -> String {
         };
         let has_more = !others.is_empty() || lines(most) < lines(usize::MAX);
         let remarks = format!("{signs}{}", if has_more { "The report has more." } else { "" });
-        text =
-            format!("{table}Cost: membership queries or examples. Ratio: to the first learner.\n");
+        text = format!(
+            "{table}Cost: membership queries or examples. Ratio: to the first with a success.\n"
+        );
         if !remarks.is_empty() {
             text += &format!("{}\n", remarks.trim_end());
         }

@@ -132,6 +132,11 @@ pub(super) fn slug(name: &str, separator: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(separator).to_lowercase()
 }
 
+/// The sentences that there are, one after another.
+pub(super) fn paragraph(sentences: impl IntoIterator<Item = Option<String>>) -> String {
+    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

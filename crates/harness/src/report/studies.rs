@@ -5,7 +5,8 @@ use super::certificates;
 use super::document::{Block, Figure, Section, Table};
 use super::findings;
 use super::format::{
-    NONE, axis_names, count, counted, heading, number, percent, setting, show, with_interval,
+    NONE, axis_names, count, counted, heading, number, paragraph, percent, setting, show,
+    with_interval,
 };
 use super::group::Group;
 use super::pairs::Pairs;
@@ -32,13 +33,12 @@ pub(super) fn section(analysis: &Analysis, figures: impl Iterator<Item = Figure>
         .chain(metrics);
     blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
     let (sentence, failures) = (findings::sentence(analysis), findings::failures(analysis));
-    let gist = [
+    let gist = paragraph([
         Some(sentence),
         findings::dearest_cell(analysis),
         Some(failures),
         findings::inexact(analysis),
-    ];
-    let gist = Vec::from_iter(gist.into_iter().flatten()).join(" ");
+    ]);
     Section::new(&analysis.study.name, gist, blocks)
 }
 

@@ -40,8 +40,9 @@ impl Certifier {
     /// the answers for the hypothesis lead by 1, and fails once those against it lead by `lead`.
     /// The points are the [draws](super::draw) from `first_draw` on.
     pub fn begin(&mut self, lead: u32, first_draw: u64) -> Sample {
+        let (earlier, draws) = (self.samples, first_draw..first_draw);
         self.samples += 1;
-        self.repeat(&Test { earlier: self.samples - 1, lead, draws: first_draw..first_draw })
+        self.repeat(&Test { earlier, lead: lead.max(1), draws, excused: 0 })
     }
 
     /// Begins a test again, with the share of the risk that it had.
@@ -91,7 +92,8 @@ impl Sample {
 
     /// What it has tested so far, for the [`test`](super::Output::test) of a certified output.
     pub fn test(&self) -> Test {
-        Test { earlier: self.certifier.samples, lead: self.lead, draws: self.draws.clone() }
+        let (earlier, excused) = (self.certifier.samples, self.excused());
+        Test { earlier, lead: self.lead, draws: self.draws.clone(), excused }
     }
 
     /// Whether the next point fails, where the hypothesis is `guess`. No answer may come from a
@@ -197,6 +199,12 @@ mod tests {
     #[test]
     fn a_steady_honest_box_needs_the_textbook_sample() {
         assert_eq!(size(100, 0, 1), Some((0.04f64.ln() / 0.99f64.ln()).ceil() as u64));
+    }
+
+    #[test]
+    fn a_vote_has_at_least_one_answer() {
+        assert_eq!(crate::blackbox::vote_lead(0.0, 1e-5), 1);
+        assert_eq!(size(100, 0, 0), size(100, 0, 1));
     }
 
     #[test]

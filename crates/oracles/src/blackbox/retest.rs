@@ -46,13 +46,14 @@ fn repeat_tests(
     let (certifier, mut draws) =
         (Certifier::new(settings, report.outputs.len()), Draws::new(settings));
     for (place, formula, test) in doubted {
-        // A longer vote, so that noise seldom costs the user a sound journal.
+        // A longer vote, so that noise seldom costs the user a sound journal. It adds a few points.
         let lead = test.lead + u32::from(test.lead > 1);
+        let most_excused = settings.lie_bound.max(test.excused);
         let mut sample = certifier.repeat(&Test { lead, ..test });
         loop {
             match draws.test(&mut sample, formula, place, live)? {
                 Verdict::Passed => break,
-                Verdict::FailsAt(point) if sample.excused() < settings.lie_bound => {
+                Verdict::FailsAt(point) if sample.excused() < most_excused => {
                     sample.excuse(&point);
                 }
                 Verdict::FailsAt(_) | Verdict::Blocked(_) => return Ok(false),
@@ -60,4 +61,32 @@ fn repeat_tests(
         }
     }
     Ok(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use boolcore::Formula;
+
+    use super::*;
+    use crate::StopReason;
+    use crate::blackbox::supervised::Transcript;
+    use crate::inference::{Inference, Output};
+    use crate::teaching::try_from_outputs_fn;
+
+    #[test]
+    fn a_repeated_test_may_excuse_as_many_points_as_the_first_did() {
+        let mut settings = Settings::new(60);
+        settings.lie_bound = 1;
+        let passes = |excused: usize, wrong: u64| {
+            let mut output = Output::new(Formula::Constant(false), Status::Certified);
+            output.test = Some(Test { earlier: 0, lead: 1, draws: 0..100, excused });
+            let inference = Inference::new(vec![output], StopReason::Done);
+            let report = Report::new(&settings, Ok(inference), Transcript::default());
+            let wrong = Vec::from_iter((0..wrong).map(|number| draw(&settings, number)));
+            let mut live = try_from_outputs_fn(|x| Ok::<_, Error>(vec![wrong.contains(x)]));
+            passes_again(&report, &settings, |_| true, &mut live, &Control::default()).unwrap()
+        };
+        assert!(passes(0, 1) && passes(2, 2));
+        assert!(!passes(0, 2) && !passes(2, 3));
+    }
 }

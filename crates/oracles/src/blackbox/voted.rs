@@ -6,9 +6,10 @@ use crate::queries::batch_of_one;
 use crate::{Answer, MembershipOracle, Result};
 
 /// The lead of one value over the other that ends a vote, if noise of this `rate` may win it with a
-/// chance of `risk`. By the gambler's ruin, that chance is below (rate / (1 - rate))^lead.
+/// chance of `risk`. By the gambler's ruin, that chance is below (rate / (1 - rate))^lead, for a
+/// rate below 1/2. The lead is at least 1.
 pub fn vote_lead(rate: f64, risk: f64) -> u32 {
-    (risk.ln() / (rate / (1.0 - rate)).ln()).ceil() as u32
+    (risk.ln() / (rate / (1.0 - rate)).ln()).ceil().max(1.0) as u32
 }
 
 /// Asks about a point until, for each output, one value has a [lead](vote_lead) over the other.

@@ -131,8 +131,8 @@ impl<'a> Candidates<'a> {
         settings.limits.literals
     }
 
-    /// Searches for causes, for a list of up to `most_listed` literals, and briefly for logic. It
-    /// says whether a long search for logic might add something.
+    /// Searches for causes and for a list of up to `most_listed` literals. It says whether a long
+    /// search for logic might add something, and makes a short one if that helps to tell.
     pub(super) fn search_every_form(&mut self, most_listed: usize) -> bool {
         let form = self.settings.form;
         let as_causes = (self.examples.classes() == 2).then_some(true);

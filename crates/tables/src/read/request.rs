@@ -119,7 +119,7 @@ impl Request<'_> {
                 (None, None) => usual.clone(),
                 (_, own) => {
                     let known = field.map(|field| field.missing.clone()).unwrap_or_default();
-                    plain([&common].into_iter().chain(own).fold(known, joined), earlier)
+                    plain([&common].into_iter().chain(own).fold(known, overruled_by), earlier)
                 }
             };
             Plan { keep, plain }
@@ -144,7 +144,7 @@ impl Request<'_> {
     }
 }
 
-fn joined(mut all: MissingWords, more: &MissingWords) -> MissingWords {
+fn overruled_by(mut all: MissingWords, more: &MissingWords) -> MissingWords {
     more.except.iter().for_each(|word| all.set(word, false));
     more.also.iter().for_each(|word| all.set(word, true));
     all

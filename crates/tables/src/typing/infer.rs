@@ -8,7 +8,7 @@ use super::decimal::Style;
 use super::dictionary::Entry;
 use super::levels::{Evidence, Grouping, is_missing, words_that_are_values};
 use super::numbers::Sorted;
-use super::plain::is_postcode;
+use super::plain::{is_padded, is_postcode};
 use super::times::{self, NotTimes};
 use crate::column::{Column, Numbers, Values};
 use crate::error::{Error, Remedy, Result};
@@ -98,6 +98,11 @@ fn are_numbers(name: &str, sorted: &Sorted, declared: Declared, notes: &mut Vec<
     if sorted.lost_spellings() {
         return true;
     }
+    if let Some(code) = postcode(sorted) {
+        let note = || Note::PaddedCodes { column: name.into(), code: code.into() };
+        notes.extend((declared == Declared::Nothing && word_cells == 0).then(note));
+        return false;
+    }
     if word_cells > 0 {
         // `5 kg` beside `bulk` is a size like any other.
         let has_word_unit = sorted
@@ -120,19 +125,21 @@ fn are_numbers(name: &str, sorted: &Sorted, declared: Declared, notes: &mut Vec<
         return false;
     }
     // Codes have no fractions, and a scale has few steps.
-    let is_padded = |digits: &str| matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]);
     let is_measured = sorted.written.iter().any(|cell| cell.1.digits.contains(['.', ',']));
-    let has_fractions = sorted.written.iter().any(|cell| {
-        cell.1.digits.split_once(['.', ',']).is_some_and(|(_, rest)| rest.contains(|c| c != '0'))
-    });
-    if !has_fractions && sorted.written.iter().any(|cell| is_postcode(cell.1.digits)) {
-        return false;
-    }
     declared == Declared::Nothing
         || sorted.units().0.is_some()
         || !sorted.written.iter().any(|cell| is_padded(cell.1.digits))
             && (sorted.has_missing_word && distinct > LONGEST_SCALE
                 || is_measured && distinct > Numbers::MOST_LEVELS)
+}
+
+/// The first postcode, if all the numbers are whole.
+fn postcode<'a>(sorted: &Sorted<'a>) -> Option<&'a str> {
+    let all = || sorted.written.iter().map(|cell| cell.1.digits);
+    let has_fraction = |digits: &str| {
+        digits.split_once(['.', ',']).is_some_and(|(_, rest)| rest.contains(|c| c != '0'))
+    };
+    all().find(|digits| is_postcode(digits)).filter(|_| !all().any(has_fraction))
 }
 
 /// Whether whole numbers that are too long to hold exactly would merge, or repeat as codes do.

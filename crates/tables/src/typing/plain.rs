@@ -31,7 +31,9 @@ impl PlainNumbers {
             _ => plain_number(cell),
         };
         match number {
-            Some(number) if is_inexact(cell, number) || is_postcode(cell) => None,
+            Some(number) if is_inexact(cell, number) => None,
+            // The zero matters if the column turns out to hold codes.
+            Some(_) if is_padded(cell) && is_digits(cell) => None,
             Some(number) => Some(self.unless_missing(number)),
             None => self.missing.contains(cell).then_some(f64::NAN),
         }
@@ -43,9 +45,17 @@ impl PlainNumbers {
     }
 }
 
-/// Whether a cell is five digits or more, of which the first is 0.
+/// Whether a number starts with a 0 that it does not need.
 #[inline]
+pub(super) fn is_padded(cell: &str) -> bool {
+    matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..])
+}
+
+/// Whether a cell is five digits or more, of which the first is 0.
 pub(super) fn is_postcode(cell: &str) -> bool {
-    matches!(cell.as_bytes(), [b'0', b'0'..=b'9', _, _, _, ..])
-        && cell.bytes().all(|byte| byte.is_ascii_digit())
+    is_padded(cell) && is_digits(cell) && cell.len() >= 5
+}
+
+fn is_digits(cell: &str) -> bool {
+    cell.bytes().all(|byte| byte.is_ascii_digit())
 }

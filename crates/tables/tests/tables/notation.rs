@@ -119,6 +119,16 @@ fn postcodes_are_categories_however_many_there_are() {
 }
 
 #[test]
+fn a_postcode_keeps_every_other_cell_of_its_column_as_written() {
+    let plain = Vec::from_iter((10_000..10_400).map(|code| code.to_string())).join(",0\n");
+    for (first, last) in [("0150", "01234"), ("01234", "007"), ("01234", "K1A 0B1")] {
+        let table = read(format!("zip,y\n{first},1\n{plain},0\n{last},1\n")).unwrap();
+        let cells = &cells(&table)[0];
+        assert_eq!([&cells[0], &cells[401]], [&format!("<{first}>"), &format!("<{last}>")]);
+    }
+}
+
+#[test]
 fn words_for_a_missing_value_can_be_added_to_one_column_and_turned_off() {
     let file = "glucose,visits,region\n0,0,NA\n90,2,EU\n?,1,\n";
     let with = |missing: &[&str], not_missing: &[&str]| {
