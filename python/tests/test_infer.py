@@ -89,7 +89,7 @@ def test_an_example_shows_a_rare_class() -> None:
 
 
 def test_limits_give_the_best_formula_so_far() -> None:
-    with pytest.warns(RuleWarning, match="max_queries raises it"):
+    with pytest.warns(RuleWarning, match="a certificate needs at least 321 more queries"):
         found = infer(target, 40, max_queries=300)
     assert (found.status, found.stop) == ("incomplete", "budget")
     assert 0 < found.membership_queries <= 300

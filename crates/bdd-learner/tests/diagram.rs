@@ -44,6 +44,15 @@ fn assert_learned(report: &Report, target: &Formula) {
     );
 }
 
+/// The share of all points at which `formula` is wrong. It may use only the target's inputs.
+fn error(formula: &Formula, target: &Formula) -> f64 {
+    let support = Vec::from_iter(target.support());
+    let packed = |var| Formula::var(support.iter().position(|&used| used == var).unwrap());
+    let [formula, target] = [formula, target].map(|formula| formula.substitute(&packed));
+    let wrong = Point::all(support.len()).filter(|x| formula.eval(x) != target.eval(x));
+    wrong.count() as f64 / (1u32 << support.len()) as f64
+}
+
 /// A function without structure.
 fn hashed(point: &Point) -> u128 {
     point.fingerprint() % 100
@@ -51,14 +60,21 @@ fn hashed(point: &Point) -> u128 {
 
 #[test]
 fn membership_queries_alone_find_each_family_among_idle_inputs() {
-    for vars in [VARS, 5000] {
+    let mut inexact = 0;
+    for (vars, seed) in [(VARS, 1), (VARS, 2), (VARS, 3), (5000, 1)] {
+        let mut settings = Settings::new(vars);
+        settings.seed = seed;
         for target in targets(14, vars) {
-            let report = run(&Settings::new(vars), honest(&target, vars));
-            assert_learned(&report, &target);
+            let report = run(&settings, honest(&target, vars));
+            let error = error(&report.outputs[0].formula, &target);
+            assert!(report.status == Status::Certified && error < settings.epsilon, "{report}");
             assert_eq!((report.noise_rate, report.outputs[0].only_value), (0.0, None));
             assert!(report.membership_queries < 8000, "{report}");
+            inexact += usize::from(error > 0.0);
         }
     }
+    // A certificate allows a rare leaf to be missed, which happens to about one tree in a hundred.
+    assert!(inexact <= 1, "{inexact} of 24 are inexact");
 }
 
 #[test]
