@@ -25,8 +25,9 @@ done
 cargo install --quiet --path boollearn --root from-packages "${patches[@]}"
 
 # The Python package holds the command too. Its tests must pass against what was installed.
+# Older versions of pip refuse a URL with no host.
 python3 -m venv from-pip
-from-pip/bin/pip install --quiet --disable-pip-version-check "boollearn[test] @ git+file://$root"
+from-pip/bin/pip install --quiet --disable-pip-version-check "boollearn[test] @ git+file://localhost$root"
 from-pip/bin/pytest --quiet -p no:cacheprovider "$root/python/tests"
 
 for copy in from-git from-packages from-pip; do
