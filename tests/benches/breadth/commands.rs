@@ -33,7 +33,7 @@ pub(crate) fn cases() -> Vec<Case> {
         Case::command("start-up", (1, 1, "run"), |_| "--version".into()),
         Case::command("exact against many lies", (10, 1000, "lies"), |lies| {
             let target = read_once(100, 9, 7).expect("63 literals fit");
-            format!("exact --vars 100 -- '{BOOLLEARN}' teach '{target}' --lies {lies}")
+            format!("exact --vars 100 -- '{BOOLLEARN}' teach '{target}' --liar first --lies {lies}")
         }),
         Case::command("predict", ROWS, |rows| {
             format!("predict model-5.json {}", table_file("csv", rows))

@@ -32,6 +32,10 @@ pub(crate) fn cases() -> Vec<Case> {
         })
     });
     let others = [
+        // Most liars would leave so many lies untold.
+        Case::in_crate("adaptive, many lies", (10, 1000, "lies"), |lies| {
+            exact("adaptive", 100, 9, lies, Strategy::First)
+        }),
         Case::in_crate("adaptive, many terms", (3, 100, "terms of 7"), |terms| {
             exact("adaptive", 10 * terms, terms, 4, Strategy::Random)
         }),
