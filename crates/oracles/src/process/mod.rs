@@ -8,6 +8,7 @@ mod copies;
 mod exchange;
 mod group;
 mod log;
+mod pipes;
 mod program;
 pub mod protocol;
 mod teacher;

@@ -1,14 +1,13 @@
 //! A running program that answers each line with a line.
 
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
 use super::clock::Stopwatch;
 use super::exchange::abridged;
+use super::pipes::{Lines, NoLine, Questions};
 use super::{Ending, ProcessGroup};
 use crate::{Control, Error, Result};
 
@@ -18,16 +17,13 @@ const TICK: Duration = Duration::from_millis(20);
 /// How long a program that has closed its output, or whose input has been closed, may take to exit.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// The most lines that are read before the caller takes them.
-const LINES_AHEAD: usize = 256;
-
-/// Threads do the writing and the reading, so a program that does neither cannot block the caller.
+/// A program that neither reads nor writes cannot block the caller.
 pub(super) struct Program {
     /// What messages call it.
     role: &'static str,
     group: ProcessGroup,
-    questions: Sender<String>,
-    lines: Receiver<String>,
+    questions: Questions,
+    lines: Lines,
     timeout: Option<Duration>,
     control: Control,
 }
@@ -52,31 +48,19 @@ impl Program {
             Error::Invalid(format!("cannot start the {role} {name:?}: {error}"))
         })?;
         let pipes = group.take_stdin().zip(group.take_stdout());
-        let (mut input, output) = pipes.expect("both were just piped");
-
-        let (questions, unsent) = mpsc::channel::<String>();
-        thread::spawn(move || unsent.iter().try_for_each(|line| input.write_all(line.as_bytes())));
-
-        let (sender, lines) = mpsc::sync_channel(LINES_AHEAD);
-        thread::spawn(move || {
-            let (mut output, mut line) = (BufReader::new(output), Vec::new());
-            while matches!(output.by_ref().take(longest).read_until(b'\n', &mut line), Ok(1..))
-                && sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_ok()
-            {
-                line.clear();
-            }
-        });
+        let (input, output) = pipes.expect("both were just piped");
+        let (questions, lines) = (Questions::new(input), Lines::new(output, longest));
         Ok(Self { role, group, questions, lines, timeout, control })
     }
 
-    /// Queues whole lines. If the program has stopped reading, its silence or its death will show.
+    /// Sends whole lines without waiting for their answers.
     pub(super) fn send(&mut self, lines: String) {
-        self.questions.send(lines).ok();
+        self.questions.send(lines);
     }
 
     /// Refuses a line that has come although every question has been answered.
     pub(super) fn require_silence(&mut self) -> Result<()> {
-        let Ok(line) = self.lines.try_recv() else { return Ok(()) };
+        let Ok(line) = self.lines.next_within(Duration::ZERO) else { return Ok(()) };
         let (role, line) = (self.role, abridged(&line));
         Err(Error::Oracle(format!(
             "the {role} wrote more lines than it was asked for\n  extra:    {line}"
@@ -96,15 +80,15 @@ impl Program {
     fn next_line(&mut self) -> Result<String, String> {
         let stopwatch = Stopwatch::start();
         loop {
-            let closed = match self.lines.recv_timeout(TICK) {
+            let closed = match self.lines.next_within(TICK) {
                 Ok(line) => return Ok(line),
-                Err(error) => error == RecvTimeoutError::Disconnected,
+                Err(cause) => cause == NoLine::Closed,
             };
             let patience = if closed { GRACE } else { Duration::ZERO };
             match self.group.wait(Some(patience), &self.control) {
                 // A last answer may still be on its way through the pipe.
                 Ok(Ending::Exited(status)) => {
-                    let last = self.lines.recv_timeout(10 * TICK);
+                    let last = self.lines.next_within(10 * TICK);
                     return last.map_err(|_| format!("ended ({status}) without answering"));
                 }
                 Ok(Ending::Interrupted) => return Err("was interrupted".into()),
@@ -120,7 +104,11 @@ impl Program {
 
     /// Closes the inputs of all `programs` and then waits for them, but not for ever.
     pub(super) fn finish(programs: impl IntoIterator<Item = Self>) {
-        let closed = |program: Self| (program.group, program.timeout, program.control);
+        let closed = |Self { group, mut lines, timeout, control, .. }| {
+            // A last line must not meet a broken pipe, but endless output should.
+            thread::spawn(move || while lines.next_within(GRACE) == Err(NoLine::NotYet) {});
+            (group, timeout, control)
+        };
         let stopwatch = Stopwatch::start();
         for (mut group, timeout, control) in Vec::from_iter(programs.into_iter().map(closed)) {
             let patience = timeout.unwrap_or(5 * GRACE).saturating_sub(stopwatch.elapsed());
