@@ -14,7 +14,12 @@ impl Bits {
             let eights = passes.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
             eights.rfold(0, |word, eight| word << 8 | eight.wrapping_mul(GATHER) >> 56)
         };
-        Self::from_words(items.chunks(64).map(word).collect(), items.len())
+        // With a length that is known, the loop over a whole word unrolls.
+        let (whole, rest) = items.as_chunks::<64>();
+        let mut words = Vec::with_capacity(whole.len() + 1);
+        words.extend(whole.iter().map(|items| word(items)));
+        words.push(word(rest));
+        Self::from_words(words, items.len())
     }
 
     /// The bits at `places`, in that order.

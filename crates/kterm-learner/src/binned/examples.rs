@@ -114,6 +114,30 @@ impl Examples {
         }
     }
 
+    /// Those of `rows` that have the greatest weight among them, and that weight.
+    pub(crate) fn heaviest(&self, rows: &Bits) -> (Bits, f32) {
+        let mut heaviest = Bits::zeros(self.rows());
+        let greatest = match &self.weights {
+            Weights::ByClass(weights) => {
+                let is_met = |class: &Bits| kernels::count_and(class.words(), rows.words()) > 0;
+                let met = self.class_rows.iter().zip(weights).filter(|(class, _)| is_met(class));
+                let met = Vec::from_iter(met);
+                let greatest = met.iter().map(|class| *class.1).fold(0.0, f32::max);
+                met.iter()
+                    .filter(|class| *class.1 == greatest)
+                    .for_each(|class| heaviest |= class.0);
+                heaviest &= rows;
+                greatest
+            }
+            Weights::ByRow(weights) => {
+                let greatest = rows.iter_ones().map(|row| weights[row]).fold(0.0, f32::max);
+                rows.iter_ones().for_each(|row| heaviest.set(row, weights[row] == greatest));
+                greatest
+            }
+        };
+        (heaviest, greatest)
+    }
+
     /// The weight of each class.
     pub fn totals(&self) -> Vec<f64> {
         self.masses(&Bits::ones(self.rows()))
@@ -167,4 +191,27 @@ pub fn entropy(masses: &[f64]) -> f64 {
 pub fn commonest(masses: &[f64]) -> usize {
     let greatest = masses.iter().copied().fold(0.0, f64::max);
     masses.iter().position(|&mass| greatest <= mass * (1.0 + TOLERANCE)).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_heaviest_rows_are_the_same_whether_weights_go_by_class_or_by_row() {
+        let (labels, by_class) = (vec![0, 1, 2, 3, 0, 1, 2, 3], vec![2.0, 5.0, 2.0, 1.0]);
+        let by_row = labels.iter().map(|&label| by_class[usize::from(label)]).collect();
+        for weights in [Weights::ByClass(by_class), Weights::ByRow(by_row)] {
+            let examples = Examples::new(Vec::new(), labels.clone(), 4, weights);
+            let heaviest = |rows: &[usize]| {
+                let mut chosen = Bits::zeros(labels.len());
+                rows.iter().for_each(|&row| chosen.set(row, true));
+                let (heaviest, weight) = examples.heaviest(&chosen);
+                (Vec::from_iter(heaviest.iter_ones()), weight)
+            };
+            assert_eq!(heaviest(&[0, 1, 2, 3]), (vec![1], 5.0));
+            assert_eq!(heaviest(&[0, 3, 6]), (vec![0, 6], 2.0));
+            assert_eq!(heaviest(&[]), (vec![], 0.0));
+        }
+    }
 }
