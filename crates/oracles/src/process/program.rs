@@ -17,6 +17,9 @@ const TICK: Duration = Duration::from_millis(20);
 /// How long a program that has closed its output, or whose input has been closed, may take to exit.
 const GRACE: Duration = Duration::from_secs(2);
 
+/// The most lines that a program may write after its last answer.
+const LAST_LINES: usize = 256;
+
 /// A program that neither reads nor writes cannot block the caller.
 pub(super) struct Program {
     /// What messages call it.
@@ -30,7 +33,7 @@ pub(super) struct Program {
 
 impl Program {
     /// Starts a program with its arguments, and with `BOOLLEARN_VARS` in its environment. A line of
-    /// over `longest` bytes arrives cut to that length.
+    /// over `longest` bytes arrives in pieces of that length.
     pub(super) fn start(
         role: &'static str,
         command: &[OsString],
@@ -105,8 +108,12 @@ impl Program {
     /// Closes the inputs of all `programs` and then waits for them, but not for ever.
     pub(super) fn finish(programs: impl IntoIterator<Item = Self>) {
         let closed = |Self { group, mut lines, timeout, control, .. }| {
-            // A last line must not meet a broken pipe, but endless output should.
-            thread::spawn(move || while lines.next_within(GRACE) == Err(NoLine::NotYet) {});
+            // A few last lines must not meet a broken pipe, but endless output should.
+            thread::spawn(move || {
+                for _ in 0..LAST_LINES {
+                    while lines.next_within(GRACE) == Err(NoLine::NotYet) {}
+                }
+            });
             (group, timeout, control)
         };
         let stopwatch = Stopwatch::start();
@@ -114,5 +121,22 @@ impl Program {
             let patience = timeout.unwrap_or(5 * GRACE).saturating_sub(stopwatch.elapsed());
             group.wait(Some(patience), &control).ok();
         }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_can_save_its_work_after_some_last_lines() {
+        let folder = tempfile::tempdir().unwrap();
+        let saved = folder.path().join("saved");
+        let script = r#"cat; for i in 1 2 3; do echo bye; sleep 0.05; done; touch "$0""#;
+        let command = ["sh".into(), "-c".into(), script.into(), saved.clone().into()];
+        Program::finish(
+            [Program::start("box", &command, 1, 80, None, Control::default()).unwrap()],
+        );
+        assert!(saved.exists());
     }
 }

@@ -1,7 +1,7 @@
 //! The pipes to and from a program, which never block the caller for longer than it allows.
 //!
 //! Waking a thread takes longer than a quick program takes to answer. So where a pipe can be
-//! polled, the caller reads it, and writes short questions itself.
+//! polled, the caller reads it, and writes the questions that fit into it.
 
 #[cfg(unix)]
 mod polled;
@@ -16,22 +16,23 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 #[cfg(unix)]
-use polled::{Output, has_room};
+use polled::{Output, write_what_fits};
 #[cfg(windows)]
-use threaded::Output;
+use threaded::{Output, write_what_fits};
 
 /// A program's input. It is closed once this is dropped and all is written.
 pub(super) struct Questions {
     pipe: Arc<ChildStdin>,
-    /// What a thread has yet to write. Each holds the pipe, which so is ours alone when none waits.
-    queue: Sender<(Arc<ChildStdin>, String)>,
+    /// What a thread has yet to write. Each batch holds a clone of `pipe`, so `Arc::get_mut`
+    /// succeeds only when all are written. That keeps the questions in order.
+    queue: Sender<(Arc<ChildStdin>, Vec<u8>)>,
 }
 
 impl Questions {
     pub(super) fn new(pipe: ChildStdin) -> Self {
-        let (queue, unsent) = mpsc::channel::<(Arc<ChildStdin>, String)>();
+        let (queue, unsent) = mpsc::channel::<(Arc<ChildStdin>, Vec<u8>)>();
         thread::spawn(move || {
-            unsent.iter().try_for_each(|(pipe, lines)| pipe.as_ref().write_all(lines.as_bytes()))
+            unsent.iter().try_for_each(|(pipe, bytes)| pipe.as_ref().write_all(&bytes))
         });
         Self { pipe: Arc::new(pipe), queue }
     }
@@ -39,13 +40,13 @@ impl Questions {
     /// Sends whole lines, now or later. If the program has stopped reading, its silence or its
     /// death will show.
     pub(super) fn send(&mut self, lines: String) {
-        #[cfg(unix)]
-        if let Some(pipe) = Arc::get_mut(&mut self.pipe).filter(|pipe| has_room(pipe, lines.len()))
-        {
-            pipe.write_all(lines.as_bytes()).ok();
-            return;
+        let mut unsent = lines.into_bytes();
+        if let Some(pipe) = Arc::get_mut(&mut self.pipe) {
+            unsent.drain(..write_what_fits(pipe, &unsent).unwrap_or(0));
         }
-        self.queue.send((self.pipe.clone(), lines)).ok();
+        if !unsent.is_empty() {
+            self.queue.send((self.pipe.clone(), unsent)).ok();
+        }
     }
 }
 

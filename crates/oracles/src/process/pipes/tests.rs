@@ -31,6 +31,13 @@ fn short_and_long_questions_arrive_in_order_although_the_pipes_fill_up() {
 }
 
 #[test]
+fn a_program_that_never_reads_does_not_hold_the_caller() {
+    let (_shell, mut questions, mut lines) = shell::<Output>("echo deaf; exec sleep 600", 80);
+    (0..5000).for_each(|_| questions.send("0".repeat(99) + "\n"));
+    assert_eq!(lines.next_within(LONG).unwrap(), "deaf");
+}
+
+#[test]
 fn a_line_is_whole_however_it_comes() {
     fn check<P: TimedRead>() {
         let script = r"printf ab; read go; printf 'c\r\n\n0123456789\nlast'";

@@ -41,3 +41,9 @@ impl TimedRead for Output {
         self.unread.read(bytes)
     }
 }
+
+/// Nothing is sure to fit, so a thread writes it all.
+#[cfg(windows)]
+pub(super) fn write_what_fits(_: &mut std::process::ChildStdin, _: &[u8]) -> io::Result<usize> {
+    Ok(0)
+}
