@@ -122,10 +122,10 @@ impl Examples {
                 let is_met = |class: &Bits| kernels::count_and(class.words(), rows.words()) > 0;
                 let met = self.class_rows.iter().zip(weights).filter(|(class, _)| is_met(class));
                 let met = Vec::from_iter(met);
-                let greatest = met.iter().map(|class| *class.1).fold(0.0, f32::max);
-                met.iter()
-                    .filter(|class| *class.1 == greatest)
-                    .for_each(|class| heaviest |= class.0);
+                let greatest = met.iter().map(|&(_, &weight)| weight).fold(0.0, f32::max);
+                for (members, _) in met.into_iter().filter(|&(_, &weight)| weight == greatest) {
+                    heaviest |= members;
+                }
                 heaviest &= rows;
                 greatest
             }

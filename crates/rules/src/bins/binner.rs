@@ -82,10 +82,12 @@ impl Binner<'_> {
         };
         let has_missing = bins.contains(&MISSING);
         let is_varied = last > 1 || last == 1 && has_missing;
-        is_varied.then_some((
-            Feature { bins: Bins::Bytes(bins), last, has_missing, scale, direction: None },
-            meaning,
-        ))
+        // Two values are searched as bits, however they are spelt.
+        let bins = match last == 2 && !has_missing && scale != Scale::Continuous {
+            true => Bins::Flags(Bits::passing(&bins, |bin| bin == 2)),
+            false => Bins::Bytes(bins),
+        };
+        is_varied.then_some((Feature { bins, last, has_missing, scale, direction: None }, meaning))
     }
 
     /// Each row's bin and the cuts, with those of the hints and of any tail or band.

@@ -62,6 +62,18 @@ fn tails_and_bands_are_found_wherever_the_bins_fall() {
 }
 
 #[test]
+fn a_parity_of_terms_is_found_however_two_values_are_spelt() {
+    let text = bits(20, 1500, 1, |x| usize::from((x[0] && !x[1]) ^ (x[2] && x[3] && x[4])));
+    let (header, rows) = text.split_once('\n').unwrap();
+    for (off, on) in [("1,", "2,"), ("shut,", "open,"), ("0.5,", "9.25,")] {
+        let spelt = rows.replace("1,", "+").replace("0,", off).replace('+', on);
+        let text = format!("{header}\n{spelt}");
+        let model = found(&text);
+        assert_eq!((model.literals(), error_on(&model, &text)), (5, 0.0), "{model}");
+    }
+}
+
+#[test]
 fn one_rare_value_among_thousands_is_found() {
     let text = table("lot,y", 30_000, 1, |row, _| {
         if row % 3000 == 0 { "L777,1".into() } else { format!("M{},0", row % 2003) }
