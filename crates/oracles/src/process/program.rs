@@ -17,9 +17,6 @@ const TICK: Duration = Duration::from_millis(20);
 /// How long a program that has closed its output, or whose input has been closed, may take to exit.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// The most lines that a program may write after its last answer.
-const LAST_LINES: usize = 256;
-
 /// A program that neither reads nor writes cannot block the caller.
 pub(super) struct Program {
     /// What messages call it.
@@ -108,12 +105,8 @@ impl Program {
     /// Closes the inputs of all `programs` and then waits for them, but not for ever.
     pub(super) fn finish(programs: impl IntoIterator<Item = Self>) {
         let closed = |Self { group, mut lines, timeout, control, .. }| {
-            // A few last lines must not meet a broken pipe, but endless output should.
-            thread::spawn(move || {
-                for _ in 0..LAST_LINES {
-                    while lines.next_within(GRACE) == Err(NoLine::NotYet) {}
-                }
-            });
+            // Last lines must not meet a broken pipe, or a full one.
+            thread::spawn(move || while lines.next_within(GRACE) != Err(NoLine::Closed) {});
             (group, timeout, control)
         };
         let stopwatch = Stopwatch::start();
@@ -129,10 +122,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_program_can_save_its_work_after_some_last_lines() {
+    fn a_program_can_save_its_work_after_any_number_of_last_lines() {
         let folder = tempfile::tempdir().unwrap();
         let saved = folder.path().join("saved");
-        let script = r#"cat; for i in 1 2 3; do echo bye; sleep 0.05; done; touch "$0""#;
+        let script = r#"cat; echo bye; sleep 0.05; seq 100000 && touch "$0""#;
         let command = ["sh".into(), "-c".into(), script.into(), saved.clone().into()];
         Program::finish(
             [Program::start("box", &command, 1, 80, None, Control::default()).unwrap()],
