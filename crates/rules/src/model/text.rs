@@ -128,15 +128,13 @@ impl Model {
         grid
     }
 
-    /// The probability of the positive class at some totals, among which is the cutoff.
+    /// The probability of the positive class at some of the totals that training had. Among them is
+    /// the least that reaches the cutoff.
     fn risk_table(&self, card: &Scorecard) -> Grid {
-        let cutoff = i64::from(card.cutoff.unwrap_or(0));
         let totals = card.support.iter().map(|total| total.0);
-        let (least, most) =
-            (totals.clone().min().unwrap_or(cutoff), totals.max().unwrap_or(cutoff));
-        let step = (most.abs_diff(least) as usize / (MOST_RISKS - 1) + 1).min(i32::MAX as usize);
-        let start = least + cutoff.wrapping_sub(least).rem_euclid(step as i64);
-        let shown = Vec::from_iter((start..=most).step_by(step).take(MOST_RISKS));
+        let below = totals.clone().filter(|&total| total < card.cutoff.unwrap_or(0).into()).count();
+        let step = totals.len().div_ceil(MOST_RISKS).max(1);
+        let shown = Vec::from_iter(totals.skip(below % step).step_by(step));
         let mut grid =
             Grid::new(["points".into()].into_iter().chain(shown.iter().map(i64::to_string)), &[0]);
         let risks = shown.iter().map(|&total| percent(card.probabilities(&[total])[1]));

@@ -1,5 +1,7 @@
 //! The search finds the rules that the tests plant, in the form that is asked for.
 
+use std::collections::BTreeSet;
+
 use oracles::Rng;
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -71,6 +73,21 @@ fn a_parity_of_terms_is_found_however_two_values_are_spelt() {
         let model = found(&text);
         assert_eq!((model.literals(), error_on(&model, &text)), (5, 0.0), "{model}");
     }
+}
+
+#[test]
+fn a_scorecard_gives_the_risk_only_of_totals_that_rows_can_have() {
+    let text = bits(6, 700, 1, |x| usize::from(x[0] && x[1] || x[2] && x[3]));
+    let printed = fit(&text, |settings| settings.form = FormChoice::Scorecard).model.to_string();
+    let numbers_after = |start: &str| {
+        let lines = printed.lines().filter_map(|line| line.trim().strip_prefix(start));
+        Vec::from_iter(lines.map(|line| {
+            Vec::from_iter(line.split_whitespace().map_while(|word| word.parse::<i64>().ok()))
+        }))
+    };
+    let [first, second] = [0, 1].map(|term| numbers_after("+")[term][0]);
+    let possible = BTreeSet::from([0, first, second, first + second]);
+    assert_eq!(numbers_after("points"), [Vec::from_iter(possible)], "{printed}");
 }
 
 #[test]
