@@ -82,6 +82,14 @@ fn a_target_that_is_not_read_once_gets_a_hint() {
     assert_eq!(notes("x1 & x2 | x3"), "");
 }
 
+#[cfg(unix)]
+#[test]
+fn interrupting_a_teacher_that_never_answered_gives_a_hint() {
+    let mut command = exact("--vars 4", &["sh", "-c", "read question; kill -INT $PPID; sleep 60"]);
+    let notes = String::from_utf8(command.output().unwrap().stderr).unwrap();
+    assert!(notes.contains("does it flush its output?"), "{notes}");
+}
+
 #[test]
 fn long_lies_do_not_bury_the_formula() {
     let mut command = boollearn(&["exact", "--vars", "5000", "--", BOOLLEARN, "teach", TARGET]);

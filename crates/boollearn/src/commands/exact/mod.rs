@@ -73,6 +73,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> CommandResult {
 
     stale_journal.inspect(|path| note_stale_journal("teacher", path));
     if audit.outcome.stop == StopReason::Cancelled {
+        if sent.membership + sent.equivalence == 1 {
+            output::note("the teacher has not answered yet; does it flush its output?");
+        }
         audit.error = Some(Error::Cancelled);
     }
     let result = ExactResult::new(&audit, &problem, sent);
