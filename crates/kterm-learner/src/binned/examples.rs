@@ -43,6 +43,9 @@ pub struct Examples {
     labels: Vec<u8>,
     class_rows: Vec<Bits>,
     weights: Weights,
+    // A search asks for these two at every step.
+    totals: Vec<f64>,
+    literal_nats: Vec<f64>,
 }
 
 impl Examples {
@@ -56,7 +59,10 @@ impl Examples {
             Weights::ByRow(weights) => assert_eq!(weights.len(), labels.len()),
         }
         let rows_of = |class| Bits::passing(&labels, |label| usize::from(label) == class);
-        Self { features, class_rows: (0..classes).map(rows_of).collect(), labels, weights }
+        let class_rows = (0..classes).map(rows_of).collect();
+        let (totals, literal_nats) = (Vec::new(), literal_nats(&features));
+        let examples = Self { features, labels, class_rows, weights, totals, literal_nats };
+        Self { totals: examples.masses(&Bits::ones(examples.rows())), ..examples }
     }
 
     /// The inputs.
@@ -140,7 +146,7 @@ impl Examples {
 
     /// The weight of each class.
     pub fn totals(&self) -> Vec<f64> {
-        self.masses(&Bits::ones(self.rows()))
+        self.totals.clone()
     }
 
     /// The rows on which a term holds.
@@ -154,7 +160,7 @@ impl Examples {
 
     /// The same rows with these features.
     pub fn with_features(self, features: Vec<Feature>) -> Self {
-        Self { features, ..self }
+        Self { literal_nats: literal_nats(&features), features, ..self }
     }
 
     /// The number of literals of a term.
@@ -165,7 +171,7 @@ impl Examples {
 
     /// The nats that write down one literal on a feature: which feature, which test and its sign.
     pub fn literal_nats(&self, feature: usize) -> f64 {
-        (2.0 * self.features.len() as f64).ln() + self.features[feature].choice_nats()
+        self.literal_nats[feature]
     }
 
     /// The nats that write down a term.
@@ -179,6 +185,11 @@ impl Examples {
         };
         term.conditions().iter().map(nats).sum()
     }
+}
+
+fn literal_nats(features: &[Feature]) -> Vec<f64> {
+    let feature_and_sign = (2.0 * features.len() as f64).ln();
+    features.iter().map(|feature| feature_and_sign + feature.choice_nats()).collect()
 }
 
 /// The nats that write down labels of these masses, given their shares.

@@ -194,7 +194,7 @@ impl Feature {
     pub fn choice_nats(&self) -> f64 {
         let choices = match self.scale {
             Scale::Nominal { levels } if levels > 2 => levels,
-            _ => (usize::from(self.last) - 1).clamp(1, DISTINCT_THRESHOLDS),
+            _ => usize::from(self.last).saturating_sub(1).clamp(1, DISTINCT_THRESHOLDS),
         };
         ((choices + usize::from(self.has_missing)) as f64).ln()
     }

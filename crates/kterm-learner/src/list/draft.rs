@@ -76,8 +76,6 @@ impl Draft {
 pub(super) struct Judge<'a> {
     pub(super) examples: &'a Examples,
     pub(super) settings: &'a Settings,
-    /// For each feature. Every choice of a literal needs them all.
-    pub(super) literal_nats: Vec<f64>,
     work: Cell<usize>,
     thinned: [OnceCell<Bits>; 32],
     rows_by_bin: Vec<OnceCell<Vec<(u8, Bits)>>>,
@@ -85,15 +83,8 @@ pub(super) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub(super) fn new(examples: &'a Examples, settings: &'a Settings) -> Self {
-        let features = examples.features().len();
-        Self {
-            examples,
-            settings,
-            literal_nats: (0..features).map(|index| examples.literal_nats(index)).collect(),
-            work: Cell::new(0),
-            thinned: Default::default(),
-            rows_by_bin: vec![OnceCell::new(); features],
-        }
+        let rows_by_bin = vec![OnceCell::new(); examples.features().len()];
+        Self { examples, settings, work: Cell::new(0), thinned: Default::default(), rows_by_bin }
     }
 
     /// The rows in each bin of a feature but the last.

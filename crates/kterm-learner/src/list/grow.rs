@@ -46,7 +46,7 @@ pub(super) fn grow(judge: &Judge, start: Conjunction, aim: &Aim) -> Option<Grown
             - entropy(&kept)
             - entropy(&[0, 1].map(|side| masses[side] - kept[side]));
         (term, masses, saved) = (term.and(condition), kept, saved + step);
-        idle = if step > judge.literal_nats[condition.feature] { 0 } else { idle + 1 };
+        idle = if step > examples.literal_nats(condition.feature) { 0 } else { idle + 1 };
         let profit = saved + start_nats - examples.term_nats(&term);
         if profit > most_profit {
             (best, most_profit) = (Some(Grown { term: term.clone(), masses }), profit);
@@ -78,7 +78,7 @@ fn best_literal(judge: &Judge, rows: &[Bits; 2], masses: Pair, aim: &Aim) -> Opt
             index,
             feature,
             class: aim.class,
-            nats: judge.literal_nats[index],
+            nats: examples.literal_nats(index),
         };
         offer.all(&histogram[..=usize::from(feature.last)], masses);
     }
