@@ -1,6 +1,6 @@
 //! The rows that cubes stand for.
 
-use boolcore::Bits;
+use boolcore::{Bits, Columns};
 
 use crate::error::{Error, Result};
 use crate::limits::{MAX_PLA_CELLS, MAX_PLA_ROWS};
@@ -87,17 +87,7 @@ pub(super) fn covered<'a>(
 
 /// The `known` rows of a truth table, in counting order, with `values` in a last column.
 pub(super) fn truth_table(values: &Bits, known: &Bits, inputs: usize) -> (Vec<Cells>, usize) {
-    let input = |bit: usize| {
-        let word = |index: usize| match LOW_BITS.get(bit) {
-            Some(&rows) => rows,
-            None => (index as u64 >> (bit - LOW_BITS.len()) & 1).wrapping_neg(),
-        };
-        Bits::from_words((0..values.words().len()).map(word).collect(), values.len())
-    };
-    let rows = known.count_ones();
-    let column = |all: Bits| match rows == all.len() {
-        true => Cells::of_bits(&all),
-        false => Cells::of_bits(&known.iter_ones().map(|row| all.get(row)).collect()),
-    };
-    ((0..inputs).rev().map(input).chain([values.clone()]).map(column).collect(), rows)
+    let inputs = Columns::all_points(inputs).into_columns().into_iter().rev();
+    let columns = inputs.chain([values.clone()]).map(|all| Cells::of_bits(&all.select(known)));
+    (columns.collect(), known.count_ones())
 }
