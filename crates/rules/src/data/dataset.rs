@@ -240,6 +240,13 @@ impl Dataset {
         (0..self.label.classes.len()).map(of_class).collect()
     }
 
+    /// The number of rows of each class.
+    pub(crate) fn class_sizes(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.label.classes.len()];
+        self.labels.iter().for_each(|&label| sizes[usize::from(label)] += 1);
+        sizes
+    }
+
     /// For each of these sets of rows, its number of rows of each class.
     pub(crate) fn supports(&self, sets: impl IntoIterator<Item = Bits>) -> Vec<Vec<usize>> {
         let classes = self.class_rows();

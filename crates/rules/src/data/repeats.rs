@@ -98,10 +98,9 @@ pub(super) fn may_repeat(data: &Dataset) -> bool {
             .for_each(|(sum, bits)| *sum = sum.wrapping_add(hash(usize::MAX >> 2, bits)));
     }
     // Rows are drawn by their hashes, so that equal ones are drawn together.
-    let mut sizes = vec![0; data.label.classes.len()];
-    data.labels.iter().for_each(|&label| sizes[usize::from(label)] += 1);
+    let sizes = data.class_sizes();
     let limits = Vec::from_iter(
-        sizes.iter().map(|&rows| (u64::MAX as f64 * GLANCED_ROWS as f64 / f64::from(rows)) as u64),
+        sizes.iter().map(|&rows| (u64::MAX as f64 * GLANCED_ROWS as f64 / rows as f64) as u64),
     );
     let (mut seen, mut counts) = (FxHashSet::default(), vec![[0.0; 2]; sizes.len()]);
     for (&hash, &label) in hashes
@@ -113,7 +112,7 @@ pub(super) fn may_repeat(data: &Dataset) -> bool {
     }
     // A class of a few rows with many copies each may have none of them drawn.
     let is_short = |(class, drawn): (usize, &[f64; 2])| {
-        2.0 * (drawn[0] + drawn[1]) < f64::from(sizes[class]).min(GLANCED_ROWS as f64)
+        2.0 * (drawn[0] + drawn[1]) < (sizes[class] as f64).min(GLANCED_ROWS as f64)
     };
     counts.iter().any(|[repeats, firsts]| *repeats > HARMLESS_SHARE / 2.0 * (repeats + firsts))
         || counts.iter().enumerate().any(is_short)

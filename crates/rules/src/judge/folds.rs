@@ -35,8 +35,7 @@ pub(crate) fn folds(
         (Split::Groups { groups, .. }, None) => Some(groups.clone()),
         (Split::Random, copies) => copies.map(<[u32]>::to_vec),
     };
-    let mut sizes = vec![0; data.label.classes.len()];
-    data.labels.iter().for_each(|&label| sizes[usize::from(label)] += 1);
+    let sizes = data.class_sizes();
     let (fold_of, count, independent) = match groups {
         Some(groups) => {
             let (fold_of, count) = by_group(&groups, &data.labels, &mut rng);

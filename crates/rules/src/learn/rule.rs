@@ -7,7 +7,7 @@ use kterm_learner::binned::{Conjunction, Examples, Limits, Scale, commonest};
 use kterm_learner::list::{DecisionList, class_nats, label_nats};
 use kterm_learner::scorecard::Scorecard;
 
-use crate::model::{false_and_true, first_to_hold};
+use crate::model::{are_causes, false_and_true, first_to_hold};
 
 /// What the search for a form returns.
 #[derive(Clone)]
@@ -87,7 +87,7 @@ impl Crisp {
     }
 
     pub(super) fn is_causes(&self) -> bool {
-        matches!(&self.shape, Shape::List(classes) if classes.iter().rev().map(|&class| class == 0).eq((0..classes.len()).map(|place| place == 0)) && classes.iter().all(|&class| class < 2))
+        matches!(&self.shape, Shape::List(classes) if are_causes(classes.iter().copied()))
     }
 
     pub(super) fn size(&self, examples: &Examples) -> usize {

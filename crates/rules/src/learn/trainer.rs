@@ -234,8 +234,7 @@ impl<'a> Trainer<'a> {
     pub(crate) fn memorises(&self, model: &Model) -> bool {
         /// A smaller table is read whole anyway.
         const LEAST_ROWS: usize = 16;
-        let sizes =
-            Vec::from_iter(self.data.class_rows().iter().map(|rows| rows.count_ones() as f64));
+        let sizes = Vec::from_iter(self.data.class_sizes().iter().map(|&rows| rows as f64));
         let literal_nats = (2.0 * self.data.inputs.columns().len() as f64).ln();
         self.data.rows() >= LEAST_ROWS && model.literals() as f64 * literal_nats > entropy(&sizes)
     }

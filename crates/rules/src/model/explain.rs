@@ -12,7 +12,7 @@ impl Model {
     /// weightiest first.
     pub fn explain(&self, table: &Table) -> Result<ByRow<String>> {
         let table = table.aligned(self.fields())?;
-        let words = Vec::from_iter(self.terms.iter().map(|term| self.term_words(term)));
+        let words = self.terms_in_words();
         Ok(self.by_holding(&table, |holding| self.reasons(holding, &words)))
     }
 

@@ -67,10 +67,6 @@ impl Model {
         format!("{{\n{}\n}}\n", Vec::from_iter(fields).join(",\n"))
     }
 
-    fn terms_in_words(&self) -> Vec<String> {
-        self.terms.iter().map(|term| self.term_words(term)).collect()
-    }
-
     /// Reads and checks a model of this or an earlier format version.
     pub fn from_json(json: &str) -> Result<Self> {
         let stamp: Stamp =

@@ -167,15 +167,15 @@ impl Form {
             outcome.class = usize::from(outcome.probabilities[1] >= threshold);
         }
         match self {
-            Self::Causes(outcomes) if !are_causes(&outcomes) => Self::List(outcomes),
+            Self::Causes(outcomes) if !are_causes(outcomes.iter().map(|outcome| outcome.class)) => {
+                Self::List(outcomes)
+            }
             form => form,
         }
     }
 }
 
 /// Whether every term gives the positive class, and a row with none is negative.
-pub(crate) fn are_causes(outcomes: &[Outcome]) -> bool {
-    outcomes.split_last().is_some_and(|(last, terms)| {
-        last.class == 0 && terms.iter().all(|outcome| outcome.class == 1)
-    })
+pub(crate) fn are_causes(mut classes: impl DoubleEndedIterator<Item = usize>) -> bool {
+    classes.next_back() == Some(0) && classes.all(|class| class == 1)
 }

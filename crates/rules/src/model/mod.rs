@@ -14,6 +14,7 @@ mod text;
 mod version_1;
 
 pub use condition::{Condition, Test};
+pub(crate) use form::are_causes;
 pub use form::{Form, Outcome, Scorecard};
 pub use formula::Variables;
 pub(crate) use formula::distinct;

@@ -108,7 +108,9 @@ impl Model {
         }
         let suits = match &self.form {
             Form::Causes(outcomes) => {
-                outcomes.len() == terms + 1 && classes.len() == 2 && are_causes(outcomes)
+                outcomes.len() == terms + 1
+                    && classes.len() == 2
+                    && are_causes(outcomes.iter().map(|outcome| outcome.class))
             }
             Form::List(outcomes) => outcomes.len() == terms + 1,
             Form::Logic { outer, .. } => {
@@ -210,6 +212,10 @@ impl Model {
 
     fn condition_words(&self, condition: &Condition) -> String {
         condition.words(&self.inputs[self.place_of(condition)].field.kind)
+    }
+
+    pub(crate) fn terms_in_words(&self) -> Vec<String> {
+        self.terms.iter().map(|term| self.term_words(term)).collect()
     }
 
     /// A term in words.

@@ -4,7 +4,7 @@ use tables::wording::counted;
 
 use crate::fit::{Fit, Size, Unseen};
 use crate::judge::Metrics;
-use crate::layout::{Grid, escaped, percent, short_names};
+use crate::layout::{Grid, escaped, joined, percent, short_names};
 use crate::model::{Form, Model};
 
 /// With more classes, a confusion matrix is too wide, and each class gets its figures alone.
@@ -151,44 +151,30 @@ pub(crate) fn support_table(model: &Model, test: &Metrics, support: &[Vec<usize>
 
 /// A whole rule in the words of its card.
 pub(super) fn in_one_line(model: &Model) -> String {
-    let (classes, words) =
-        (short_names(&model.label.classes), model.terms.iter().map(|term| model.term_words(term)));
-    let listed =
-        |parts: &mut dyn Iterator<Item = String>, separator| Vec::from_iter(parts).join(separator);
+    let (classes, words) = (short_names(&model.label.classes), model.terms_in_words());
     match &model.form {
         form if model.terms.is_empty() => format!("always {}", classes[form.constant_class()]),
-        Form::Causes(_) => listed(&mut { words }, ", or "),
+        Form::Causes(_) => words.join(", or "),
         Form::List(outcomes) => {
-            let rules = words
-                .zip(outcomes)
-                .map(|(words, outcome)| format!("{} if {words}", classes[outcome.class]));
-            listed(
-                &mut rules
-                    .chain(outcomes.last().map(|last| format!("else {}", classes[last.class]))),
-                "; ",
-            )
+            let rules = words.iter().zip(outcomes);
+            let rules =
+                rules.map(|(words, outcome)| format!("{} if {words}", classes[outcome.class]));
+            let default = outcomes.last().map(|last| format!("else {}", classes[last.class]));
+            joined(rules.chain(default), "; ")
         }
-        Form::Logic { outer, .. } => {
-            format!("{}: {}", model.outer_words(outer), listed(&mut { words }, "; "))
+        Form::Logic { outer, .. } => format!("{}: {}", model.outer_words(outer), words.join("; ")),
+        Form::Scorecard(card) if card.bases.len() == 1 => {
+            let terms = words.iter().zip(&card.points);
+            joined(terms.map(|(words, points)| format!("{words} ({:+})", points[0])), "; ")
         }
-        Form::Scorecard(card) if card.bases.len() == 1 => listed(
-            &mut words
-                .zip(&card.points)
-                .map(|(words, points)| format!("{words} ({:+})", points[0])),
-            "; ",
-        ),
-        Form::Scorecard(_) => listed(&mut { words }, "; "),
+        Form::Scorecard(_) => words.join("; "),
     }
 }
 
 /// The terms that a model has gained and lost since the one before.
 fn change(before: Option<&Model>, model: &Model) -> String {
-    let words = |model: Option<&Model>| {
-        Vec::from_iter(
-            model.iter().flat_map(|model| model.terms.iter().map(|term| model.term_words(term))),
-        )
-    };
-    let (old, new) = (words(before), words(Some(model)));
+    let (old, new) =
+        (before.map(Model::terms_in_words).unwrap_or_default(), model.terms_in_words());
     let part = |verb: &str, these: &[String], others: &[String]| {
         let only =
             Vec::from_iter(these.iter().filter(|term| !others.contains(term)).map(String::as_str));

@@ -33,7 +33,7 @@ fn of_model(model: &Model) -> Map<String, Value> {
         "form": model.form.name(),
         "formula": formula(model),
         "terms": terms,
-        "terms_in_words": Vec::from_iter(model.terms.iter().map(|term| model.term_words(term))),
+        "terms_in_words": model.terms_in_words(),
         "outer": outer,
         "points": points,
         "k": model.terms.len(),
