@@ -25,11 +25,12 @@ impl Formula {
 }
 
 impl Printer<'_> {
-    /// Whether `formula` takes at most `width` characters.
-    fn fits(&mut self, formula: &Formula, width: usize) -> bool {
+    /// The characters that `formula` takes, unless they are more than `most`.
+    fn length(&mut self, formula: &Formula, most: usize) -> Option<usize> {
         let printer = RefCell::new(self);
         let text = fmt::from_fn(|f| printer.borrow_mut().write(formula, Binding::Or, f));
-        write!(Room(width), "{text}").is_ok()
+        let mut room = Room(most);
+        write!(room, "{text}").ok().map(|()| most - room.0)
     }
 
     /// As [`write`](Self::write), starting in column `indent`. What does not fit within `width` has
@@ -43,7 +44,7 @@ impl Printer<'_> {
         f: &mut Formatter,
     ) -> fmt::Result {
         let (head, binding, operator) = match formula {
-            _ if self.fits(formula, width.saturating_sub(indent + 2)) => {
+            _ if self.length(formula, width.saturating_sub(indent + 2)).is_some() => {
                 return self.write(formula, outside, f);
             }
             Formula::Not(part) => {
@@ -71,7 +72,7 @@ impl Printer<'_> {
         let mut column = None;
         for (place, part) in formula.parts().enumerate() {
             let (weight, is_literal) = (weight(place), matches!(part, Formula::Literal(_)));
-            let length = (1..width).find(|&room| is_literal && self.fits(part, room));
+            let length = is_literal.then(|| self.length(part, width.saturating_sub(1))).flatten();
             let length = length.map(|length| weight.len() + length + 3);
             match column.zip(length) {
                 _ if place == 0 && head.is_empty() => column = length.map(|length| indent + length),
