@@ -1,7 +1,5 @@
 //! A black box with many outputs, which may lie.
 
-use std::sync::Arc;
-
 use boolcore::{Circuit, Point};
 
 use super::lying::{Liar, Lying};
@@ -11,9 +9,9 @@ use crate::{Answer, Error, MembershipOracle, Result, Rng};
 /// Answers with every output of a circuit. At each point the liar may spoil one of them, so that
 /// its budget counts points, as with a single output.
 pub struct CircuitBox {
-    circuit: Arc<Circuit>,
+    circuit: Circuit,
     vars: usize,
-    liar: Option<Lying<ExposedOutput>>,
+    liar: Option<Lying<()>>,
 }
 
 impl CircuitBox {
@@ -23,13 +21,12 @@ impl CircuitBox {
             let fault = format!("the circuit needs an output, and at most {vars} inputs");
             return Err(Error::Invalid(fault));
         }
-        Ok(Self { circuit: circuit.into(), vars, liar: None })
+        Ok(Self { circuit, vars, liar: None })
     }
 
     /// The same box, in which `liar` may spoil `budget` points.
     pub fn lying(self, budget: usize, liar: Box<dyn Liar>, rng: Rng) -> Self {
-        let exposed = ExposedOutput(self.circuit.clone());
-        Self { liar: (budget > 0).then(|| Lying::new(exposed, budget, liar, rng)), ..self }
+        Self { liar: (budget > 0).then(|| Lying::new((), budget, liar, rng)), ..self }
     }
 }
 
@@ -38,21 +35,9 @@ impl MembershipOracle<Vec<Answer>> for CircuitBox {
         require_length(point, self.vars)?;
         let mut reply = Vec::from_iter(self.circuit.eval(point).iter().map(Answer::from));
         if let Some(liar) = &mut self.liar {
-            reply[exposed_at(&self.circuit, point)] = liar.membership(point)?;
+            let exposed = (point.fingerprint() % reply.len() as u128) as usize;
+            reply[exposed] = liar.answer(point, |()| Ok(reply[exposed]))?;
         }
         Ok(reply)
-    }
-}
-
-/// The output that the liar may spoil at `point`.
-fn exposed_at(circuit: &Circuit, point: &Point) -> usize {
-    (point.fingerprint() % circuit.outputs.len() as u128) as usize
-}
-
-struct ExposedOutput(Arc<Circuit>);
-
-impl MembershipOracle for ExposedOutput {
-    fn membership(&mut self, point: &Point) -> Result<Answer> {
-        Ok(self.0.eval(point).get(exposed_at(&self.0, point)).into())
     }
 }

@@ -74,18 +74,21 @@ impl<T> Lying<T> {
     pub fn lies_told(&self) -> usize {
         self.told
     }
-}
 
-impl<T: MembershipOracle> MembershipOracle for Lying<T> {
-    fn membership(&mut self, point: &Point) -> Result<Answer> {
+    /// The answer to give about `point`, where `ask` gets the teacher's.
+    pub(super) fn answer(
+        &mut self,
+        point: &Point,
+        ask: impl FnOnce(&mut T) -> Result<Answer>,
+    ) -> Result<Answer> {
         if self.budget == 0 {
-            return self.teacher.membership(point);
+            return ask(&mut self.teacher);
         }
         let key = point.fingerprint();
         if let Some(&answer) = self.answers.get(&key) {
             return Ok(answer);
         }
-        let honest = self.teacher.membership(point)?;
+        let honest = ask(&mut self.teacher)?;
         let Some(truth) = honest.value().filter(|_| self.told < self.budget) else {
             return Ok(honest);
         };
@@ -104,6 +107,12 @@ impl<T: MembershipOracle> MembershipOracle for Lying<T> {
         self.since_equivalence += 1;
         self.answers.insert(key, answer);
         Ok(answer)
+    }
+}
+
+impl<T: MembershipOracle> MembershipOracle for Lying<T> {
+    fn membership(&mut self, point: &Point) -> Result<Answer> {
+        self.answer(point, |teacher| teacher.membership(point))
     }
 }
 
