@@ -15,7 +15,6 @@ use crate::Result;
 type Answers = FxHashMap<u128, String>;
 
 pub(super) struct AnswerJournal {
-    header: LogHeader,
     log: Log,
     earlier: Answers,
     /// This run's answers about points, which hold even if the earlier ones turn out stale.
@@ -32,7 +31,7 @@ impl AnswerJournal {
             earlier.insert(xxh3_128(question.as_bytes()), answer);
             Ok(())
         })?;
-        Ok(Self { header, log, earlier, new_points: Answers::default() })
+        Ok(Self { log, earlier, new_points: Answers::default() })
     }
 
     /// What an earlier run was told.
@@ -50,6 +49,6 @@ impl AnswerJournal {
     /// Begins a new file, and returns the name under which the old one is kept.
     pub(super) fn set_aside(&mut self) -> Result<PathBuf> {
         self.earlier = mem::take(&mut self.new_points);
-        self.log.set_aside(&self.header)
+        self.log.set_aside()
     }
 }

@@ -15,7 +15,6 @@ use crate::{Answer, Result};
 /// Every answer is kept, and each is given back once. So a noisy box's second answer about a point
 /// is not a copy of its first, and a resumed run sees what the earlier one saw.
 pub(super) struct BoxJournal {
-    header: LogHeader,
     log: Log,
     /// The earlier runs' replies that have not been given back, by the fingerprint of their point.
     unused: FxHashMap<u128, VecDeque<Vec<Answer>>>,
@@ -36,7 +35,7 @@ impl BoxJournal {
                 .push_back(protocol::parse_reply(&answer)?);
             Ok(())
         })?;
-        Ok(Self { header, log, unused, replayed: FxHashSet::default() })
+        Ok(Self { log, unused, replayed: FxHashSet::default() })
     }
 
     /// The next reply that an earlier run got about `point`.
@@ -59,6 +58,6 @@ impl BoxJournal {
     /// Begins a new file, and returns the name under which the old one is kept.
     pub(super) fn set_aside(&mut self) -> Result<PathBuf> {
         self.unused.clear();
-        self.log.set_aside(&self.header)
+        self.log.set_aside()
     }
 }

@@ -29,6 +29,7 @@ pub struct LogHeader {
 /// locked against other processes, where the file system has locks.
 pub struct Log {
     path: PathBuf,
+    header: LogHeader,
     file: File,
 }
 
@@ -67,7 +68,7 @@ impl Log {
             Ok(file)
         };
         let file = open().map_err(|cause| Error::Invalid(complaint(path, &cause)))?;
-        Ok(Self { path: path.into(), file })
+        Ok(Self { path: path.into(), header: header.clone(), file })
     }
 
     /// Reads a journal as [`open`](Self::open) does, and returns the number of bytes up to the
@@ -116,7 +117,7 @@ impl Log {
 
     /// Renames a journal of another target, begins an empty one in its place, and returns the old
     /// one's new name.
-    pub(super) fn set_aside(&mut self, header: &LogHeader) -> Result<PathBuf> {
+    pub(super) fn set_aside(&mut self) -> Result<PathBuf> {
         let mut names =
             (1u64..).map(|number| self.path.with_added_extension(format!("old-{number}")));
         let aside =
@@ -127,7 +128,7 @@ impl Log {
                 "journal {path} is of another target, and cannot be moved: {error}"
             ))
         })?;
-        *self = Self::open(&self.path, header, |_: IgnoredAny| Ok(()))?;
+        *self = Self::open(&self.path, &self.header, |_: IgnoredAny| Ok(()))?;
         Ok(aside)
     }
 }
