@@ -31,6 +31,9 @@ impl Learner<'_, '_> {
             self.asker.ask(&rest)?;
             return Ok(self.logged_error(scope, usize::MAX)?.map(|point| (point, 0)));
         }
+        if tests == 0 {
+            return Ok(None);
+        }
         let words = TUNING.replay_words(self.hypothesis().size());
         let drawer = TestDrawer::new(
             self.hypothesis(),
