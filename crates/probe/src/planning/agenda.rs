@@ -6,7 +6,7 @@ use rand::RngExt;
 use super::guess::Guess;
 use super::repeats::Repeats;
 use super::{cells, checks, committee, coverage, neighbourhood};
-use crate::inference::{Fit, Member, Purpose};
+use crate::inference::{Member, Purpose};
 use crate::rule::Assignment;
 use crate::settings::Settings;
 use crate::space::Region;
@@ -28,8 +28,6 @@ pub(super) struct Agenda<'a> {
     pub(super) opening: &'a [Assignment],
     pub(super) all: Option<&'a [Assignment]>,
     pub(super) guess: Guess<'a>,
-    /// The best theory, with the rules that are no causes too.
-    pub(super) whole: Fit<'a>,
     pub(super) committee: &'a [Member],
     pub(super) repeats: &'a Repeats,
     /// The checks that the guess of their time got wrong.
@@ -44,11 +42,11 @@ impl Agenda<'_> {
             to(purpose)(self.guess.evidence.runs[run].assignment.clone())
         };
         let localising = (self.untried(self.opening).map(to(Purpose::Opening)))
-            .or_else(|| self.repeats.inside(&self.whole, rng).map(repeat))
+            .or_else(|| self.repeats.inside(&self.guess.whole, rng).map(repeat))
             .or_else(|| self.reproducer(tuning.agreement, rng).map(to(Purpose::Reproducer)))
             .or_else(|| self.disputed(rng).map(to(Purpose::Committee)))
             .or_else(|| self.halving(rng).map(to(Purpose::Halving)))
-            .or_else(|| self.repeats.stray(&self.whole).map(repeat))
+            .or_else(|| self.repeats.stray(&self.guess.whole).map(repeat))
             .or_else(|| self.reproducer(0.0, rng).map(to(Purpose::Reproducer)));
         if localising.is_some() || is_covered {
             return localising;
@@ -75,7 +73,7 @@ impl Agenda<'_> {
 
     /// Whether a run that should end as the guess says may be tried once more.
     fn is_worth(&self, assignment: &[u8]) -> bool {
-        let Guess { model, evidence, fit } = &self.guess;
+        let Guess { model, evidence, fit, .. } = &self.guess;
         let rate = fit.theory().predict(assignment).map_or(1.0, |kind| fit.rates(kind).inside);
         let tries = evidence.live_runs_at(assignment).count() as f64;
         self.may_run(assignment) && tries * rate < model.tuning.steady_repeats as f64
@@ -99,7 +97,7 @@ impl Agenda<'_> {
     fn halving(&self, rng: &mut Rng) -> Option<Assignment> {
         let Guess { model, evidence, .. } = self.guess;
         let at_random =
-            self.whole.rules().iter().find(|rule| !self.guess.rules().contains(rule))?;
+            self.guess.whole.rules().iter().find(|rule| !self.guess.rules().contains(rule))?;
         let leanest = self.guess.leanest(&evidence.failed[at_random.kind])?;
         let tries = evidence.runs[leanest..].iter().filter(|run| run.purpose == Purpose::Halving);
         if evidence.runs[leanest].changes.0 == 0 || tries.count() >= model.tuning.halvings {
@@ -127,7 +125,7 @@ impl Agenda<'_> {
     /// In a small space, a configuration that has not ended as the guess says often enough to rule
     /// out a flake.
     fn unconfirmed(&self) -> Option<Assignment> {
-        let Guess { model, evidence, fit } = &self.guess;
+        let Guess { model, evidence, fit, .. } = &self.guess;
         let miss = if fit.rules().is_empty() { 0.0 } else { self.miss() };
         let passes = (model.tuning.cell_risk.ln() / miss.ln()).max(2.0);
         let is_open = |assignment: &&Assignment| {
@@ -151,7 +149,7 @@ impl Agenda<'_> {
 
     /// The reproducer of a rule that has failed too seldom to tell its rate, as in a small space.
     fn confirmation(&self) -> Option<Assignment> {
-        let Guess { model, evidence, fit } = &self.guess;
+        let Guess { model, evidence, fit, .. } = &self.guess;
         let is_thin = |&rule: &usize| fit.support(rule).count_ones() < model.tuning.least_support;
         let runs =
             (0..fit.rules().len()).filter(is_thin).filter_map(|rule| self.guess.reproducer(rule));

@@ -21,6 +21,8 @@ pub(crate) struct Guess<'a> {
     pub(crate) model: &'a Model<'a>,
     pub(crate) evidence: &'a Evidence,
     pub(crate) fit: Fit<'a>,
+    /// The best theory, with the rules that are no causes too.
+    pub(super) whole: Fit<'a>,
 }
 
 impl<'a> Guess<'a> {
@@ -29,7 +31,7 @@ impl<'a> Guess<'a> {
         let whole = Fit::new(evidence, theory.clone());
         let mut causes = theory.clone();
         causes.rules.retain(|rule| !rule.clauses.is_empty() || whole.tally(rule.kind).misses == 0);
-        Self { model, evidence, fit: Fit::new(evidence, causes) }
+        Self { model, evidence, fit: Fit::new(evidence, causes), whole }
     }
 
     /// The rules of an earlier guess that count as causes by the same measure.

@@ -190,7 +190,6 @@ impl<'a> Planner<'a> {
             opening: self.opening,
             all: self.all,
             guess: self.guess(),
-            whole: Fit::new(&self.evidence, self.beliefs.guess.clone()),
             committee: &self.beliefs.committee,
             repeats: &self.repeats,
             upsets: &self.upsets,
